@@ -1,0 +1,5 @@
+//! The `crownhead` program.
+
+fn main() -> std::process::ExitCode {
+    crownhead::cli::main()
+}

@@ -1,0 +1,131 @@
+//! PDN FEN, such as `B:W21,22,K30:B1,2,K9`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use nom::branch::alt;
+use nom::bytes::complete::{tag_no_case, take_while};
+use nom::character::complete::{char, digit1, one_of};
+use nom::combinator::{cut, eof, opt, value};
+use nom::multi::separated_list0;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{Finish, IResult, Parser};
+
+use super::Excerpt;
+use crate::rules::{Color, Piece, Position, Rank, Square};
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(letter(self.turn()))?;
+        for color in [Color::White, Color::Black] {
+            write!(f, ":{}", letter(color))?;
+            for (index, square) in self.pieces(color).into_iter().enumerate() {
+                let comma = if index == 0 { "" } else { "," };
+                let crown = if self.kings().contains(square) { "K" } else { "" };
+                write!(f, "{comma}{crown}{square}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        read(text).with_context(|| format!("bad FEN {}", Excerpt(text.trim())))
+    }
+}
+
+fn letter(color: Color) -> &'static str {
+    match color {
+        Color::Black => "B",
+        Color::White => "W",
+    }
+}
+
+/// One entry of a side's list, not yet checked: `7`, `K7` or `K5-8`.
+struct Entry<'a> {
+    rank: Rank,
+    first: &'a str,
+    last: Option<&'a str>,
+}
+
+type List<'a> = (Color, Vec<Entry<'a>>);
+
+fn read(text: &str) -> Result<Position> {
+    let (_, (turn, lists)) = terminated(wrapped, token(eof)).parse(text).finish().map_err(|error| {
+        let place = match error.input.trim() {
+            "" => "it ends too soon".to_owned(),
+            rest => format!("unexpected {}", Excerpt(rest)),
+        };
+        anyhow!("{place}; the form is B:W21,22,K30:B1,2,K9")
+    })?;
+    ensure!(lists[0].0 != lists[1].0, "it has two lists for {}", lists[0].0);
+
+    let mut pieces = Vec::new();
+    for (color, entries) in lists {
+        for Entry { rank, first, last } in entries {
+            let (first, last) = (square(first)?, square(last.unwrap_or(first))?);
+            ensure!(first <= last, "the range {first}-{last} runs backwards");
+            let range = Square::all().filter(|square| (first..=last).contains(square));
+            pieces.extend(range.map(|square| (square, Piece { color, rank })));
+            if pieces.len() > Square::all().count() {
+                // Some square is used twice, and `from_pieces` will name it.
+                break;
+            }
+        }
+    }
+    Position::from_pieces(turn, pieces)
+}
+
+/// The square that these digits name.
+pub(super) fn square(digits: &str) -> Result<Square> {
+    match digits.parse().ok().and_then(Square::from_number) {
+        Some(square) => Ok(square),
+        None => bail!("square {digits:.20} is outside 1-32"),
+    }
+}
+
+fn token<'a, P>(parser: P) -> impl Parser<&'a str, Output = P::Output, Error = P::Error>
+where
+    P: Parser<&'a str, Error = nom::error::Error<&'a str>>,
+{
+    preceded(take_while(|c: char| c.is_whitespace() || c == '\u{feff}'), parser)
+}
+
+fn wrapped(input: &str) -> IResult<&str, (Color, [List<'_>; 2])> {
+    let tag_start = (token(char('[')), token(tag_no_case("FEN")));
+    alt((delimited(tag_start, quoted, cut(token(char(']')))), quoted)).parse(input)
+}
+
+fn quoted(input: &str) -> IResult<&str, (Color, [List<'_>; 2])> {
+    let quote = || token(one_of("\"'\u{201c}\u{201d}\u{2018}\u{2019}"));
+    alt((delimited(quote(), cut(bare), cut(quote())), cut(bare))).parse(input)
+}
+
+fn bare(input: &str) -> IResult<&str, (Color, [List<'_>; 2])> {
+    (color, list, list, opt(token(char('.')))).map(|(turn, first, second, _)| (turn, [first, second])).parse(input)
+}
+
+fn color(input: &str) -> IResult<&str, Color> {
+    token(alt((value(Color::Black, one_of("Bb")), value(Color::White, one_of("Ww"))))).parse(input)
+}
+
+fn list(input: &str) -> IResult<&str, List<'_>> {
+    preceded(token(char(':')), (color, separated_list0(token(char(',')), entry))).parse(input)
+}
+
+fn entry(input: &str) -> IResult<&str, Entry<'_>> {
+    let rank = opt(token(one_of("Kk"))).map(|crown| crown.map_or(Rank::Man, |_| Rank::King));
+    (rank, token(digit1), opt(preceded(token(one_of(super::move_text::DASHES)), token(digit1))))
+        .map(|(rank, first, last)| Entry { rank, first, last })
+        .parse(input)
+}

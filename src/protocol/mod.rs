@@ -1,0 +1,13 @@
+//! The engine's front ends.
+
+/// How a conversation on standard input starts.
+pub enum Start {
+    /// The first line chooses the dialect.
+    Detect,
+    /// Hub from the first line.
+    Hub,
+}
+
+pub fn serve(_: Start) -> anyhow::Result<()> {
+    anyhow::bail!("the protocol is not built yet")
+}

@@ -1,0 +1,227 @@
+//! Move generation.
+
+use super::{Bitboard, Color, Direction, Move, MoveList, Position, Rules, Square};
+
+/// Two routes can take the same pieces only by going round a loop of four jumps.
+const SHORTEST_LOOP: u32 = 4;
+
+impl Position {
+    /// The legal moves. Capture routes with the same result are listed once.
+    pub fn moves(&self, rules: Rules) -> MoveList {
+        let mut moves = MoveList::new();
+        self.push_moves(rules, &mut moves);
+        moves
+    }
+
+    /// As `moves`, into an empty list; hot loops save a copy this way.
+    #[inline(always)]
+    pub(crate) fn push_moves(&self, rules: Rules, moves: &mut MoveList) {
+        self.push_captures(moves);
+        if moves.is_empty() || !rules.forced_capture {
+            self.for_each_step(|mv| moves.push(mv));
+        }
+    }
+
+    /// Adds the distinct captures to `moves`.
+    #[inline(always)]
+    pub(crate) fn push_captures(&self, moves: &mut MoveList) {
+        self.for_each_capture_route(|mv| {
+            if mv.captured().count() < SHORTEST_LOOP || !moves.contains(&mv) {
+                moves.push(mv);
+            }
+        });
+    }
+
+    /// Whether the side to move can capture.
+    #[inline(always)]
+    pub fn has_capture(&self) -> bool {
+        self.capturers().any()
+    }
+
+    /// Whether the side that waits could capture if it were to move.
+    #[inline(always)]
+    pub fn is_threatened(&self) -> bool {
+        self.passed().has_capture()
+    }
+
+    /// Whether the side to move has any move.
+    #[inline(always)]
+    pub fn has_move(&self) -> bool {
+        self.has_step() || self.has_capture()
+    }
+
+    /// Whether the side to move has a free square to step to.
+    #[inline(always)]
+    pub(crate) fn has_step(&self) -> bool {
+        let [a, b, c, d] = self.steppers();
+        (a | b | c | d).any()
+    }
+
+    /// How many moves without a capture there would be if no capture were compulsory.
+    #[inline(always)]
+    pub(crate) fn step_count(&self) -> u32 {
+        let [a, b, c, d] = self.steppers();
+        let pair = |low: Bitboard, high: Bitboard| u64::from(high.0) << 32 | u64::from(low.0);
+        pair(a, b).count_ones() + pair(c, d).count_ones()
+    }
+
+    /// Visits every move without a capture, whether or not a capture is compulsory.
+    #[inline(always)]
+    pub(crate) fn for_each_step(&self, mut visit: impl FnMut(Move)) {
+        // One loop over two directions at once mispredicts less than a loop for each.
+        let [a, b, c, d] = self.steppers();
+        for (low, high, table) in [(a, b, &NEIGHBOURS[0]), (c, d, &NEIGHBOURS[1])] {
+            let mut steps = u64::from(high.0) << 32 | u64::from(low.0);
+            while steps != 0 {
+                let bit = steps.trailing_zeros();
+                steps &= steps - 1;
+                visit(Move::new(Square::from_index(bit % 32), table[bit as usize], Bitboard::EMPTY));
+            }
+        }
+    }
+
+    /// Visits every complete capture, once for each of its routes.
+    #[inline(always)]
+    pub(crate) fn for_each_capture_route(&self, mut visit: impl FnMut(Move)) {
+        for from in self.capturers() {
+            self.jumper(from).extend(Bitboard::of(from), Bitboard::EMPTY, &mut visit);
+        }
+    }
+
+    /// The mover's pieces that are allowed to go in `direction`.
+    #[inline(always)]
+    fn facing(&self, direction: Direction) -> Bitboard {
+        let is_forward = direction.is_down() == (self.turn() == Color::Black);
+        if is_forward { self.own() } else { self.own() & self.kings() }
+    }
+
+    /// For each direction, the pieces that can step that way.
+    #[inline(always)]
+    fn steppers(&self) -> [Bitboard; 4] {
+        let empty = !self.occupied();
+        each_direction(
+            #[inline(always)]
+            |direction| self.facing(direction) & empty.step(direction.opposite()),
+        )
+    }
+
+    /// The pieces that can begin a capture.
+    #[inline(always)]
+    fn capturers(&self) -> Bitboard {
+        let empty = !self.occupied();
+        let [a, b, c, d] = each_direction(
+            #[inline(always)]
+            |direction| {
+                let back = direction.opposite();
+                self.facing(direction) & self.opponent().step(back) & empty.leap(back)
+            },
+        );
+        a | b | c | d
+    }
+
+    #[inline(always)]
+    pub(super) fn jumper(&self, from: Square) -> Jumper {
+        Jumper {
+            from,
+            goes_down: self.facing(Direction::DownLeft).contains(from),
+            goes_up: self.facing(Direction::UpLeft).contains(from),
+            prey: self.opponent(),
+            empty: !self.occupied() | Bitboard::of(from),
+        }
+    }
+}
+
+/// `Direction::ALL.map(f)`, which the compiler does not always unroll.
+#[inline(always)]
+fn each_direction<T>(mut f: impl FnMut(Direction) -> T) -> [T; 4] {
+    let [a, b, c, d] = Direction::ALL;
+    [f(a), f(b), f(c), f(d)]
+}
+
+/// Where a step ends, by pair of directions, then by 32 × direction + origin.
+static NEIGHBOURS: [[Square; 64]; 2] = {
+    let mut table = [[Square::from_index(0); 64]; 2];
+    let mut entry = 0;
+    while entry < 128 {
+        let origin = Bitboard(1 << (entry % 32));
+        if let Some(neighbour) = origin.step(Direction::ALL[entry / 32]).first() {
+            table[entry / 64][entry % 64] = neighbour;
+        }
+        entry += 1;
+    }
+    table
+};
+
+/// A piece in the middle of a capture. A man stays a man until the move is over, so reaching
+/// the far row ends it.
+pub(super) struct Jumper {
+    from: Square,
+    goes_down: bool,
+    goes_up: bool,
+    prey: Bitboard,
+    empty: Bitboard,
+}
+
+impl Jumper {
+    /// The piece taken and the landing square of a jump from `at`, if it is possible.
+    #[inline(always)]
+    pub(super) fn jump(&self, at: Bitboard, taken: Bitboard, direction: Direction) -> Option<(Bitboard, Bitboard)> {
+        if !(if direction.is_down() { self.goes_down } else { self.goes_up }) {
+            return None;
+        }
+        let victim = at.step(direction) & self.prey & !taken;
+        let landing = at.leap(direction) & self.empty;
+        (victim.any() && landing.any()).then_some((victim, landing))
+    }
+
+    fn extend(&self, at: Bitboard, taken: Bitboard, visit: &mut impl FnMut(Move)) {
+        let mut is_complete = true;
+        each_direction(
+            #[inline(always)]
+            |direction| {
+                if let Some((victim, landing)) = self.jump(at, taken, direction) {
+                    is_complete = false;
+                    self.extend(landing, taken | victim, visit);
+                }
+            },
+        );
+        if is_complete && let Some(to) = at.first() {
+            visit(Move::new(self.from, to, taken));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{MAX_MOVES, MAX_PIECES};
+
+    fn subsets(set: Bitboard) -> impl Iterator<Item = Bitboard> {
+        std::iter::successors(Some(set), move |subset| subset.any().then(|| Bitboard((subset.0 - 1) & set.0)))
+    }
+
+    /// A jumping piece never leaves its lattice, one of four sets of eight squares, so the
+    /// worst case of each can be found by trying everything.
+    #[test]
+    fn a_move_list_holds_the_moves_of_any_position() {
+        let one_square_of_each_lattice = [1, 2, 5, 6].map(|number| Square::from_number(number).unwrap());
+        let mut bound = 4 * MAX_PIECES as usize;
+        for square in one_square_of_each_lattice {
+            let mut lattice = Bitboard::of(square);
+            let mut jumped = Bitboard::EMPTY;
+            for direction in Direction::ALL.repeat(8) {
+                jumped |= lattice.leap(direction).step(direction.opposite());
+                lattice |= lattice.leap(direction);
+            }
+            assert_eq!((lattice.count(), jumped.count()), (8, 9));
+            let placements = subsets(lattice).flat_map(|kings| subsets(jumped).map(move |prey| (kings, prey)));
+            let counts = placements.map(|(kings, prey)| {
+                let mut routes = 0;
+                Position::from_mover(Color::Black, kings, prey, kings).for_each_capture_route(|_| routes += 1);
+                routes
+            });
+            bound += counts.max().unwrap();
+        }
+        assert!(bound <= MAX_MOVES, "{bound}");
+    }
+}

@@ -1,5 +1,7 @@
 //! The engine's front ends.
 
+pub mod checkerboard;
+
 /// How a conversation on standard input starts.
 pub enum Start {
     /// The first line chooses the dialect.

@@ -1,0 +1,3 @@
+//! The engine as a library for the CheckerBoard GUI.
+
+pub mod abi;

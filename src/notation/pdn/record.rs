@@ -1,0 +1,216 @@
+//! A game as it is written down.
+
+use std::fmt;
+
+use super::token::result_value;
+use crate::rules::{Color, Game, Move, Outcome, Position, Rules};
+
+/// The tag of each house rule, and the rule.
+pub(super) const HOUSE_RULE_TAGS: [(&str, RuleField); 3] = [
+    ("ForcedCapture", |rules| &mut rules.forced_capture),
+    ("Regicide", |rules| &mut rules.regicide),
+    ("CountWins", |rules| &mut rules.count_wins),
+];
+type RuleField = fn(&mut Rules) -> &mut bool;
+
+/// One game's tags and moves, not yet checked against the rules. `Display` writes it as PDN 3.0.
+#[derive(Clone, Default, Debug)]
+pub struct Record {
+    /// Its place in the file, from 1.
+    pub number: u64,
+    /// The line on which it starts.
+    pub line: u64,
+    pub tags: Vec<Tag>,
+    pub items: Vec<Item>,
+    /// The result after the last move.
+    pub(super) terminator: GameResult,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tag {
+    pub name: String,
+    pub value: String,
+    pub(super) line: u64,
+}
+
+/// One part of a game's body.
+#[derive(Clone, Debug)]
+pub enum Item {
+    Move(WrittenMove),
+    Comment(String),
+    /// A numeric annotation glyph, such as `$7`.
+    Glyph(u32),
+    /// Another way to play, instead of the move before it.
+    Variation(Vec<Item>),
+    /// A new position in mid-game: the text between two slashes.
+    Setup {
+        line: u64,
+        text: String,
+    },
+    /// The place of something that is not PDN. What stood there follows as a comment.
+    Fault {
+        line: u64,
+        cause: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct WrittenMove {
+    pub number: Option<MoveNumber>,
+    pub text: String,
+    /// Such as `!` or `?!`; often empty.
+    pub strength: String,
+    pub line: u64,
+}
+
+/// `12.`, or `12...` for White's reply.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct MoveNumber {
+    pub number: u32,
+    pub is_reply: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+pub enum GameResult {
+    Win(Color),
+    Draw,
+    BothLost,
+    #[default]
+    Unknown,
+}
+
+impl Record {
+    /// The moves of `game`, with the tags that are needed to replay them and the result if it is over.
+    pub fn from_game(game: &Game) -> Self {
+        let mut record = Self::default();
+        record.push_tag("Result", game.outcome().map(GameResult::from).unwrap_or_default());
+        record.push_tag("GameType", 21);
+        if game.start() != Position::START {
+            record.push_tag("SetUp", 1);
+            record.push_tag("FEN", game.start());
+        }
+        let (mut rules, mut standard) = (game.rules(), Rules::STANDARD);
+        for (name, rule) in HOUSE_RULE_TAGS {
+            if rule(&mut rules) != rule(&mut standard) {
+                record.push_tag(name, rule(&mut rules));
+            }
+        }
+        record.items = Item::line(game.start(), game.played(), MoveNumber::first(game.start().turn()));
+        record
+    }
+
+    /// Sets a tag. A new one goes before `Result`, so that tags stand in the order in which they were set.
+    #[must_use]
+    pub fn with_tag(mut self, name: &str, value: impl fmt::Display) -> Self {
+        let place_of = |name: &str| self.tags.iter().position(|tag| tag.name.eq_ignore_ascii_case(name));
+        let tag = Tag { name: name.to_owned(), value: value.to_string(), line: self.line };
+        match (place_of(name), place_of("Result")) {
+            (Some(index), _) => self.tags[index] = tag,
+            (None, result) => self.tags.insert(result.unwrap_or(self.tags.len()), tag),
+        }
+        self
+    }
+
+    /// Puts one comment after each move of the main line, in order. An empty one is left out.
+    #[must_use]
+    pub fn with_comments(mut self, comments: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut comments = comments.into_iter();
+        for item in std::mem::take(&mut self.items) {
+            let comment = matches!(item, Item::Move(_)).then(|| comments.next()).flatten();
+            self.items.push(item);
+            self.items
+                .extend(comment.filter(|text| !text.as_ref().is_empty()).map(|text| Item::comment(text.as_ref())));
+        }
+        self
+    }
+
+    /// The value of a tag, named in any letter case, unless it is missing or empty.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.find_tag(name).map(|tag| tag.value.trim())
+    }
+
+    /// The result that the `Result` tag gives, or else the one after the last move.
+    pub fn result(&self) -> GameResult {
+        let tagged = self.tag("Result").map(result_value);
+        tagged.filter(|&result| result != GameResult::Unknown).unwrap_or(self.terminator)
+    }
+
+    pub(super) fn find_tag(&self, name: &str) -> Option<&Tag> {
+        self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name) && !tag.value.trim().is_empty())
+    }
+
+    /// The moves of the main line.
+    pub(super) fn moves(&self) -> impl Iterator<Item = &WrittenMove> {
+        self.items.iter().filter_map(|item| if let Item::Move(written) = item { Some(written) } else { None })
+    }
+
+    fn push_tag(&mut self, name: &str, value: impl fmt::Display) {
+        self.tags.push(Tag { name: name.to_owned(), value: value.to_string(), line: self.line });
+    }
+}
+
+impl Item {
+    pub fn comment(text: &str) -> Self {
+        Self::Comment(text.trim().to_owned())
+    }
+
+    /// `moves` played from `position`, numbered from `number`.
+    pub fn line(mut position: Position, moves: &[Move], mut number: MoveNumber) -> Vec<Self> {
+        let write = |&mv| {
+            let text = position.route(mv).to_string();
+            let written = WrittenMove { number: Some(number), text, strength: String::new(), line: 0 };
+            (position, number) = (position.after(mv), number.next());
+            Self::Move(written)
+        };
+        moves.iter().map(write).collect()
+    }
+}
+
+impl MoveNumber {
+    /// The number of a game's first move.
+    pub fn first(turn: Color) -> Self {
+        Self { number: 1, is_reply: turn == Color::White }
+    }
+
+    #[must_use]
+    pub fn next(self) -> Self {
+        Self { number: self.number.saturating_add(self.is_reply.into()), is_reply: !self.is_reply }
+    }
+}
+
+impl fmt::Display for MoveNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.number, if self.is_reply { "..." } else { "." })
+    }
+}
+
+impl GameResult {
+    /// Reads the two halves of a score, where a game is worth one point or two.
+    pub(super) fn from_points(black: &str, white: &str) -> Option<Self> {
+        match (black, white) {
+            ("1" | "2", "0") => Some(Self::Win(Color::Black)),
+            ("0", "1" | "2") => Some(Self::Win(Color::White)),
+            ("1/2" | "½", "1/2" | "½") | ("1", "1") => Some(Self::Draw),
+            ("0", "0") => Some(Self::BothLost),
+            _ => None,
+        }
+    }
+}
+
+impl From<Outcome> for GameResult {
+    fn from(outcome: Outcome) -> Self {
+        outcome.winner.map_or(Self::Draw, Self::Win)
+    }
+}
+
+impl fmt::Display for GameResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Win(Color::Black) => "1-0",
+            Self::Win(Color::White) => "0-1",
+            Self::Draw => "1/2-1/2",
+            Self::BothLost => "0-0",
+            Self::Unknown => "*",
+        })
+    }
+}

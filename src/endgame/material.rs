@@ -1,0 +1,124 @@
+//! Which pieces are on the board, wherever they stand.
+
+use std::fmt;
+
+/// The most pieces that a database can have.
+pub const MAX_DATABASE_PIECES: u32 = 7;
+
+/// Every count of pieces is below this.
+const RADIX: u32 = MAX_DATABASE_PIECES + 1;
+
+/// The squares on which a man can stand.
+pub const MAN_SQUARES: u32 = 28;
+
+/// Pascal's triangle, by the number chosen and then by the number to choose from.
+static BINOMIALS: [[u32; 33]; RADIX as usize] = {
+    let mut table = [[0; 33]; RADIX as usize];
+    table[0] = [1; 33];
+    let mut entry = 33;
+    while entry < 33 * RADIX as usize {
+        let (chosen, from) = (entry / 33, entry % 33);
+        if from > 0 {
+            table[chosen][from] = table[chosen][from - 1] + table[chosen - 1][from - 1];
+        }
+        entry += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub const fn binomial(from: u32, chosen: u32) -> usize {
+    BINOMIALS[chosen as usize][from as usize] as usize
+}
+
+/// How many kings and men one side has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Force {
+    pub kings: u32,
+    pub men: u32,
+}
+
+impl Force {
+    pub const fn pieces(self) -> u32 {
+        self.kings + self.men
+    }
+
+    /// The number of ways to place these pieces on an empty board.
+    #[inline(always)]
+    pub const fn army_count(self) -> usize {
+        binomial(MAN_SQUARES, self.men) * binomial(32 - self.men, self.kings)
+    }
+}
+
+/// The forces of the side to move and of the side that waits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Material {
+    pub mover: Force,
+    pub waiter: Force,
+}
+
+impl Material {
+    /// The length of an array that is indexed by `slot`.
+    pub const SLOTS: usize = RADIX.pow(4) as usize;
+
+    /// Every material of at most `pieces` in which both sides have a piece, in the order of `slot`.
+    pub fn up_to(pieces: u32) -> impl Iterator<Item = Self> {
+        (0..Self::SLOTS).map(Self::from_slot).filter(move |material| material.is_endgame_of(pieces))
+    }
+
+    /// Whether both sides have a piece, and together at most `pieces`.
+    pub const fn is_endgame_of(self, pieces: u32) -> bool {
+        self.mover.pieces() > 0 && self.waiter.pieces() > 0 && self.pieces() <= pieces
+    }
+
+    pub const fn pieces(self) -> u32 {
+        self.mover.pieces() + self.waiter.pieces()
+    }
+
+    /// The number of pairs of armies, those that share a square included.
+    pub const fn index_count(self) -> u64 {
+        self.mover.army_count() as u64 * self.waiter.army_count() as u64
+    }
+
+    /// A small number that no other material has.
+    #[inline(always)]
+    pub const fn slot(self) -> usize {
+        (((self.mover.kings * RADIX + self.mover.men) * RADIX + self.waiter.kings) * RADIX + self.waiter.men) as usize
+    }
+
+    pub const fn from_slot(slot: usize) -> Self {
+        const fn force(digits: u32) -> Force {
+            Force { kings: digits / RADIX % RADIX, men: digits % RADIX }
+        }
+        Self { mover: force(slot as u32 / (RADIX * RADIX)), waiter: force(slot as u32) }
+    }
+}
+
+/// Written `2k1m-1k2m`, the mover first.
+impl fmt::Display for Material {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { mover, waiter } = self;
+        write!(f, "{}k{}m-{}k{}m", mover.kings, mover.men, waiter.kings, waiter.men)
+    }
+}
+
+/// At most one `T` for each material, found without hashing.
+pub struct ByMaterial<T>(Vec<Option<Box<T>>>);
+
+impl<T> Default for ByMaterial<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> ByMaterial<T> {
+    #[inline(always)]
+    pub fn get(&self, material: Material) -> Option<&T> {
+        self.0.get(material.slot())?.as_deref()
+    }
+
+    pub fn insert(&mut self, material: Material, item: T) {
+        self.0.resize_with(Material::SLOTS, || None);
+        self.0[material.slot()] = Some(Box::new(item));
+    }
+}

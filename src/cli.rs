@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Error, Result};
 use clap::{Parser, Subcommand};
 
+use crate::engine::bench;
 use crate::protocol::{self, Start};
 use crate::rules::{self, Game, MAX_PERFT_DEPTH, Position, Rules};
 
@@ -25,6 +26,15 @@ enum Command {
     #[cfg(feature = "tools")]
     #[command(flatten)]
     Tool(crate::tools::Tool),
+    /// Search a fixed set of positions, and print the nodes and the speed
+    Bench {
+        /// Threads to search with; with one, the node count is the build's signature
+        #[arg(long, default_value = "1")]
+        threads: NonZeroUsize,
+        /// Plies to search
+        #[arg(long, default_value_t = bench::DEFAULT_DEPTH, value_parser = clap::value_parser!(u32).range(1..=100))]
+        depth: u32,
+    },
     /// Count the leaves of the move tree
     Perft {
         /// Plies to count down
@@ -63,10 +73,18 @@ fn run(command: Option<Command>) -> Result<()> {
     match command {
         None => protocol::serve(Start::Detect),
         Some(Command::Hub) => protocol::serve(Start::Hub),
+        Some(Command::Bench { threads, depth }) => run_bench(threads, depth),
         Some(Command::Perft { depth, fen, threads }) => perft(fen.unwrap_or(Position::START), depth, threads),
         #[cfg(feature = "tools")]
         Some(Command::Tool(tool)) => tool.run(),
     }
+}
+
+fn run_bench(threads: NonZeroUsize, depth: u32) -> Result<()> {
+    let total = bench::run(threads, depth, &mut |position, report| {
+        Ok(writeln!(io::stdout(), "{:>10} nodes  {position}", report.nodes)?)
+    })?;
+    Ok(writeln!(io::stdout(), "{} nodes {} nps", total.nodes, total.nodes_per_second())?)
 }
 
 fn perft(position: Position, depth: u32, threads: NonZeroUsize) -> Result<()> {

@@ -1,0 +1,87 @@
+//! Inference, with the first layer updated from the last position that the same side evaluated.
+
+use super::kernels::{Activations, Changes, Sums};
+use super::*;
+use crate::rules::Position;
+
+/// The first layer as one side sees it.
+#[derive(Clone)]
+struct View {
+    black_features: u128,
+    sums: Vec<Sums>,
+}
+
+pub struct Accumulators<'a> {
+    network: &'a Network,
+    /// By side to move.
+    views: [View; 2],
+    activations: Vec<Activations>,
+}
+
+impl<'a> Accumulators<'a> {
+    pub fn new(network: &'a Network) -> Self {
+        let empty_board =
+            View { black_features: 0, sums: network.blocks.iter().map(|block| Sums(block.bias)).collect() };
+        let activations = vec![Activations([0; ACTIVATIONS]); network.blocks.len()];
+        Self { network, views: [empty_board.clone(), empty_board], activations }
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, cpu: impl Kernels, position: &Position) -> i32 {
+        let view = &mut self.views[position.turn() as usize];
+        let features = black_features(position);
+        let changes = Changes::new(view.black_features, features, view_mask(position.turn()));
+        view.black_features = features;
+
+        let head_index = head_index(position);
+        let head = &self.network.outputs.heads[head_index];
+        let mut hidden = head.first_bias;
+        for ((block, sums), activations) in self.network.blocks.iter().zip(&mut view.sums).zip(&mut self.activations) {
+            cpu.activate(block, changes, sums, activations);
+            cpu.add_first_layer(&block.first[head_index], activations, &mut hidden);
+        }
+        material(position) + cpu.run_head(head, &hidden) / (HIDDEN_UNIT * HEAD_WEIGHT_UNIT / OUTPUT_UNIT)
+    }
+
+    /// The policy output `slot` for the position evaluated last.
+    #[inline(always)]
+    pub fn prior(&self, cpu: impl Kernels, slot: usize) -> i32 {
+        let sum = cpu.policy(&self.network.blocks, &self.activations, slot);
+        sum.wrapping_add(self.network.outputs.policy_bias[slot]) / (ACTIVATION_UNIT * POLICY_WEIGHT_UNIT / PRIOR_UNIT)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::Zeroable;
+
+    use super::*;
+    use crate::cpu::{Portable, with_best_cpu};
+    use crate::rules::Rules;
+
+    /// Weights of every size, so that each overflow and saturation is met.
+    fn noise(random: &mut fastrand::Rng) -> Network {
+        let mut network = Network { blocks: vec![Block::zeroed(); 2], outputs: Outputs::zeroed() };
+        random.fill(bytemuck::cast_slice_mut(&mut network.blocks));
+        random.fill(bytemuck::bytes_of_mut(&mut network.outputs));
+        network
+    }
+
+    #[test]
+    fn vector_updates_equal_a_portable_evaluation_of_the_turned_board_from_scratch() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for network in [&noise(&mut random), &Network::built_in()] {
+            let mut updated = Accumulators::new(network);
+            let mut position = Position::START;
+            for _ in 0..2000 {
+                position =
+                    random.choice(position.moves(Rules::STANDARD)).map_or(Position::START, |mv| position.after(mv));
+                let slot = random.usize(..STEP_SLOTS);
+                let mut fresh = Accumulators::new(network);
+                let expected = (fresh.evaluate(Portable, &position.turned()), fresh.prior(Portable, slot));
+                let found = with_best_cpu!(|cpu| (updated.evaluate(cpu, &position), updated.prior(cpu, slot)));
+                assert_eq!(found, expected, "{position}");
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What the network sees. The engine and the trainer both take it from here.
+
+use crate::rules::{Bitboard, Color, Move, Position};
+
+/// 32 squares for each of: the mover's men and kings, the opponent's kings and men.
+pub const FEATURES: usize = 128;
+pub const HEADS: usize = 4;
+/// 32 origins for each of four directions.
+pub const STEP_SLOTS: usize = 128;
+
+/// The features of a position as Black sees it. The order of the planes makes White's view the
+/// same bits backwards, so that no board has to be turned round.
+#[inline(always)]
+pub fn black_features(position: &Position) -> u128 {
+    let (black, white, kings) = (position.pieces(Color::Black), position.pieces(Color::White), position.kings());
+    let plane = |squares: Bitboard, index: u32| u128::from(squares.0) << (32 * index);
+    plane(black & !kings, 0) | plane(black & kings, 1) | plane(white & kings, 2) | plane(white & !kings, 3)
+}
+
+/// XORed into Black's index of a feature or step slot, this gives the index for `viewer`.
+#[inline(always)]
+pub fn view_mask(viewer: Color) -> usize {
+    match viewer {
+        Color::Black => 0,
+        Color::White => 127,
+    }
+}
+
+/// The value head for this stage of the game.
+#[inline(always)]
+pub fn head_index(position: &Position) -> usize {
+    let pieces = position.occupied().count();
+    usize::from(pieces > 7) + usize::from(pieces > 11) + usize::from(pieces > 16)
+}
+
+/// The policy output of a move without a capture.
+#[inline(always)]
+pub fn step_slot(mover: Color, step: Move) -> usize {
+    let (from, to) = (step.from(), step.to());
+    let direction = 2 * usize::from(to < from) + usize::from(to.column() > from.column());
+    (32 * direction + from.index()) ^ view_mask(mover)
+}
+
+/// The count that the network's output corrects.
+#[inline(always)]
+pub fn material(position: &Position) -> i32 {
+    let worth = |pieces: Bitboard| (100 * pieces.count() + 30 * (pieces & position.kings()).count()) as i32;
+    worth(position.own()) - worth(position.opponent())
+}

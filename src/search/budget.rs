@@ -1,0 +1,91 @@
+//! Time management: turning limits into the decision to stop.
+
+use std::time::Duration;
+
+use super::{Clock, Control, Limits};
+
+/// The number of moves that the time on a clock is spread over, at most.
+const MOVES_AHEAD: u32 = 24;
+/// A hard move may take this many times the average.
+const MAX_STRETCH: u32 = 4;
+/// An iteration begun after this share of the target time would overshoot it, on average.
+const LAST_START: f64 = 0.7;
+/// Longer times are treated as this one, so that arithmetic on them cannot overflow.
+const FOREVER: Duration = Duration::from_secs(1 << 32);
+
+pub struct Budget<'a> {
+    control: &'a Control,
+    nodes: u64,
+    /// The time to take on average.
+    target: Option<Duration>,
+    /// The time never to exceed.
+    deadline: Option<Duration>,
+}
+
+impl<'a> Budget<'a> {
+    /// `overhead` is the time that a move loses on its way to the clock.
+    pub fn new(limits: &Limits, control: &'a Control, overhead: Duration) -> Self {
+        let average = limits.average_time.map(|average| average.min(FOREVER));
+        let (share, most) = limits.clock.map(|clock| share_of(clock, overhead)).unzip();
+        Self {
+            control,
+            nodes: limits.nodes.unwrap_or(u64::MAX),
+            target: average.into_iter().chain(share).min(),
+            deadline: [limits.move_time, average.map(|average| average * MAX_STRETCH), most]
+                .into_iter()
+                .flatten()
+                .min(),
+        }
+    }
+
+    pub fn nodes_left(&self, nodes: u64) -> u64 {
+        self.nodes.saturating_sub(nodes)
+    }
+
+    /// Whether the search must end now.
+    pub fn is_spent(&self, nodes: u64) -> bool {
+        nodes >= self.nodes || self.control.is_stopped() || self.has_passed(self.deadline)
+    }
+
+    /// Whether another iteration is worth starting; `difficulty` is 1 for an average move.
+    pub fn allows_iteration(&self, nodes: u64, difficulty: f64) -> bool {
+        !self.is_spent(nodes) && !self.has_passed(self.target.map(|target| target.mul_f64(LAST_START * difficulty)))
+    }
+
+    /// Whether time that is not used now is of use later.
+    pub fn rewards_haste(&self) -> bool {
+        self.deadline.is_some() && !self.control.is_pondering()
+    }
+
+    fn has_passed(&self, time: Option<Duration>) -> bool {
+        time.is_some_and(|time| self.control.time_on_clock().is_some_and(|used| used >= time))
+    }
+}
+
+/// The average and the greatest time for one move.
+fn share_of(clock: Clock, overhead: Duration) -> (Duration, Duration) {
+    let usable = clock.remaining.min(FOREVER).saturating_sub(overhead);
+    let moves = clock.moves_to_go.filter(|&moves| moves > 0).map_or(MOVES_AHEAD, |moves| moves.min(MOVES_AHEAD));
+    let average = usable / moves + clock.increment.min(FOREVER) * 3 / 4;
+    let most = (average * MAX_STRETCH).min(if moves == 1 { usable * 3 / 4 } else { usable / 3 });
+    (average.min(most), most)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_move_is_given_the_whole_clock() {
+        let times = [0, 1, 30, 60, 1000, u64::MAX].map(Duration::from_millis);
+        let overhead = Duration::from_millis(30);
+        for remaining in times {
+            for increment in times {
+                for moves_to_go in [None, Some(0), Some(1), Some(2), Some(u32::MAX)] {
+                    let (average, most) = share_of(Clock { remaining, increment, moves_to_go }, overhead);
+                    assert!(average <= most && most <= remaining.saturating_sub(overhead) * 3 / 4);
+                }
+            }
+        }
+    }
+}

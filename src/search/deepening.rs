@@ -1,0 +1,157 @@
+//! The root: iterative deepening with aspiration windows, for one or several lines.
+
+use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use super::path::Node;
+use super::worker::Worker;
+use super::{Depth, Line, MAX_DEPTH, Report, Score, Window};
+use crate::eval::network::Kernels;
+use crate::rules::Move;
+
+/// A move with no alternative is searched this deep, only to give it a score.
+const FORCED_MOVE_DEPTH: Depth = 4;
+
+struct RootMove {
+    /// The latest exact result, which for all but the leading moves may be several iterations old.
+    line: Line,
+    /// The nodes spent below it.
+    nodes: u64,
+}
+
+impl RootMove {
+    fn mv(&self) -> Move {
+        self.line.moves[0]
+    }
+}
+
+impl<K: Kernels> Worker<'_, K> {
+    /// Searches `moves`, at least one, ever deeper until a limit is reached.
+    pub fn deepen(&mut self, moves: &[Move], max_depth: Option<Depth>, on_report: &mut dyn FnMut(&Report)) -> Report {
+        let started = Instant::now();
+        let root = Node::root(self.shared.game);
+        let mut moves = self.first_order(&root, moves);
+        let shown = self.shared.settings.lines.min(moves.len());
+        let mut report = Report::default();
+        for depth in 1..=max_depth.unwrap_or(MAX_DEPTH) {
+            let nodes_before = self.nodes;
+            self.selective_depth = 0;
+            for line in 0..shown {
+                self.aspirate(&root, &mut moves[line..], depth);
+            }
+            if !self.is_aborted {
+                moves[..shown].sort_by_key(|root_move| Reverse(root_move.line.score));
+            }
+            if !self.is_aborted || !self.has_result {
+                (report.depth, report.selective_depth) = (depth as u32, self.selective_depth as u32);
+            }
+            self.has_result = true;
+            report.nodes = self.publish();
+            report.lines = moves[..shown].iter().map(|root_move| self.shown_line(&root_move.line)).collect();
+            report.elapsed = started.elapsed();
+            report.hash_full = self.shared.table.fullness();
+            report.database_hits = self.shared.database_hits.load(Relaxed);
+            on_report(&report);
+
+            let budget = &self.shared.budget;
+            let is_exhausted = max_depth.is_none()
+                && depth > 1
+                && self.selective_depth < depth as usize / 2
+                && self.nodes - nodes_before < 1000;
+            if self.is_aborted
+                || is_exhausted
+                || (budget.rewards_haste() && is_obvious(&moves, depth))
+                || !budget.allows_iteration(report.nodes, self.difficulty(&moves[0]))
+            {
+                break;
+            }
+        }
+        report
+    }
+
+    /// Orders the moves by their static score, which settles ties such as database draws.
+    fn first_order(&mut self, root: &Node, moves: &[Move]) -> Vec<RootMove> {
+        let mut root_move = |&mv| {
+            let score = Score::from_centi(-self.evaluate(&root.after(mv)));
+            RootMove { line: Line { score, moves: vec![mv] }, nodes: 0 }
+        };
+        let mut moves: Vec<RootMove> = moves.iter().map(&mut root_move).collect();
+        moves.sort_by_key(|root_move| {
+            (root.position.after(root_move.mv()).has_capture(), Reverse(root_move.line.score))
+        });
+        moves
+    }
+
+    /// Brings the best of `moves` to the front, widening a guessed window until its score is exact.
+    fn aspirate(&mut self, root: &Node, moves: &mut [RootMove], depth: Depth) {
+        let guess = moves[0].line.score;
+        let mut reach = self.tuning.aspiration.max(1) + guess.centi().abs().min(400) / 16;
+        let mut window = if depth < 4 || guess.is_mate() {
+            Window::FULL
+        } else {
+            Window { alpha: guess - reach, beta: guess + reach }
+        };
+        while !self.is_aborted {
+            let score = self.search_root(root, moves, depth, window);
+            reach *= 2;
+            if score <= window.alpha {
+                window.alpha = (score - reach).max(-Score::INFINITE);
+            } else if score >= window.beta {
+                window.beta = (score + reach).min(Score::INFINITE);
+            } else {
+                break;
+            }
+        }
+    }
+
+    fn search_root(&mut self, root: &Node, moves: &mut [RootMove], depth: Depth, mut window: Window) -> Score {
+        self.nodes += 1;
+        let mut best = -Score::INFINITE;
+        for place in 0..moves.len() {
+            let (mv, nodes_before) = (moves[place].mv(), self.nodes);
+            let child = root.after(mv);
+            let score = if self.rules.is_regicide(&root.position, mv) {
+                self.variations.clear(child.ply);
+                Score::win_in(child.ply)
+            } else if place == 0 {
+                -self.search(&child, depth - 1, -window)
+            } else {
+                let reduction = Depth::from(depth >= 4 && place >= 2) + Depth::from(depth >= 8 && place >= 4);
+                self.search_late_move(&child, depth - 1, reduction, window)
+            };
+            moves[place].nodes += self.nodes - nodes_before;
+            if self.is_aborted {
+                break;
+            }
+            best = best.max(score);
+            if score > window.alpha {
+                window.alpha = score;
+                moves[place].line = Line { score, moves: [&[mv], self.variations.from(child.ply)].concat() };
+                moves[..=place].rotate_right(1);
+                if score >= window.beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    /// A move that took nearly all the effort had no serious rival, and deserves less time.
+    fn difficulty(&self, best: &RootMove) -> f64 {
+        let share = best.nodes as f64 / self.nodes as f64;
+        2.0 - 1.5 * share
+    }
+
+    fn shown_line(&self, line: &Line) -> Line {
+        let mut line = line.clone();
+        self.endings.complete(&self.shared.game.position(), &mut line);
+        line
+    }
+}
+
+/// Whether more depth cannot change the move: it is forced, or it leads to an end that is well within sight.
+fn is_obvious(moves: &[RootMove], depth: Depth) -> bool {
+    let is_forced = moves.len() == 1 && depth >= FORCED_MOVE_DEPTH;
+    is_forced || moves[0].line.score.mate_in_plies().is_some_and(|plies| depth >= 2 * plies.abs())
+}

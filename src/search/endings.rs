@@ -1,0 +1,158 @@
+//! What the endgame databases tell the search. They know nothing of repetitions or of the
+//! 40-move rule, and here they are overruled where those matter.
+
+use std::collections::HashMap;
+
+use super::path::Node;
+use super::worker::Worker;
+use super::{Line, Score, Settings};
+use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value, distance};
+use crate::eval::network::Kernels;
+use crate::rules::{Game, Position, QUIET_PLY_LIMIT, Rules};
+
+/// The positions that one search may visit to show that long wins beat the 40-move rule.
+const PROOF_EFFORT: u32 = 30_000;
+/// A win that the 40-move rule may spoil scores this, less its length in plies.
+const DOUBTFUL_WIN: i32 = 200;
+
+/// The static score of a node.
+pub enum Verdict {
+    /// No search could improve on it.
+    Final(Score),
+    Estimate(Score),
+}
+
+pub struct Endings<'a> {
+    databases: &'a Databases,
+    max_pieces: u32,
+    /// If it is, then a win without a distance does not say how to make progress, and is searched on.
+    is_root_in_database: bool,
+    hits: u64,
+    /// Whether the fastest win from a position, after so many quiet plies, comes in time.
+    in_time: HashMap<(Position, usize), bool>,
+    effort_left: u32,
+}
+
+impl<'a> Endings<'a> {
+    pub fn new(game: &Game, settings: &Settings<'a>) -> Self {
+        let available = settings.database_pieces.min(settings.databases.max_pieces());
+        let max_pieces = if game.rules() == Rules::STANDARD { available } else { 0 };
+        Self {
+            databases: settings.databases,
+            max_pieces,
+            is_root_in_database: game.position().occupied().count() <= max_pieces,
+            hits: 0,
+            in_time: HashMap::new(),
+            effort_left: PROOF_EFFORT,
+        }
+    }
+
+    pub fn take_hits(&mut self) -> u64 {
+        std::mem::take(&mut self.hits)
+    }
+
+    /// Continues a line that stops at a database's mate with the best play, to the end.
+    pub fn complete(&self, root: &Position, line: &mut Line) {
+        let Some(plies) = line.score.mate_in_plies() else { return };
+        let mut position = line.moves.iter().fold(*root, |position, &mv| position.after(mv));
+        while position.occupied().count() <= self.max_pieces
+            && let Some(left) = plies_to_end(&position)
+            && line.moves.len() + left == plies.unsigned_abs() as usize
+            && let Some(best) =
+                position.moves(Rules::STANDARD).into_iter().find(|&mv| is_one_nearer(&position.after(mv), left))
+        {
+            line.moves.push(best);
+            position = position.after(best);
+        }
+    }
+
+    /// Whether the winner can keep to the fastest win and never meet the 40-move rule, whatever
+    /// the defence. False also when that would take too long to show.
+    fn ends_in_time(&mut self, position: &Position, quiet_plies: usize) -> bool {
+        let Some(plies) = plies_to_end(position) else { return false };
+        if quiet_plies + plies <= QUIET_PLY_LIMIT {
+            return true;
+        }
+        if let Some(&known) = self.in_time.get(&(*position, quiet_plies)) {
+            return known;
+        }
+        if quiet_plies >= QUIET_PLY_LIMIT || self.effort_left == 0 {
+            return false;
+        }
+        self.effort_left -= 1;
+        let moves = position.moves(Rules::STANDARD);
+        let mut holds_after =
+            |mv| self.ends_in_time(&position.after(mv), if position.is_reversible(mv) { quiet_plies + 1 } else { 0 });
+        let is_in_time = match distance(position) {
+            Some(Distance::Win(_)) => {
+                moves.into_iter().any(|mv| is_one_nearer(&position.after(mv), plies) && holds_after(mv))
+            }
+            _ => moves.into_iter().all(holds_after),
+        };
+        self.in_time.insert((*position, quiet_plies), is_in_time);
+        is_in_time
+    }
+}
+
+fn plies_to_end(position: &Position) -> Option<usize> {
+    match distance(position)? {
+        Distance::Win(plies) | Distance::Loss(plies) => Some(plies as usize),
+        Distance::Draw => None,
+    }
+}
+
+/// Whether `child` is on a best line from a parent that is `plies` from the end.
+fn is_one_nearer(child: &Position, plies: usize) -> bool {
+    plies_to_end(child).is_some_and(|left| left + 1 == plies)
+}
+
+impl<K: Kernels> Worker<'_, K> {
+    /// Judges `node` without a search. After an estimate, the evaluator's priors are for `node`.
+    #[inline(always)]
+    pub fn assess(&mut self, node: &Node) -> Verdict {
+        let pieces = node.position.occupied().count();
+        if pieces <= self.endings.max_pieces {
+            let known =
+                if pieces <= BUILT_IN_PIECES { self.assess_by_distance(node) } else { self.assess_by_value(node) };
+            if let Some(verdict) = known {
+                self.endings.hits += 1;
+                return verdict;
+            }
+        }
+        Verdict::Estimate(Score::from_centi(self.evaluate(node)))
+    }
+
+    fn assess_by_distance(&mut self, node: &Node) -> Option<Verdict> {
+        let (plies, is_win) = match distance(&node.position)? {
+            Distance::Draw => return Some(Verdict::Final(Score::ZERO)),
+            Distance::Win(plies) => (plies as usize, true),
+            Distance::Loss(plies) => (plies as usize, false),
+        };
+        let for_mover = |score: Score| if is_win { score } else { -score };
+        // The fastest win passes only through positions that are nearer the end.
+        let is_in_the_way = |earlier| plies_to_end(earlier).is_some_and(|left| left < plies);
+        let may_repeat = self.path.drawing_positions(node).iter().any(is_in_the_way);
+        if !may_repeat && self.endings.ends_in_time(&node.position, node.quiet_plies) {
+            return Some(Verdict::Final(for_mover(Score::win_in(node.ply + plies))));
+        }
+        self.history_draws += 1;
+        self.evaluate_out_of_line(node);
+        Some(Verdict::Estimate(for_mover(Score::from_centi(DOUBTFUL_WIN - plies as i32))))
+    }
+
+    fn assess_by_value(&mut self, node: &Node) -> Option<Verdict> {
+        let score = match self.endings.databases.probe(&node.position)? {
+            Value::Draw => return Some(Verdict::Final(Score::ZERO)),
+            Value::Win => Score::database_win(self.evaluate_out_of_line(node)),
+            Value::Loss => -Score::database_win(-self.evaluate_out_of_line(node)),
+        };
+        Some(if self.endings.is_root_in_database { Verdict::Estimate(score) } else { Verdict::Final(score) })
+    }
+
+    fn evaluate_out_of_line(&mut self, node: &Node) -> i32 {
+        self.cpu.run(
+            #[inline(always)]
+            || self.evaluate(node),
+        )
+    }
+}

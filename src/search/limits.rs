@@ -1,0 +1,96 @@
+//! What a caller asks of a search, and the handle that steers it from another thread.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use crate::rules::Move;
+
+/// When a search ends: at the first limit that it reaches. The default has none.
+#[derive(Clone, Default, PartialEq, Eq, Debug)]
+pub struct Limits {
+    /// Plies; at least one is searched.
+    pub depth: Option<u32>,
+    /// Positions visited, by all threads together.
+    pub nodes: Option<u64>,
+    /// The time for this move.
+    pub move_time: Option<Duration>,
+    /// The time to take for a move on average: less for easy moves and more for hard ones.
+    pub average_time: Option<Duration>,
+    /// The clock of the side to move.
+    pub clock: Option<Clock>,
+    /// The moves to choose from. If none of them is legal, all legal moves are searched.
+    pub only_moves: Vec<Move>,
+}
+
+impl Limits {
+    pub(crate) fn is_timed(&self) -> bool {
+        self.move_time.is_some() || self.average_time.is_some() || self.clock.is_some()
+    }
+}
+
+/// One side's clock.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+pub struct Clock {
+    /// The time that it shows.
+    pub remaining: Duration,
+    /// The time added after each move.
+    pub increment: Duration,
+    /// Moves, this one included, until more time is given; `None` if `remaining` is for the whole game.
+    pub moves_to_go: Option<u32>,
+}
+
+/// Steers one search. Clones share their state, and a signal sent before the search starts is kept.
+#[derive(Clone, Debug)]
+pub struct Control(Arc<Signals>);
+
+#[derive(Debug)]
+struct Signals {
+    is_stopped: AtomicBool,
+    /// Unset while pondering.
+    clock_start: OnceLock<Instant>,
+}
+
+impl Control {
+    /// A handle whose clock starts now.
+    pub fn new() -> Self {
+        let control = Self::pondering();
+        control.ponder_hit();
+        control
+    }
+
+    /// A handle whose clock starts at `ponder_hit`; until then no time limit applies.
+    pub fn pondering() -> Self {
+        Self(Arc::new(Signals { is_stopped: AtomicBool::new(false), clock_start: OnceLock::new() }))
+    }
+
+    /// Ends the search as soon as it has a move.
+    pub fn stop(&self) {
+        self.0.is_stopped.store(true, Relaxed);
+    }
+
+    /// Starts the clock, if it has not started.
+    pub fn ponder_hit(&self) {
+        self.0.clock_start.get_or_init(Instant::now);
+    }
+
+    /// Whether `stop` was called.
+    pub fn is_stopped(&self) -> bool {
+        self.0.is_stopped.load(Relaxed)
+    }
+
+    /// Whether the clock has yet to start.
+    pub fn is_pondering(&self) -> bool {
+        self.0.clock_start.get().is_none()
+    }
+
+    pub(crate) fn time_on_clock(&self) -> Option<Duration> {
+        self.0.clock_start.get().map(Instant::elapsed)
+    }
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self::new()
+    }
+}

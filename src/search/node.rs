@@ -1,0 +1,188 @@
+//! Principal variation search: what happens at one node of the tree.
+
+use arrayvec::ArrayVec;
+
+use super::endings::Verdict;
+use super::ordering::{Picker, capture_promise};
+use super::path::Node;
+use super::pruning::Standing;
+use super::table::{Bound, Entry};
+use super::worker::Worker;
+use super::{Depth, Score, Window};
+use crate::eval::network::Kernels;
+use crate::rules::{MAX_MOVES, Move, MoveList};
+
+/// A node whose moves are being searched.
+pub struct Task<'a> {
+    pub node: &'a Node,
+    pub moves: &'a MoveList,
+    pub depth: Depth,
+    pub window: Window,
+    /// `None` while there is a capture, which leaves a static score without meaning.
+    pub standing: Option<Standing>,
+}
+
+impl<K: Kernels> Worker<'_, K> {
+    /// The score of `node`, exact within `window`.
+    #[inline(always)]
+    pub fn search(&mut self, node: &Node, depth: Depth, window: Window) -> Score {
+        if depth <= 0 {
+            return self.quiesce(node, window, super::quiescence::STEPS);
+        }
+        self.shared.table.prefetch(node.key);
+        self.cpu.run(
+            #[inline(always)]
+            || self.search_inlined(node, depth, window),
+        )
+    }
+
+    #[inline(always)]
+    fn search_inlined(&mut self, node: &Node, depth: Depth, window: Window) -> Score {
+        if let Some(score) = self.enter(node).or_else(|| mate_distance_cut(node, window)) {
+            return score;
+        }
+        let mut moves = MoveList::new();
+        node.position.push_moves(self.rules, &mut moves);
+        if let Some(score) = self.regicide(node, &moves) {
+            return score;
+        }
+        let has_capture = match moves[..] {
+            [] => return Score::loss_in(node.ply),
+            [only] if only.is_capture() => return self.follow_forced_capture(node, only, depth, window),
+            [first, ..] => first.is_capture(),
+        };
+
+        // Evaluating before the probe gives the prefetch time to arrive.
+        let mut task = Task { node, moves: &moves, depth, window, standing: None };
+        if !has_capture {
+            match self.assess(node) {
+                Verdict::Final(score) => return score,
+                Verdict::Estimate(score) => task.standing = Some(Standing::new(node, score)),
+            }
+        }
+        let stored = self.shared.table.probe(node.key);
+        if let Some(score) = self.table_cut(&task, stored) {
+            return score;
+        }
+        if let Some(score) = self.standing_cut(&task) {
+            return score;
+        }
+        let mut picker = Picker::new();
+        self.rank_moves(node, &moves, &mut picker);
+        if let Some(score) = self.probable_cut(&task, stored) {
+            return score;
+        }
+
+        let stored_index = stored.and_then(|entry| entry.best_index);
+        if let Some(index) = stored_index {
+            picker.prefer(index);
+        }
+        let history_draws = self.history_draws;
+        let (score, best_index) = self.search_moves(&task, &mut picker);
+        if !self.is_aborted {
+            let entry = Entry {
+                score: score.delayed(-(node.ply as i32)),
+                bound: Bound::of(score, window),
+                depth,
+                best_index: best_index.or(stored_index),
+                rests_on_history: self.history_draws != history_draws,
+            };
+            self.shared.table.store(node.key, entry);
+        }
+        score
+    }
+
+    /// The best score, and the index of its move if that is above alpha.
+    #[inline(always)]
+    fn search_moves(&mut self, task: &Task, picker: &mut Picker) -> (Score, Option<u8>) {
+        let mut window = task.window;
+        let (mut best_score, mut best_index) = (-Score::INFINITE, None);
+        let mut failed = ArrayVec::<Move, MAX_MOVES>::new();
+        for (place, candidate) in picker.enumerate() {
+            if !best_score.is_mate() && self.is_too_unlikely(task, candidate) {
+                break;
+            }
+            let mv = task.moves[usize::from(candidate.index)];
+            let child = task.node.after(mv);
+            let score = if place == 0 {
+                -self.search(&child, task.depth - 1, -window)
+            } else {
+                let reduction = self.reduction(task, &child, place, candidate);
+                self.search_late_move(&child, task.depth - 1, reduction, window)
+            };
+            if self.is_aborted {
+                break;
+            }
+            best_score = best_score.max(score);
+            if score > window.alpha {
+                (window.alpha, best_index) = (score, Some(candidate.index));
+                if task.window.is_open() {
+                    self.variations.extend(task.node.ply, mv);
+                }
+                if score >= window.beta {
+                    self.remember_cut(task, mv, &failed);
+                    break;
+                }
+            }
+            failed.push(mv);
+        }
+        (best_score, best_index)
+    }
+
+    /// Tries to show cheaply that a move is no better than alpha, and searches it fully only if
+    /// that fails. The window and the result are the parent's.
+    #[inline(always)]
+    pub fn search_late_move(&mut self, child: &Node, depth: Depth, reduction: Depth, window: Window) -> Score {
+        let scout = -Window::above(window.alpha);
+        let mut score = -self.search(child, depth - reduction, scout);
+        if score > window.alpha && reduction > 0 {
+            score = -self.search(child, depth, scout);
+        }
+        if score > window.alpha && window.is_open() {
+            score = -self.search(child, depth, -window);
+        }
+        score
+    }
+
+    /// A capture with no alternative costs no depth, so combinations are seen to their end.
+    #[inline(always)]
+    fn follow_forced_capture(&mut self, node: &Node, capture: Move, depth: Depth, window: Window) -> Score {
+        let score = -self.search(&node.after(capture), depth, -window);
+        if window.is_open() {
+            self.variations.extend(node.ply, capture);
+        }
+        score
+    }
+
+    /// Fills `picker`. Priors are used where there is no capture, and `node` was evaluated last.
+    #[inline(always)]
+    pub fn rank_moves(&self, node: &Node, moves: &MoveList, picker: &mut Picker) {
+        let has_capture = moves.first().is_some_and(|mv| mv.is_capture());
+        for &mv in moves {
+            picker.push(if mv.is_capture() {
+                capture_promise(&node.position, mv)
+            } else {
+                let prior = if has_capture { 0 } else { self.evaluator.prior(self.cpu, &node.position, mv) };
+                prior + self.history.merit(node, mv) * self.tuning.history_weight / 256
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn remember_cut(&mut self, task: &Task, mv: Move, failed: &[Move]) {
+        if task.standing.is_some() && !failed.is_empty() {
+            let bonus = self.tuning.history_bonus * task.depth;
+            self.history.reward(task.node, mv, bonus);
+            for &step in failed {
+                self.history.reward(task.node, step, -bonus);
+            }
+        }
+    }
+}
+
+/// Cuts a node that cannot beat a forced end that is already known.
+#[inline(always)]
+fn mate_distance_cut(node: &Node, window: Window) -> Option<Score> {
+    let (worst, best) = (Score::loss_in(node.ply), Score::win_in(node.ply + 1));
+    if worst >= window.beta { Some(worst) } else { (best <= window.alpha).then_some(best) }
+}

@@ -1,0 +1,211 @@
+//! The transposition table. An entry is one atomic word, so threads share it without locks.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use anyhow::{Context, Result};
+use memmap2::MmapMut;
+
+use super::{Depth, Score, Window};
+
+type Bucket = [AtomicU64; 4];
+
+/// How a stored score relates to the true one.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Bound {
+    Lower = 1,
+    Upper = 2,
+    Exact = 3,
+}
+
+impl Bound {
+    /// What `score` is, as the result of a search with `window`.
+    pub fn of(score: Score, window: Window) -> Self {
+        if score >= window.beta {
+            Self::Lower
+        } else if score <= window.alpha {
+            Self::Upper
+        } else {
+            Self::Exact
+        }
+    }
+
+    /// Whether `score` with this bound answers a search with `window`.
+    pub fn settles(self, score: Score, window: Window) -> bool {
+        self == Self::Exact || self == Self::of(score, window)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Entry {
+    /// With a forced end counted from this position, not from the root.
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: Depth,
+    /// A place in the list of legal moves, so that even a collision cannot yield an illegal one.
+    pub best_index: Option<u8>,
+    /// The score rests on a draw that depends on the moves before the root.
+    pub rests_on_history: bool,
+}
+
+/// Where a value lies in an entry's word.
+#[derive(Clone, Copy)]
+struct Field {
+    shift: u32,
+    bits: u32,
+}
+
+impl Field {
+    const fn next(self, bits: u32) -> Self {
+        Self { shift: self.shift + self.bits, bits }
+    }
+
+    const fn max(self) -> u64 {
+        (1 << self.bits) - 1
+    }
+
+    const fn get(self, word: u64) -> u64 {
+        word >> self.shift & self.max()
+    }
+
+    const fn put(self, value: u64) -> u64 {
+        (value & self.max()) << self.shift
+    }
+}
+
+const CHECK: Field = Field { shift: 0, bits: 26 };
+const SCORE: Field = CHECK.next(16);
+const BOUND: Field = SCORE.next(2);
+const DEPTH: Field = BOUND.next(7);
+const BEST: Field = DEPTH.next(7);
+const HISTORY: Field = BEST.next(1);
+const AGE: Field = HISTORY.next(5);
+
+pub struct Table {
+    /// Mapped rather than allocated: it starts zeroed at no cost and can have huge pages.
+    memory: MmapMut,
+    searches: u64,
+}
+
+impl Table {
+    pub fn new(megabytes: usize) -> Result<Self> {
+        let memory = MmapMut::map_anon(megabytes.max(1).saturating_mul(1 << 20))
+            .with_context(|| format!("cannot reserve {megabytes} MB for the table"))?;
+        // Only a hint: without huge pages the table is slower, but works.
+        #[cfg(target_os = "linux")]
+        memory.advise(memmap2::Advice::HugePage).ok();
+        Ok(Self { memory, searches: 0 })
+    }
+
+    pub fn clear(&mut self) {
+        if self.searches > 0 {
+            self.memory.fill(0);
+            self.searches = 0;
+        }
+    }
+
+    pub fn begin_search(&mut self) {
+        self.searches += 1;
+    }
+
+    /// Starts to fetch the memory that `probe` will need.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        crate::cpu::prefetch(self.bucket(key));
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: u64) -> Option<Entry> {
+        let mut words = self.bucket(key).iter().map(|slot| slot.load(Relaxed));
+        let word = words.find(|&word| CHECK.get(word) == CHECK.get(key))?;
+        let rests_on_history = HISTORY.get(word) == 1;
+        Some(Entry {
+            score: Score::from_centi((SCORE.get(word) as i16).into()),
+            bound: match BOUND.get(word) {
+                0 => return None,
+                1 => Bound::Lower,
+                2 => Bound::Upper,
+                _ => Bound::Exact,
+            },
+            // Another search may have had another history, so only its move is of use.
+            depth: if rests_on_history && self.age_of(word) > 0 { 0 } else { DEPTH.get(word) as Depth },
+            best_index: (BEST.get(word) as u8).checked_sub(1),
+            rests_on_history,
+        })
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, entry: Entry) {
+        let bucket = self.bucket(key);
+        let (mut victim, mut least_worth) = (&bucket[0], i64::MAX);
+        for slot in bucket {
+            let word = slot.load(Relaxed);
+            let worth = DEPTH.get(word) as i64 - 4 * self.age_of(word) as i64;
+            if CHECK.get(word) == CHECK.get(key) {
+                if entry.bound != Bound::Exact && worth > i64::from(entry.depth) + 3 {
+                    return;
+                }
+                victim = slot;
+                break;
+            }
+            let worth = if word == 0 { i64::MIN } else { worth };
+            if worth < least_worth {
+                (victim, least_worth) = (slot, worth);
+            }
+        }
+        let word = CHECK.put(key)
+            | SCORE.put(entry.score.centi() as u64)
+            | BOUND.put(entry.bound as u64)
+            | DEPTH.put((entry.depth as u64).min(DEPTH.max()))
+            | BEST.put(entry.best_index.map_or(0, |index| u64::from(index) + 1))
+            | HISTORY.put(entry.rests_on_history.into())
+            | AGE.put(self.searches);
+        victim.store(word, Relaxed);
+    }
+
+    /// Thousandths of the entries that the current search wrote, from a sample.
+    pub fn fullness(&self) -> u32 {
+        let sample = self.buckets().iter().flatten().take(1000).map(|slot| slot.load(Relaxed));
+        sample.filter(|&word| word != 0 && self.age_of(word) == 0).count() as u32
+    }
+
+    #[inline(always)]
+    fn age_of(&self, word: u64) -> u64 {
+        self.searches.wrapping_sub(AGE.get(word)) & AGE.max()
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &Bucket {
+        let buckets = self.buckets();
+        &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> &[Bucket] {
+        // SAFETY: the mapping is page-aligned and writable, any bits are a valid `Bucket`, and
+        // while `self` is shared the memory is reached only through these atomics.
+        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.memory.len() / size_of::<Bucket>()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_that_rests_on_history_keeps_only_its_move_in_later_searches() {
+        let mut table = Table::new(1).unwrap();
+        table.begin_search();
+        let entry = Entry {
+            score: Score::loss_in(9),
+            bound: Bound::Upper,
+            depth: 90,
+            best_index: Some(47),
+            rests_on_history: true,
+        };
+        table.store(0x1234_5678_9abc_def0, entry);
+        assert_eq!(table.probe(0x1234_5678_9abc_def0), Some(entry));
+        assert_eq!(table.probe(0x1234_5678_9abc_def1), None);
+        table.begin_search();
+        assert_eq!(table.probe(0x1234_5678_9abc_def0), Some(Entry { depth: 0, ..entry }));
+    }
+}

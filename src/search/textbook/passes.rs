@@ -1,0 +1,85 @@
+//! Running a textbook algorithm under the engine's limits.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use super::{Algorithm, Observer, Tree};
+use crate::rules::{Game, Move};
+use crate::search::budget::Budget;
+use crate::search::{Control, Limits, Line, MAX_DEPTH, Report, Settings, Window, depth_limit, root_moves};
+
+/// Makes one pass if depth is the only limit, and otherwise deepens pass by pass.
+pub fn search(
+    algorithm: Algorithm,
+    game: &Game,
+    settings: &Settings,
+    limits: &Limits,
+    control: &Control,
+    on_report: &mut dyn FnMut(&Report),
+) -> Report {
+    let moves = root_moves(game, limits);
+    let mut report = Report::default();
+    if moves.is_empty() {
+        return report;
+    }
+    let started = Instant::now();
+    let budget = Budget::new(limits, control, settings.move_overhead);
+    let mut counter = Counter { nodes: 0, budget: &budget, may_stop: true };
+    let mut pass = |depth: u32, counter: &mut Counter| {
+        counter.may_stop = depth > 1;
+        let lines = best_lines(algorithm, game, &moves, settings, depth, counter)?;
+        let (nodes, elapsed) = (counter.nodes, started.elapsed());
+        report = Report { depth, selective_depth: depth, lines, nodes, elapsed, ..Report::default() };
+        on_report(&report);
+        Some(report.lines[0].score)
+    };
+
+    let max_depth = depth_limit(limits).unwrap_or(MAX_DEPTH) as u32;
+    if limits.depth.is_some() && limits.nodes.is_none() && !limits.is_timed() {
+        // A pass that was stopped has no move to give, and one ply always finishes.
+        pass(max_depth, &mut counter).or_else(|| pass(1, &mut counter));
+    } else {
+        for depth in 1..=max_depth {
+            let goes_on = pass(depth, &mut counter).is_some_and(|score| !score.is_mate());
+            if !goes_on || !budget.allows_iteration(counter.nodes, 1.0) {
+                break;
+            }
+        }
+    }
+    report
+}
+
+/// The best line, then the best of the other moves, and so on.
+fn best_lines(
+    algorithm: Algorithm,
+    game: &Game,
+    moves: &[Move],
+    settings: &Settings,
+    depth: u32,
+    counter: &mut Counter,
+) -> Option<Vec<Line>> {
+    let mut moves = moves.to_vec();
+    let mut lines = Vec::new();
+    while lines.len() < settings.lines && !moves.is_empty() {
+        let line = algorithm.run(&mut Tree::new(game, &moves, settings.evaluation, counter), depth)?;
+        moves.retain(|&mv| mv != line.moves[0]);
+        lines.push(line);
+    }
+    Some(lines)
+}
+
+struct Counter<'a> {
+    nodes: u64,
+    budget: &'a Budget<'a>,
+    may_stop: bool,
+}
+
+impl Observer for Counter<'_> {
+    fn enter(&mut self, _: &Game, _: Window) -> ControlFlow<()> {
+        if self.may_stop && self.budget.is_spent(self.nodes) {
+            return ControlFlow::Break(());
+        }
+        self.nodes += 1;
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,134 @@
+//! One thread of the full search: its state, and what it does on entering any node.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::budget::Budget;
+use super::endings::Endings;
+use super::ordering::History;
+use super::path::{Draw, Node, Path, Variations};
+use super::table::Table;
+use super::{MAX_PLY, Score, Settings, Tuning};
+use crate::eval::network::Kernels;
+use crate::eval::{Evaluator, MAX_EVAL};
+use crate::rules::{Game, MoveList, Rules};
+
+/// Nodes between looks at the clock: about a quarter of a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+/// The first iteration may overrun any limit by this many nodes, so that its move is a sound one.
+const GRACE_NODES: u64 = 20_000;
+
+/// What the threads of one search share.
+pub struct Shared<'a> {
+    pub game: &'a Game,
+    pub settings: &'a Settings<'a>,
+    pub table: &'a Table,
+    pub budget: Budget<'a>,
+    pub nodes: AtomicU64,
+    pub database_hits: AtomicU64,
+    /// Set when the main thread has finished.
+    pub is_over: AtomicBool,
+}
+
+pub struct Worker<'a, K> {
+    pub cpu: K,
+    pub shared: &'a Shared<'a>,
+    pub rules: Rules,
+    pub tuning: Tuning,
+    pub evaluator: Evaluator<'a>,
+    pub endings: Endings<'a>,
+    pub history: &'a mut History,
+    pub path: Path,
+    pub variations: Variations,
+    pub nodes: u64,
+    pub selective_depth: usize,
+    /// Grows whenever a score rests on the moves before the root.
+    pub history_draws: u64,
+    pub has_result: bool,
+    /// Once this is set, scores mean nothing and the search unwinds.
+    pub is_aborted: bool,
+    published_nodes: u64,
+    next_poll: u64,
+}
+
+impl<'a, K: Kernels> Worker<'a, K> {
+    pub fn new(cpu: K, shared: &'a Shared<'a>, history: &'a mut History) -> Self {
+        Self {
+            cpu,
+            shared,
+            rules: shared.game.rules(),
+            tuning: shared.settings.tuning,
+            evaluator: Evaluator::new(shared.settings.evaluation),
+            endings: Endings::new(shared.game, shared.settings),
+            history,
+            path: Path::new(shared.game),
+            variations: Variations::new(),
+            nodes: 0,
+            selective_depth: 0,
+            history_draws: 0,
+            has_result: false,
+            is_aborted: false,
+            published_nodes: 0,
+            next_poll: 0,
+        }
+    }
+
+    /// Counts `node`, and gives its score if it is not to be searched.
+    #[inline(always)]
+    pub fn enter(&mut self, node: &Node) -> Option<Score> {
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        self.variations.clear(node.ply);
+        self.selective_depth = self.selective_depth.max(node.ply);
+        if let Some(draw) = self.path.visit(node) {
+            self.history_draws += u64::from(draw == Draw::History);
+            return Some(Score::of_draw(self.rules, &node.position, node.ply));
+        }
+        (self.is_aborted || node.ply >= MAX_PLY).then_some(Score::ZERO)
+    }
+
+    /// The score of `node` if one of `captures` takes a king and so wins.
+    #[inline(always)]
+    pub fn regicide(&mut self, node: &Node, captures: &MoveList) -> Option<Score> {
+        if !self.rules.regicide {
+            return None;
+        }
+        let &winning = captures.iter().find(|&&mv| self.rules.is_regicide(&node.position, mv))?;
+        self.variations.clear(node.ply + 1);
+        self.variations.extend(node.ply, winning);
+        Some(Score::win_in(node.ply + 1))
+    }
+
+    /// The static evaluation, adjusted for what the evaluator does not see.
+    #[inline(always)]
+    pub fn evaluate(&mut self, node: &Node) -> i32 {
+        // Fading towards the 40-move draw makes the side that is ahead prefer progress.
+        const FADE_PLIES: i32 = 200;
+        const LEAD_UNDER_COUNT_WINS: i32 = 200;
+        let position = &node.position;
+        let faded = self.evaluator.evaluate(self.cpu, position) * (FADE_PLIES - node.quiet_plies as i32) / FADE_PLIES;
+        if !self.rules.count_wins {
+            return faded;
+        }
+        let lead = position.own().count().cmp(&position.opponent().count()) as i32;
+        (faded + lead * LEAD_UNDER_COUNT_WINS).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// Adds this thread's counts to the shared ones, and returns the nodes of all threads.
+    pub fn publish(&mut self) -> u64 {
+        let fresh = self.nodes - self.published_nodes;
+        self.published_nodes = self.nodes;
+        self.shared.database_hits.fetch_add(self.endings.take_hits(), Relaxed);
+        self.shared.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let nodes = self.publish();
+        let budget = &self.shared.budget;
+        let may_stop = self.has_result || self.nodes >= GRACE_NODES;
+        self.is_aborted |= self.shared.is_over.load(Relaxed) || (may_stop && budget.is_spent(nodes));
+        self.next_poll = self.nodes + budget.nodes_left(nodes).clamp(1, POLL_INTERVAL);
+    }
+}

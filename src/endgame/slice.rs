@@ -79,7 +79,7 @@ impl Slice {
     }
 }
 
-fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
+pub fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     let metadata = path.metadata()?;
     ensure!(metadata.is_file(), "it is not a plain file");

@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use crate::endgame::army::{Army, Placement};
-use crate::endgame::material::{Force, MAN_SQUARES, Material};
+use crate::endgame::material::{Force, MAN_SQUARES, Material, binomial};
 use crate::rules::{Bitboard, Color, Direction, Position};
 
 impl Force {
@@ -82,6 +82,31 @@ impl Material {
     /// This material and, if that differs, the one with the other side to move. Each leads to the other.
     pub fn both_turns(self) -> Vec<Self> {
         if self.mover == self.waiter { vec![self] } else { vec![self, self.passed()] }
+    }
+
+    /// The number of positions, each with the mover to move.
+    pub fn position_count(self) -> u64 {
+        let Self { mover, waiter } = self;
+        let ways = |from: u32, chosen: u32| binomial(from, chosen) as u64;
+        // The mover's men on his back row are not in the way of the waiter's men.
+        let men = (0..=mover.men).map(|at_home| {
+            let advanced = mover.men - at_home;
+            ways(4, at_home) * ways(MAN_SQUARES - 4, advanced) * ways(MAN_SQUARES - advanced, waiter.men)
+        });
+        let free = 32 - mover.men - waiter.men;
+        men.sum::<u64>() * ways(free, mover.kings) * ways(free - mover.kings, waiter.kings)
+    }
+
+    /// The materials that one capture or crowning by either side can lead to.
+    pub fn sequels(self) -> Vec<Self> {
+        let follows = |before: Self, after: Self| {
+            let is_crowning = Some(after.waiter) == before.mover.crowned();
+            let is_capture = after.mover != before.waiter
+                && after.mover.kings <= before.waiter.kings
+                && after.mover.men <= before.waiter.men;
+            is_capture && (is_crowning || after.waiter == before.mover) || is_crowning && after.mover == before.waiter
+        };
+        Self::up_to(self.pieces()).filter(|&after| follows(self, after) || follows(self.passed(), after)).collect()
     }
 
     /// One of `both_turns` of every material of up to `pieces`, each after all that it can turn into.

@@ -1,0 +1,95 @@
+//! The folder of a build in progress: finished databases, and the tables that later ones need.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::table::Table;
+use crate::container::Format;
+use crate::endgame::material::{MAX_DATABASE_PIECES, Material};
+use crate::endgame::slice;
+use crate::tools::atomic_file::{self, PARTIAL_SUFFIX};
+
+const TABLE_FORMAT: Format = Format { name: "endgame work table", magic: *b"CRWNTBL\n", version: 1 };
+
+/// A folder that this process alone is building in.
+pub struct Workshop {
+    pub folder: PathBuf,
+    /// Inside `folder`, and gone when the build is finished.
+    scratch: PathBuf,
+    lock: File,
+}
+
+impl Workshop {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let scratch = folder.join("unfinished-build");
+        let lock = fs::create_dir_all(&scratch).and_then(|()| File::create(scratch.join("lock")));
+        let lock = lock.with_context(|| format!("cannot write in the folder {}", folder.display()))?;
+        // A file system without locks is no reason to stop.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            bail!("another build is running in {}", folder.display());
+        }
+        for entry in fs::read_dir(&scratch).with_context(|| format!("cannot read {}", scratch.display()))? {
+            let path = entry?.path();
+            if path.to_string_lossy().ends_with(PARTIAL_SUFFIX) {
+                remove(&path)?;
+            }
+        }
+        Ok(Self { folder: folder.to_owned(), scratch, lock })
+    }
+
+    /// The file appears in the folder only when it is whole; what a kill leaves stays in the scratch folder.
+    pub fn save_database(&self, material: Material, bytes: &[u8]) -> Result<()> {
+        let (staged, path) = (slice::path(&self.scratch, material), slice::path(&self.folder, material));
+        atomic_file::write(&staged, bytes)?;
+        fs::rename(&staged, &path).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    pub fn save_table(&self, material: Material, table: &Table) -> Result<()> {
+        let bytes = TABLE_FORMAT.seal(slice::shape(material), bytemuck::cast_slice(&table.tiles));
+        atomic_file::write(&self.table_path(material), &bytes)
+    }
+
+    pub fn load_table(&self, material: Material) -> Result<Table> {
+        let path = self.table_path(material);
+        let load = || {
+            let bytes = slice::read_at_most(&path, 2 * material.table_bytes())?;
+            let sealed = TABLE_FORMAT.open(&bytes)?;
+            let is_expected =
+                sealed.shape == slice::shape(material) && sealed.payload.len() as u64 == material.table_bytes();
+            ensure!(is_expected, "it holds other pieces than its name says");
+            let mut table = Table::blank(material);
+            bytemuck::cast_slice_mut(&mut table.tiles).copy_from_slice(sealed.payload);
+            Ok(table)
+        };
+        load().with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    pub fn discard_table(&self, material: Material) -> Result<()> {
+        remove(&self.table_path(material))
+    }
+
+    /// Removes the scratch folder, unless it holds tables of a larger build or someone else's files.
+    pub fn close(self, pieces: u32) -> Result<()> {
+        let is_larger = |material: Material| material.pieces() > pieces && self.table_path(material).exists();
+        if !Material::up_to(MAX_DATABASE_PIECES).any(is_larger) {
+            Material::up_to(pieces).try_for_each(|material| self.discard_table(material))?;
+        }
+        drop(self.lock);
+        remove(&self.scratch.join("lock"))?;
+        fs::remove_dir(&self.scratch).ok();
+        Ok(())
+    }
+
+    fn table_path(&self, material: Material) -> PathBuf {
+        self.scratch.join(format!("{material}.table"))
+    }
+}
+
+fn remove(path: &Path) -> Result<()> {
+    if path.exists() {
+        fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
+    }
+    Ok(())
+}

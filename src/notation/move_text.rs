@@ -15,7 +15,7 @@ use crate::rules::{Game, Move, Position, Route, Square};
 
 /// The hyphen, and what word processors make of it.
 pub(super) const DASHES: &str = "-\u{2010}\u{2011}\u{2012}\u{2013}\u{2014}\u{2212}";
-const CROSSES: &str = "xX:\u{d7}";
+pub(super) const CROSSES: &str = "xX:\u{d7}";
 
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

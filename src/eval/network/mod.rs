@@ -82,6 +82,7 @@ pub struct Outputs {
     pub policy_bias: [i32; STEP_SLOTS],
 }
 
+#[derive(Clone)]
 pub struct Network {
     pub blocks: Vec<Block>,
     pub outputs: Outputs,

@@ -1,8 +1,13 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! Making a network from the engine's own games.
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this subcommand is not built yet")
-}
+mod dataset;
+mod games_file;
+mod gradient;
+mod model;
+mod optimiser;
+mod playout;
+mod selfplay;
+mod train;
 
-pub use {Args as SelfplayArgs, Args as TrainArgs, run as selfplay, run as train};
+pub use selfplay::{Args as SelfplayArgs, run as selfplay};
+pub use train::{Args as TrainArgs, run as train};

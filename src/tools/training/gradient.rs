@@ -1,0 +1,297 @@
+//! One example forwards through the model, and its error backwards.
+
+use std::ops::AddAssign;
+
+use arrayvec::ArrayVec;
+
+use super::dataset::{Example, VALUE_SCALE};
+use super::model::{Block, Head, Model};
+use crate::eval::network::{
+    ACCUMULATOR_CEILING, ACCUMULATOR_UNIT, ACTIVATIONS, BLOCK_WIDTH, FIRST_HIDDEN, OUTPUT_UNIT, SECOND_HIDDEN,
+    black_features, head_index, material, step_slot,
+};
+use crate::rules::{Color, MAX_PIECES, Position};
+
+/// How much the choice of move counts beside the value, in the layer that they share.
+const POLICY_SHARE: f32 = 0.04;
+const CEILING: f32 = ACCUMULATOR_CEILING as f32 / ACCUMULATOR_UNIT as f32;
+const MAX_STEPS: usize = 4 * MAX_PIECES as usize;
+
+/// How well a model did, summed over examples.
+#[derive(Clone, Copy, Default)]
+pub struct Fit {
+    examples: f64,
+    squared_error: f64,
+    best_moves: f64,
+}
+
+impl AddAssign for Fit {
+    fn add_assign(&mut self, other: Self) {
+        self.examples += other.examples;
+        self.squared_error += other.squared_error;
+        self.best_moves += other.best_moves;
+    }
+}
+
+impl std::fmt::Display for Fit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.examples == 0.0 {
+            return f.write_str("no positions");
+        }
+        let (error, best) = (self.squared_error / self.examples, 100.0 * self.best_moves / self.examples);
+        write!(f, "error {error:.5}, best move {best:.1}%")
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct BlockState {
+    /// Clipped, in the two halves that are multiplied.
+    sums: [[f32; ACTIVATIONS]; 2],
+    activations: [f32; ACTIVATIONS],
+    /// The activations that are not zero, as bits. Only they pass anything on, either way.
+    active: u64,
+}
+
+/// What the forward pass leaves for the backward one.
+pub struct Pass {
+    features: ArrayVec<usize, { 2 * MAX_PIECES as usize }>,
+    head: usize,
+    blocks: Vec<BlockState>,
+    first: [f32; FIRST_HIDDEN],
+    second: [f32; SECOND_HIDDEN],
+    /// Each legal step's slot and probability.
+    steps: ArrayVec<(usize, f32), MAX_STEPS>,
+    evaluation: f32,
+    value_error: f32,
+}
+
+impl Pass {
+    pub fn new(model: &Model) -> Self {
+        let block = BlockState { sums: [[0.0; ACTIVATIONS]; 2], activations: [0.0; ACTIVATIONS], active: 0 };
+        Self {
+            features: ArrayVec::new(),
+            head: 0,
+            blocks: vec![block; model.blocks.len()],
+            first: [0.0; FIRST_HIDDEN],
+            second: [0.0; SECOND_HIDDEN],
+            steps: ArrayVec::new(),
+            evaluation: 0.0,
+            value_error: 0.0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn forward(&mut self, model: &Model, example: &Example) -> Fit {
+        self.evaluate(model, &example.position);
+        self.weigh_steps(model, &example.position);
+        self.value_error = (self.evaluation / VALUE_SCALE).tanh() - example.value;
+        let favourite = self.steps.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        Fit {
+            examples: 1.0,
+            squared_error: f64::from(self.value_error * self.value_error),
+            best_moves: f64::from(favourite.is_some_and(|&(slot, _)| slot == usize::from(example.best_slot))),
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, model: &Model, position: &Position) {
+        let features = black_features(position);
+        self.features.clear();
+        self.features.extend(bits(features as u64));
+        self.features.extend(bits((features >> 64) as u64).map(|bit| bit + 64));
+        self.head = head_index(position);
+        let head = &model.outputs.heads[self.head];
+
+        let mut first = head.first_bias;
+        for (block, state) in model.blocks.iter().zip(&mut self.blocks) {
+            state.activate(block, &self.features);
+            for input in bits(state.active) {
+                add_scaled(&mut first, &block.first[self.head][input], state.activations[input]);
+            }
+        }
+        self.first = clipped(first, 1.0);
+        let mut second = head.second_bias;
+        for (weights, &input) in head.second.iter().zip(&self.first) {
+            add_scaled(&mut second, weights, input);
+        }
+        self.second = clipped(second, 1.0);
+        self.evaluation = material(position) as f32 + OUTPUT_UNIT as f32 * dot(&self.second, &head.output);
+    }
+
+    /// A softmax over the legal steps.
+    #[inline(always)]
+    fn weigh_steps(&mut self, model: &Model, position: &Position) {
+        self.steps.clear();
+        position.for_each_step(|step| self.steps.push((step_slot(Color::Black, step), 0.0)));
+        let mut highest = f32::MIN;
+        for (slot, logit) in &mut self.steps {
+            *logit = model.outputs.policy_bias[*slot];
+            for (block, state) in model.blocks.iter().zip(&self.blocks) {
+                *logit += dot(&state.activations, &block.policy[*slot]);
+            }
+            highest = highest.max(*logit);
+        }
+        self.steps.iter_mut().for_each(|(_, weight)| *weight = (*weight - highest).max(-20.0).exp());
+        let total: f32 = self.steps.iter().map(|(_, weight)| weight).sum();
+        self.steps.iter_mut().for_each(|(_, weight)| *weight /= total);
+    }
+
+    /// Adds to `gradient` that of the cross-entropies of the example that went forward last.
+    #[inline(always)]
+    pub fn backward(&self, model: &Model, example: &Example, gradient: &mut Model) {
+        let head_gradient = &mut gradient.outputs.heads[self.head];
+        let first_error = self.backward_head(&model.outputs.heads[self.head], head_gradient);
+        let step_error = |&(slot, probability): &(usize, f32)| {
+            (slot, POLICY_SHARE * (probability - f32::from(slot == usize::from(example.best_slot))))
+        };
+        for (slot, error) in self.steps.iter().map(step_error) {
+            gradient.outputs.policy_bias[slot] += error;
+        }
+        for ((block, state), gradient) in model.blocks.iter().zip(&self.blocks).zip(&mut gradient.blocks) {
+            let mut activation_error = [0.0; ACTIVATIONS];
+            for (slot, error) in self.steps.iter().map(step_error) {
+                add_scaled(&mut gradient.policy[slot], &state.activations, error);
+                add_scaled(&mut activation_error, &block.policy[slot], error);
+            }
+            for input in bits(state.active) {
+                add_scaled(&mut gradient.first[self.head][input], &first_error, state.activations[input]);
+                activation_error[input] += dot(&block.first[self.head][input], &first_error);
+            }
+            state.backward(&activation_error, &self.features, gradient);
+        }
+    }
+
+    /// Returns the error of the first hidden layer.
+    #[inline(always)]
+    fn backward_head(&self, head: &Head, gradient: &mut Head) -> [f32; FIRST_HIDDEN] {
+        let output_error = self.value_error * OUTPUT_UNIT as f32 / VALUE_SCALE;
+        add_scaled(&mut gradient.output, &self.second, output_error);
+        let mut second_error = [0.0; SECOND_HIDDEN];
+        add_scaled(&mut second_error, &head.output, output_error);
+        stop_where_clipped(&mut second_error, &self.second, 1.0);
+        add_scaled(&mut gradient.second_bias, &second_error, 1.0);
+
+        let mut first_error = [0.0; FIRST_HIDDEN];
+        for (input, error) in first_error.iter_mut().enumerate() {
+            add_scaled(&mut gradient.second[input], &second_error, self.first[input]);
+            *error = dot(&head.second[input], &second_error);
+        }
+        stop_where_clipped(&mut first_error, &self.first, 1.0);
+        add_scaled(&mut gradient.first_bias, &first_error, 1.0);
+        first_error
+    }
+}
+
+// A block is taken half at a time, because half of it fits the vector registers.
+impl BlockState {
+    #[inline(always)]
+    fn activate(&mut self, block: &Block, features: &[usize]) {
+        for side in 0..2 {
+            let mut sums = halves(&block.bias)[side];
+            for &feature in features {
+                add_scaled(&mut sums, &halves(&block.features[feature])[side], 1.0);
+            }
+            self.sums[side] = clipped(sums, CEILING);
+        }
+        self.active = 0;
+        for index in 0..ACTIVATIONS {
+            self.activations[index] = self.sums[0][index] * self.sums[1][index];
+            self.active |= u64::from(self.activations[index] > 0.0) << index;
+        }
+    }
+
+    #[inline(always)]
+    fn backward(&self, activation_error: &[f32; ACTIVATIONS], features: &[usize], gradient: &mut Block) {
+        for side in 0..2 {
+            let mut error = *activation_error;
+            error.iter_mut().zip(&self.sums[1 - side]).for_each(|(error, other)| *error *= other);
+            stop_where_clipped(&mut error, &self.sums[side], CEILING);
+            add_scaled(&mut halves_mut(&mut gradient.bias)[side], &error, 1.0);
+            for &feature in features {
+                add_scaled(&mut halves_mut(&mut gradient.features[feature])[side], &error, 1.0);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn halves(row: &[f32; BLOCK_WIDTH]) -> &[[f32; ACTIVATIONS]] {
+    row.as_chunks().0
+}
+
+#[inline(always)]
+fn halves_mut(row: &mut [f32; BLOCK_WIDTH]) -> &mut [[f32; ACTIVATIONS]] {
+    row.as_chunks_mut().0
+}
+
+#[inline(always)]
+fn bits(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize % 64)?;
+        set &= set - 1;
+        Some(lowest)
+    })
+}
+
+#[inline(always)]
+fn add_scaled<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], factor: f32) {
+    for index in 0..N {
+        sums[index] += terms[index] * factor;
+    }
+}
+
+/// Summed in eight lanes, since the compiler may not reorder a plain sum into vectors.
+#[inline(always)]
+fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
+    let mut lanes = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        for lane in 0..8 {
+            lanes[lane] += a[lane] * b[lane];
+        }
+    }
+    // Hidden from the optimiser, which would otherwise narrow the loop to suit the sum below.
+    let [a, b, c, d, e, f, g, h] = std::hint::black_box(lanes);
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
+}
+
+#[inline(always)]
+fn clipped<const N: usize>(mut sums: [f32; N], ceiling: f32) -> [f32; N] {
+    for sum in &mut sums {
+        *sum = sum.clamp(0.0, ceiling);
+    }
+    sums
+}
+
+#[inline(always)]
+fn stop_where_clipped<const N: usize>(errors: &mut [f32; N], outputs: &[f32; N], ceiling: f32) {
+    for index in 0..N {
+        errors[index] = if (outputs[index] > 0.0) & (outputs[index] < ceiling) { errors[index] } else { 0.0 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cpu::Portable;
+    use crate::eval::network::{Accumulators, Network, PRIOR_UNIT};
+    use crate::rules::Rules;
+
+    #[test]
+    fn the_model_computes_what_the_engine_does() {
+        let network = Network::built_in();
+        let (model, mut engine) = (Model::of(&network), Accumulators::new(&network));
+        let (mut pass, mut position, mut random) = (Pass::new(&model), Position::START, fastrand::Rng::with_seed(2));
+        while let Some(mv) = random.choice(position.moves(Rules::STANDARD)).filter(|_| position.occupied().count() > 4)
+        {
+            pass.evaluate(&model, &position.with_black_to_move());
+            pass.weigh_steps(&model, &position.with_black_to_move());
+            assert!((pass.evaluation - engine.evaluate(Portable, &position) as f32).abs() < 12.0, "{position}");
+            for pair in pass.steps.windows(2) {
+                let gap = (engine.prior(Portable, pair[0].0) - engine.prior(Portable, pair[1].0)) as f32;
+                assert!(((pair[0].1 / pair[1].1).ln() - gap / PRIOR_UNIT as f32).abs() < 0.3, "{position}");
+            }
+            position = position.after(mv);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The network in floating point, and the way to and from its quantised form.
+
+use bytemuck::{Pod, Zeroable};
+use fastrand::Rng;
+
+use crate::eval::network::{self, *};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block {
+    pub bias: [f32; BLOCK_WIDTH],
+    pub features: [[f32; BLOCK_WIDTH]; FEATURES],
+    pub first: [[[f32; FIRST_HIDDEN]; ACTIVATIONS]; HEADS],
+    pub policy: [[f32; ACTIVATIONS]; STEP_SLOTS],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Head {
+    pub first_bias: [f32; FIRST_HIDDEN],
+    pub second: [[f32; SECOND_HIDDEN]; FIRST_HIDDEN],
+    pub second_bias: [f32; SECOND_HIDDEN],
+    pub output: [f32; SECOND_HIDDEN],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Outputs {
+    pub heads: [Head; HEADS],
+    pub policy_bias: [f32; STEP_SLOTS],
+}
+
+/// Weights, or anything else with one number for each weight, such as a gradient.
+#[derive(Clone)]
+pub struct Model {
+    pub blocks: Vec<Block>,
+    pub outputs: Outputs,
+}
+
+// Within these limits no sum of the quantised network overflows.
+const MAX_FEATURE_WEIGHT: f32 = 2.5;
+const MAX_FIRST_WEIGHT: f32 = 127.0 / FIRST_WEIGHT_UNIT as f32;
+const MAX_POLICY_WEIGHT: f32 = 127.0 / POLICY_WEIGHT_UNIT as f32;
+const MAX_HEAD_WEIGHT: f32 = 6.0;
+
+impl Model {
+    pub fn zeroed(blocks: usize) -> Self {
+        Self { blocks: vec![Block::zeroed(); blocks], outputs: Outputs::zeroed() }
+    }
+
+    pub fn random(blocks: usize, random: &mut Rng) -> Self {
+        let mut model = Self::zeroed(0);
+        let mut scatter = |weights: &mut [f32], reach: f32| weights.fill_with(|| reach * (2.0 * random.f32() - 1.0));
+        // Heads that start alike want the same features.
+        let mut head = Head { first_bias: [0.2; FIRST_HIDDEN], second_bias: [0.2; SECOND_HIDDEN], ..Head::zeroed() };
+        scatter(head.second.as_flattened_mut(), 0.4);
+        scatter(&mut head.output, 0.1);
+        model.outputs.heads = [head; HEADS];
+        model.widen(blocks, 0.25, random);
+        model
+    }
+
+    /// Adds random blocks until there are `blocks`; `reach` is how much they count at first.
+    pub fn widen(&mut self, blocks: usize, reach: f32, random: &mut Rng) {
+        let mut scatter = |weights: &mut [f32], reach: f32| weights.fill_with(|| reach * (2.0 * random.f32() - 1.0));
+        while self.blocks.len() < blocks {
+            let mut block = Block { bias: [0.3; BLOCK_WIDTH], ..Block::zeroed() };
+            scatter(block.features.as_flattened_mut(), 0.12);
+            scatter(block.first[0].as_flattened_mut(), reach);
+            block.first = [block.first[0]; HEADS];
+            self.blocks.push(block);
+        }
+    }
+
+    pub fn numbers(&self) -> [&[f32]; 2] {
+        [bytemuck::cast_slice(&self.blocks), bytemuck::cast_slice(std::slice::from_ref(&self.outputs))]
+    }
+
+    pub fn numbers_mut(&mut self) -> [&mut [f32]; 2] {
+        [bytemuck::cast_slice_mut(&mut self.blocks), bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.outputs))]
+    }
+
+    /// Keeps every weight within what its integer can hold.
+    #[inline(always)]
+    pub fn clip(&mut self) {
+        let clip =
+            |weights: &mut [f32], max: f32| weights.iter_mut().for_each(|weight| *weight = weight.clamp(-max, max));
+        for block in &mut self.blocks {
+            clip(&mut block.bias, MAX_FEATURE_WEIGHT);
+            clip(block.features.as_flattened_mut(), MAX_FEATURE_WEIGHT);
+            clip(block.first.as_flattened_mut().as_flattened_mut(), MAX_FIRST_WEIGHT);
+            clip(block.policy.as_flattened_mut(), MAX_POLICY_WEIGHT);
+        }
+        clip(bytemuck::cast_slice_mut(&mut self.outputs.heads), MAX_HEAD_WEIGHT);
+    }
+
+    pub fn of(network: &Network) -> Self {
+        let mut model = Self::zeroed(network.blocks.len());
+        model.pair_with(&mut network.clone(), &mut |float, integer, unit| *float = integer.get() / unit as f32);
+        model
+    }
+
+    pub fn quantised(&self) -> Network {
+        let mut network =
+            Network { blocks: vec![network::Block::zeroed(); self.blocks.len()], outputs: Zeroable::zeroed() };
+        self.clone().pair_with(&mut network, &mut |float, integer, unit| integer.set(*float * unit as f32));
+        network
+    }
+
+    /// Visits each weight with its quantised twin, and the integer that stands for 1.0 there.
+    fn pair_with(&mut self, network: &mut Network, visit: &mut dyn FnMut(&mut f32, &mut dyn Integer, i32)) {
+        fn each<I: Integer>(
+            floats: &mut [f32],
+            integers: &mut [I],
+            unit: i32,
+            visit: &mut dyn FnMut(&mut f32, &mut dyn Integer, i32),
+        ) {
+            floats.iter_mut().zip(integers).for_each(|(float, integer)| visit(float, integer, unit));
+        }
+        for (block, twin) in self.blocks.iter_mut().zip(&mut network.blocks) {
+            each(&mut block.bias, &mut twin.bias, ACCUMULATOR_UNIT, visit);
+            each(block.features.as_flattened_mut(), twin.features.as_flattened_mut(), ACCUMULATOR_UNIT, visit);
+            each(block.policy.as_flattened_mut(), twin.policy.as_flattened_mut(), POLICY_WEIGHT_UNIT, visit);
+            for (first, twin) in block.first.iter_mut().zip(&mut twin.first) {
+                for (index, weight) in first.as_flattened_mut().iter_mut().enumerate() {
+                    let (input, output) = (index / FIRST_HIDDEN, index % FIRST_HIDDEN);
+                    visit(weight, &mut twin[input / 4][output][input % 4], FIRST_WEIGHT_UNIT);
+                }
+            }
+        }
+        for (head, twin) in self.outputs.heads.iter_mut().zip(&mut network.outputs.heads) {
+            each(&mut head.first_bias, &mut twin.first_bias, HIDDEN_UNIT, visit);
+            each(&mut head.second_bias, &mut twin.second_bias, HIDDEN_UNIT * HEAD_WEIGHT_UNIT, visit);
+            each(&mut head.output, &mut twin.output, HEAD_WEIGHT_UNIT, visit);
+            for (index, weight) in head.second.as_flattened_mut().iter_mut().enumerate() {
+                let (input, output) = (index / SECOND_HIDDEN, index % SECOND_HIDDEN);
+                visit(weight, &mut twin.second[input / 2][output][input % 2], HEAD_WEIGHT_UNIT);
+            }
+        }
+        each(
+            &mut self.outputs.policy_bias,
+            &mut network.outputs.policy_bias,
+            ACTIVATION_UNIT * POLICY_WEIGHT_UNIT,
+            visit,
+        );
+    }
+}
+
+trait Integer {
+    fn get(&self) -> f32;
+    fn set(&mut self, value: f32);
+}
+
+macro_rules! integers {
+    ($($integer:ty),+) => {$(
+        impl Integer for $integer {
+            fn get(&self) -> f32 {
+                *self as f32
+            }
+
+            fn set(&mut self, value: f32) {
+                *self = value.round() as Self;
+            }
+        }
+    )+};
+}
+integers!(i8, i16, i32);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_network_survives_the_round_trip_through_floats() {
+        let network = Model::random(2, &mut Rng::with_seed(1)).quantised();
+        assert!(Model::of(&network).quantised().to_bytes() == network.to_bytes());
+    }
+}

@@ -1,0 +1,124 @@
+//! One self-play game, from a varied opening to where it stops being instructive.
+
+use anyhow::Result;
+use fastrand::Rng;
+
+use super::games_file::{GameId, MAX_SAMPLES, Sample};
+use crate::endgame::{BUILT_IN_PIECES, Value};
+use crate::eval::network::step_slot;
+use crate::rules::{Bitboard, Color, Game, Move, Position, Rules};
+use crate::search::{Control, Limits, Line, Searcher, Settings};
+
+/// A game with this many plies of no progress is taken as drawn.
+const STALL_PLIES: usize = 24;
+const MAX_OPENING_SCORE: i32 = 90;
+/// Samples that a game may have in positions that a database calls drawn.
+const DRAWN_SAMPLES: usize = 10;
+/// From this score on a game is decided, and has one chance in `DECIDED_SAMPLES` to end at each move.
+const DECIDED_SCORE: i32 = 200;
+const DECIDED_SAMPLES: u32 = 16;
+/// One move in this many is a random one, if it loses no more than a random share of `MAX_STRAY_LOSS`.
+const STRAY_INTERVAL: u32 = 10;
+const MAX_STRAY_LOSS: i32 = 120;
+
+/// A searcher that ends each search with the first iteration that reaches so many nodes.
+pub struct Player<'a> {
+    searcher: Searcher,
+    settings: Settings<'a>,
+    nodes: u64,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(settings: Settings<'a>, nodes: u64) -> Result<Self> {
+        Ok(Self { searcher: Searcher::new(1 + (nodes / 4000).min(255) as usize)?, settings, nodes })
+    }
+
+    /// The result depends only on `id` and on how this player was made.
+    pub fn play(&mut self, id: GameId) -> Result<Vec<Sample>> {
+        let mut random = Rng::with_seed(bytemuck::cast(id));
+        self.searcher.clear();
+        let mut game = self.opening(&mut random)?;
+        let mut samples: Vec<Sample> = Vec::new();
+        while game.outcome().is_none() && game.quiet_plies() < STALL_PLIES && samples.len() < MAX_SAMPLES {
+            let (position, moves) = (game.position(), game.legal_moves());
+            if position.has_capture() {
+                let choice = if moves.len() > 1 { self.search(&game, self.nodes, None) } else { None };
+                game.play(choice.map_or(moves[0], |line| line.moves[0]))?;
+                continue;
+            }
+            let Some(best) = self.search(&game, self.nodes, None) else { break };
+            let stray = self.stray_move(&game, &best, &mut random);
+            samples.push(Sample {
+                position,
+                score: best.score,
+                best_slot: step_slot(position.turn(), best.moves[0]) as u8,
+                result: self.settings.databases.probe(&position),
+                strays: stray.is_some(),
+            });
+            let drawn = samples.iter().rev().take_while(|sample| sample.result == Some(Value::Draw));
+            let is_decided = best.score.centi().abs() >= DECIDED_SCORE;
+            if drawn.count() >= DRAWN_SAMPLES || (is_decided && random.u32(..DECIDED_SAMPLES) == 0) {
+                return Ok(samples);
+            }
+            game.play(stray.unwrap_or(best.moves[0]))?;
+        }
+        if game.outcome().is_none_or(|outcome| outcome.winner.is_none())
+            && let Some(last) = samples.last_mut().filter(|last| !last.strays)
+        {
+            last.result.get_or_insert(Value::Draw);
+        }
+        Ok(samples)
+    }
+
+    /// A few random moves, often with men missing, that leave the game undecided.
+    pub fn opening(&mut self, random: &mut Rng) -> Result<Game> {
+        // A network may score every opening as lopsided, so the demand eases with each try.
+        for ease in 0.. {
+            let missing = [0, 0, 0, 1, 1, 1, 2, 3][random.usize(..8)];
+            let mut army = |color| -> Bitboard {
+                let men = Position::START.pieces(color);
+                men & !random.choose_multiple(men.into_iter(), missing).into_iter().collect::<Bitboard>()
+            };
+            let start = Position::new(Color::Black, army(Color::Black), army(Color::White), Bitboard::EMPTY)?;
+            let mut game = Game::new(start, Rules::STANDARD);
+            for _ in 0..random.usize(3..=10) {
+                random.choice(game.legal_moves()).map(|mv| game.play(mv)).transpose()?;
+            }
+            if self
+                .search(&game, self.nodes / 2, None)
+                .is_some_and(|line| line.score.centi().abs() <= MAX_OPENING_SCORE + ease)
+            {
+                return Ok(game);
+            }
+        }
+        unreachable!("every score is accepted in the end")
+    }
+
+    /// Now and then, a move that is worse than `best` but plausible; play is too narrow without them.
+    fn stray_move(&mut self, game: &Game, best: &Line, random: &mut Rng) -> Option<Move> {
+        if random.u32(..STRAY_INTERVAL) != 0 {
+            return None;
+        }
+        let other = random.choice(game.legal_moves()).filter(|&mv| mv != best.moves[0])?;
+        let line = self.search(game, self.nodes / 8, Some(other))?;
+        (line.score.evaluation() >= best.score.evaluation() - random.i32(0..=MAX_STRAY_LOSS)).then_some(other)
+    }
+
+    fn search(&mut self, game: &Game, nodes: u64, only_move: Option<Move>) -> Option<Line> {
+        let mut settings = self.settings;
+        if game.position().occupied().count() <= settings.database_pieces {
+            // The sample gets its result from the database anyway. Play without it makes the
+            // mistakes that the network has to learn about.
+            settings.database_pieces = BUILT_IN_PIECES;
+        }
+        let limits =
+            Limits { nodes: Some(nodes.saturating_mul(8)), only_moves: Vec::from_iter(only_move), ..Limits::default() };
+        let control = Control::new();
+        let report = self.searcher.search(game, &settings, &limits, &control, &mut |report| {
+            if report.nodes >= nodes {
+                control.stop();
+            }
+        });
+        report.lines.into_iter().next()
+    }
+}

@@ -1,0 +1,130 @@
+//! The Hub dialect.
+
+mod level;
+mod notation;
+mod syntax;
+
+use anyhow::{Context, Result, bail};
+
+use super::inbox::{Signal, Turn};
+use super::lines::Line;
+use super::output::{one_line, say};
+use super::setup::{Setup, replay};
+use super::{AUTHOR, Dialect, NAME, VERSION};
+use crate::engine::{Engine, OPTIONS, OptionKind, OptionSpec, Report};
+use crate::notation::Excerpt;
+use crate::rules::Game;
+use level::Level;
+use notation::{move_text, moves_text, read_move, read_position, score_text};
+use syntax::{Arguments, quoted};
+
+#[derive(Default)]
+pub struct Hub {
+    engine: Engine,
+    setup: Setup,
+    level: Level,
+}
+
+impl Dialect for Hub {
+    const PONG: &str = "pong";
+
+    fn signal(line: &str) -> Option<Signal> {
+        match line.split_whitespace().next()?.to_ascii_lowercase().as_str() {
+            "ping" => Some(Signal::Ping),
+            "ponder-hit" => Some(Signal::PonderHit),
+            "stop" => Some(Signal::Stop),
+            "quit" => Some(Signal::Quit),
+            _ => None,
+        }
+    }
+
+    fn execute(&mut self, line: &Line, turn: &Turn) {
+        let (command, rest) = line.command();
+        let arguments = rest.and_then(Arguments::read);
+        // A client waits for the closing line whatever else it is told, so that comes even after an error.
+        let (result, closing) = match command.as_str() {
+            "hub" => (arguments.map(|_| self.introduce()), Some("wait".to_owned())),
+            "init" => (arguments.map(drop), Some("ready".to_owned())),
+            "set-param" => (arguments.and_then(|arguments| self.set_parameter(&arguments)), None),
+            "new-game" => (arguments.map(|_| self.engine.new_game()), None),
+            "pos" => (self.setup.set(arguments.and_then(|arguments| self.read_game(&arguments))), None),
+            "level" => (self.level.set(arguments), None),
+            "go" => match arguments.and_then(|arguments| self.search(&arguments, turn)) {
+                Ok(answer) => (Ok(()), Some(answer)),
+                Err(error) => (Err(error), Some("done move=none".to_owned())),
+            },
+            _ => (line.text().and_then(|_| bail!("unknown command {}", Excerpt(&command))), None),
+        };
+        if let Err(error) = result {
+            say!("error message={}", quoted(&one_line(&error)));
+        }
+        if let Some(closing) = closing {
+            say!("{closing}");
+        }
+    }
+}
+
+impl Hub {
+    fn introduce(&self) {
+        say!("id name={NAME} version={VERSION} author={}", quoted(AUTHOR));
+        for spec in OPTIONS {
+            let value = self.engine.option(spec.name).unwrap_or_default();
+            let rest = match spec.kind {
+                OptionKind::Check { .. } => format!("{value} type=bool"),
+                OptionKind::Spin { min, max, .. } => format!("{value} type=int min={min} max={max}"),
+                OptionKind::Combo { choices } => format!("{value} type=enum values={}", quoted(&choices.join(" "))),
+                OptionKind::Path => format!("{} type=string", quoted(&value)),
+            };
+            say!("param name={} value={rest}", parameter_name(spec));
+        }
+    }
+
+    fn set_parameter(&mut self, arguments: &Arguments) -> Result<()> {
+        self.engine.set_option(arguments.require("name")?, arguments.require("value")?)
+    }
+
+    fn read_game(&self, arguments: &Arguments) -> Result<Game> {
+        let moves = arguments.get("moves").unwrap_or_default().split_whitespace();
+        replay(read_position(arguments.require("pos")?)?, self.engine.rules(), moves, read_move)
+    }
+
+    /// The `done` line.
+    fn search(&mut self, arguments: &Arguments, turn: &Turn) -> Result<String> {
+        let (limits, mode) = self.level.for_search(arguments)?;
+        let game = self.setup.game(self.engine.rules())?;
+        let report = turn.search(&mut self.engine, game, &limits, mode, &mut show_progress);
+        let best = report.best_move().context("the game is over: the side to move has lost")?;
+        let ponder = report.ponder_move().map(|reply| format!(" ponder={}", move_text(reply)));
+        Ok(format!("done move={}{}", move_text(best), ponder.unwrap_or_default()))
+    }
+}
+
+/// An option's name in Hub's style: `Move Overhead` is `move-overhead` and `MultiPV` is `multi-pv`.
+fn parameter_name(spec: &OptionSpec) -> String {
+    let mut name = String::new();
+    let mut follows_lower_case = false;
+    for letter in spec.name.chars().filter(|&letter| letter != ' ') {
+        if follows_lower_case && letter.is_uppercase() {
+            name.push('-');
+        }
+        follows_lower_case = letter.is_lowercase();
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
+}
+
+/// The best line comes last, because a client that knows of only one keeps the last.
+fn show_progress(report: &Report) {
+    for (index, line) in report.lines.iter().enumerate().rev() {
+        let rank = if report.lines.len() > 1 { format!(" multi-pv={}", index + 1) } else { String::new() };
+        say!(
+            "info depth={}{rank} score={} nodes={} time={:.3} nps={:.1} pv={}",
+            report.depth,
+            score_text(line.score),
+            report.nodes,
+            report.elapsed.as_secs_f64(),
+            report.nodes_per_second() as f64 / 1e6,
+            quoted(&moves_text(&line.moves, " ")),
+        );
+    }
+}

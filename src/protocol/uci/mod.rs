@@ -1,0 +1,151 @@
+//! The UCI-style dialect and its UGI twin, which differ only in the handshake.
+
+mod arguments;
+mod go;
+mod text;
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use super::inbox::{Mode, Signal, Turn};
+use super::lines::Line;
+use super::output::{one_line, say, send};
+use super::setup::{Setup, read_small_count};
+use super::{AUTHOR, Dialect, NAME, VERSION};
+use crate::engine::{Engine, OPTIONS};
+use crate::notation::{Excerpt, perft_text};
+use crate::rules::{self, Color, Game};
+use go::Go;
+
+/// Half a count is of no use, so signals reach `go perft` only after this long: `go perft 8`, `quit` gets its answer.
+const PERFT_GRACE: Duration = Duration::from_millis(250);
+
+#[derive(Default)]
+pub struct Uci {
+    engine: Engine,
+    setup: Setup,
+}
+
+impl Dialect for Uci {
+    const PONG: &str = "readyok";
+
+    fn signal(line: &str) -> Option<Signal> {
+        match line.to_ascii_lowercase().as_str() {
+            "isready" => Some(Signal::Ping),
+            "ponderhit" => Some(Signal::PonderHit),
+            "stop" => Some(Signal::Stop),
+            "quit" => Some(Signal::Quit),
+            _ => None,
+        }
+    }
+
+    fn execute(&mut self, line: &Line, turn: &Turn) {
+        let (command, rest) = line.command();
+        let result = match command.as_str() {
+            "position" => self.setup.set(rest.and_then(|rest| arguments::game(rest, self.engine.rules()))),
+            "go" => self.go(rest, turn),
+            _ => rest.and_then(|rest| self.answer(&command, rest)),
+        };
+        if let Err(error) = result {
+            report(&error);
+        }
+    }
+}
+
+impl Uci {
+    fn game(&mut self) -> Result<&Game> {
+        self.setup.game(self.engine.rules())
+    }
+
+    fn answer(&mut self, command: &str, rest: &str) -> Result<()> {
+        match (command, rest) {
+            ("setoption", _) => {
+                let (name, value) = arguments::option(rest)?;
+                self.engine.set_option(name, value)?;
+            }
+            ("query", _) => self.query(rest)?,
+            ("moves", _) => send(text::moves(self.game()?, arguments::square(rest)?)),
+            ("uci" | "ugi", "") => {
+                say!("id name {NAME} {VERSION}\nid author {AUTHOR}");
+                OPTIONS.iter().map(text::option).for_each(send);
+                say!("{command}ok");
+            }
+            ("ucinewgame" | "uginewgame", "") => {
+                self.engine.new_game();
+                self.setup = Setup::default();
+            }
+            ("d", "") => send(text::diagram(self.game()?)),
+            ("eval", "") => {
+                let position = self.game()?.position();
+                say!("eval {}", self.engine.evaluate(&position));
+            }
+            ("help", _) => send(text::help()),
+            ("hub", _) => bail!("hub must be the first command"),
+            (
+                "uci" | "ugi" | "ucinewgame" | "uginewgame" | "d" | "eval" | "isready" | "ponderhit" | "stop" | "quit",
+                _,
+            ) => {
+                bail!("{command} takes no arguments, but got {}", Excerpt(rest))
+            }
+            _ => bail!("unknown command {}; type help for a list", Excerpt(command)),
+        }
+        Ok(())
+    }
+
+    /// With no position it still responds, as if the game had been abandoned: an arena waits for nothing else.
+    fn query(&mut self, question: &str) -> Result<()> {
+        let (respond, abandoned): (fn(&Game) -> String, _) = match question.to_ascii_lowercase().as_str() {
+            "p1turn" => (|game| (game.position().turn() == Color::Black).to_string(), "false"),
+            "gameover" => (|game| game.outcome().is_some().to_string(), "true"),
+            "result" => (|game| text::result(game.outcome()).to_owned(), "none"),
+            _ => bail!("query needs p1turn, gameover or result, not {}", Excerpt(question)),
+        };
+        say!("response {}", self.game().map(respond).inspect_err(report).as_deref().unwrap_or(abandoned));
+        Ok(())
+    }
+
+    fn go(&mut self, rest: Result<&str>, turn: &Turn) -> Result<()> {
+        if let Some(depth) = rest.as_ref().ok().and_then(|rest| arguments::after_keyword(rest, "perft")) {
+            return self.perft(read_small_count("perft", depth)?, turn);
+        }
+        let answer = rest.and_then(|rest| self.search(rest, turn)).inspect_err(report);
+        say!("bestmove {}", answer.ok().flatten().as_deref().unwrap_or("(none)"));
+        Ok(())
+    }
+
+    /// What follows `bestmove`, if there is a move.
+    fn search(&mut self, rest: &str, turn: &Turn) -> Result<Option<String>> {
+        let game = self.setup.game(self.engine.rules())?;
+        let Go { limits, mode, borrows_clock } = Go::read(rest, game)?;
+        let position = game.position();
+        if borrows_clock {
+            say!("info string {} is to move and has no clock, so {}'s is used", position.turn(), !position.turn());
+        }
+        let mut progress = |report: &_| text::info(report, &position).for_each(send);
+        let report = turn.search(&mut self.engine, game, &limits, mode, &mut progress);
+
+        let may_ponder = self.engine.option("Ponder").is_some_and(|value| value == "true");
+        Ok(report.best_move().map(|best| match report.ponder_move().filter(|_| may_ponder) {
+            Some(reply) => format!("{} ponder {}", position.route(best), position.after(best).route(reply)),
+            None => position.route(best).to_string(),
+        }))
+    }
+
+    fn perft(&mut self, depth: u32, turn: &Turn) -> Result<()> {
+        let (started, search) = (Instant::now(), OnceLock::new());
+        let is_stopped = || {
+            started.elapsed() > PERFT_GRACE && search.get_or_init(|| turn.begin(Mode::Think, true)).control.is_stopped()
+        };
+        let counts = rules::divide(self.game()?, depth, NonZeroUsize::MIN, &is_stopped)?;
+        drop(search);
+        send(perft_text(&counts));
+        Ok(())
+    }
+}
+
+fn report(error: &anyhow::Error) {
+    say!("info string error: {}", one_line(error));
+}

@@ -1,0 +1,13 @@
+//! The text protocols, through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod client;
+mod commands;
+mod errors;
+mod hub;
+mod manual;
+mod ordering;
+mod random_input;
+mod searches;

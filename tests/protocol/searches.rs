@@ -1,0 +1,113 @@
+//! `go` and its limits.
+
+use crate::client::{FIRST_MOVES, after, answers, is_progress, number, pipe, results};
+
+#[test]
+fn progress_has_the_fixed_form() {
+    let lines = pipe("go depth 4");
+    let (last, best) = results(&lines)[0];
+    assert!(lines[..lines.len() - 1].iter().all(|line| is_progress(line)));
+    let words: Vec<&str> = last.split(' ').filter(|word| word.starts_with(char::is_alphabetic)).collect();
+    assert_eq!(words.join(" "), "info depth seldepth multipv score cp nodes nps hashfull tbhits time pv");
+    assert_eq!(number(last, "depth"), 4);
+    assert_eq!(after(last, " pv").split(' ').next(), Some(best));
+}
+
+#[test]
+fn any_limit_gives_progress_and_a_legal_move() {
+    for limits in [
+        "btime 5000 wtime -1200",
+        "btime -5 wtime 5000",
+        "movetime 0",
+        "movetime 1.5",
+        "nodes 1",
+        "nodes 0",
+        "depth 0",
+        "p1time 100 p2time 100 p1inc 1 p2inc 1 movestogo 0",
+        "depth 2 movetime 1e400 btime 99999999999999999999 binc 99999999999999999999",
+        "nodes 50 depth 99999999999999999999 movestogo 99999999999999999999 btime 1000",
+    ] {
+        let lines = pipe(&format!("go {limits}"));
+        let [(last, best)] = results(&lines)[..] else { panic!("{limits}: {lines:#?}") };
+        assert!(is_progress(last) && FIRST_MOVES.contains(&best), "{limits}: {lines:#?}");
+    }
+}
+
+/// The other clock is so large that obeying it would be a hang.
+#[test]
+fn each_side_obeys_its_own_clock() {
+    for (position, clocks) in [
+        ("startpos", "btime 60 wtime 600000000"),
+        ("startpos", "p1time 60 p2time 600000000"),
+        ("startpos moves 11-15", "btime 600000000 wtime 60"),
+        ("startpos moves 11-15", "p1time 600000000 p2time 60"),
+    ] {
+        assert_eq!(results(&pipe(&format!("position {position} / go {clocks} movestogo 1"))).len(), 1);
+    }
+}
+
+#[test]
+fn a_missing_clock_is_noted() {
+    let lines = answers("go wtime 50");
+    assert_eq!(lines[0], "info string Black is to move and has no clock, so White's is used");
+    assert!(FIRST_MOVES.contains(&after(&lines[1], "bestmove")));
+}
+
+#[test]
+fn searchmoves_restricts_the_choice() {
+    assert_eq!(answers("go searchmoves 9-13 depth 5"), ["bestmove 9-13"]);
+}
+
+#[test]
+fn multipv_ranks_different_moves() {
+    let lines = pipe("setoption name MultiPV value 3 / go depth 5");
+    let last = &lines[lines.len() - 4..lines.len() - 1];
+    assert_eq!(last.iter().map(|line| number(line, "multipv")).collect::<Vec<_>>(), [1, 2, 3]);
+    assert!(last.iter().map(|line| number(line, "cp")).rev().is_sorted());
+    let first: Vec<&str> = last.iter().map(|line| after(line, " pv").split(' ').next().unwrap()).collect();
+    assert!(first[0] != first[1] && first[1] != first[2] && first[0] != first[2]);
+    assert_eq!(after(lines.last().unwrap(), "bestmove"), first[0]);
+}
+
+#[test]
+fn a_ponder_move_comes_only_with_the_option() {
+    let lines = pipe("go depth 4 / setoption name ponder value TRUE / go depth 4");
+    let [(_, plain), (last, pondering)] = results(&lines)[..] else { panic!("{lines:#?}") };
+    assert!(FIRST_MOVES.contains(&plain));
+    assert!(pondering.contains(" ponder ") && after(last, " pv").starts_with(&pondering.replace(" ponder", "")));
+}
+
+#[test]
+fn a_lost_side_has_no_move() {
+    assert_eq!(pipe("position fen W:W5:BK1 / go depth 3"), ["bestmove (none)"]);
+    let regicide = "setoption name Regicide value true / position fen B:WK8,32:BK4 moves 4x11 / go depth 3";
+    assert_eq!(pipe(regicide), ["bestmove (none)"]);
+}
+
+#[test]
+fn a_forced_end_is_counted_in_moves() {
+    let lines = pipe("position fen B:WK2:BK1,K14 / go depth 12");
+    let (last, best) = results(&lines)[0];
+    assert_eq!((number(last, "mate"), best), (4, "14-18"));
+}
+
+#[test]
+fn history_outranks_a_database_and_is_then_forgotten() {
+    let lines = pipe(
+        "position fen B:WK32:BK1,K5 moves 1-6 32-27 6-1 27-32 1-6 32-27 6-1 / go depth 12 / \
+         position fen B:WK32:BK1,K5 / go movetime 1000",
+    );
+    let [(drawn, best), (won, _)] = results(&lines)[..] else { panic!("{lines:#?}") };
+    assert_eq!((best, number(drawn, "cp"), after(drawn, " pv")), ("27-32", 0, "27-32"));
+    assert!(number(won, "mate") > 0, "{won}");
+}
+
+#[test]
+fn a_new_game_is_like_a_fresh_process() {
+    let summary = |commands| {
+        let lines = pipe(commands);
+        let (last, _) = *results(&lines).last().unwrap();
+        (number(last, "nodes"), number(last, "cp"), after(last, " pv").to_owned())
+    };
+    assert_eq!(summary("position startpos moves 9-14 / go depth 9 / uginewgame / go depth 8"), summary("go depth 8"));
+}

@@ -6,13 +6,18 @@ use std::path::Path;
 use anyhow::{Context, Error, Result};
 
 use super::army::Placement;
+use super::look_ahead::{self, Store};
 use super::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
 use super::slice::{self, Slice};
 use super::{BUILT_IN_PIECES, Distance, Value, distance};
-use crate::rules::{Position, Rules};
+use crate::cpu::{Instructions, with_best_cpu};
+use crate::rules::Position;
 
 /// The most bytes of files that are ever held in memory.
 pub const MEMORY_LIMIT: u64 = 1 << 30;
+
+/// How many pieces beyond the databases a probe may have. On a crowded board the tree of captures is huge.
+const CAPTURES_FOLLOWED: u32 = 4;
 
 /// Everything that can be probed. It never changes, so threads share it without locks.
 /// The default has only the built-in table.
@@ -58,45 +63,22 @@ impl Databases {
 
     /// The value of any position that the databases decide, looking ahead through captures and threats.
     pub fn probe(&self, position: &Position) -> Option<Value> {
-        self.look_ahead(position, &mut Vec::new())
-    }
-
-    /// `line` holds the threatened positions that led here.
-    fn look_ahead(&self, position: &Position, line: &mut Vec<Position>) -> Option<Value> {
-        if let Some(value) = self.probe_stored(position) {
-            return Some(value);
-        }
-        if !position.has_move() {
-            return Some(Value::Loss);
-        }
-        if position.has_capture() {
-            return self.best_of_moves(position, line);
-        }
-        if !self.has_slice_of(position) {
+        if position.occupied().count() > self.max_pieces() + CAPTURES_FOLLOWED && position.has_capture() {
             return None;
         }
-        // The sides can trade threats for ever, and a side that wins has no need to.
-        if line.contains(position) {
-            return Some(Value::Draw);
-        }
-        line.push(*position);
-        let value = self.best_of_moves(position, line);
-        line.pop();
-        value
+        look_ahead::resolve(self, position)
+    }
+}
+
+impl Store for Databases {
+    fn stored(&self, position: &Position) -> Option<Value> {
+        with_best_cpu!(|cpu| cpu.run(
+            #[inline(always)]
+            || self.probe_stored(position)
+        ))
     }
 
-    fn best_of_moves(&self, position: &Position, line: &mut Vec<Position>) -> Option<Value> {
-        let mut best = Some(Value::Loss);
-        for mv in position.moves(Rules::STANDARD) {
-            match self.look_ahead(&position.after(mv), line) {
-                Some(Value::Loss) => return Some(Value::Win),
-                reply => best = best.zip(reply).map(|(best, reply)| best.max(!reply)),
-            }
-        }
-        best
-    }
-
-    fn has_slice_of(&self, position: &Position) -> bool {
+    fn has_material_of(&self, position: &Position) -> bool {
         position.occupied().count() <= self.pieces_in_files
             && self.slices.get(Placement::of(position).material()).is_some()
     }

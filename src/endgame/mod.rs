@@ -5,6 +5,7 @@
 pub mod army;
 pub mod built_in;
 pub mod databases;
+pub mod look_ahead;
 pub mod material;
 pub mod phrases;
 pub mod slice;

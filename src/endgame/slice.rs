@@ -58,10 +58,13 @@ impl Slice {
     pub fn read(folder: &Path, material: Material, bytes_allowed: &mut u64) -> Result<(Self, Preamble)> {
         let path = path(folder, material);
         ensure!(path.exists(), "{} is missing", path.display());
-        let bytes = read_at_most(&path, *bytes_allowed);
-        let mut parse =
-            |bytes: Vec<u8>| Self::parse(&bytes, material).inspect(|_| *bytes_allowed -= bytes.len() as u64);
-        bytes.and_then(&mut parse).with_context(|| format!("cannot use {}", path.display()))
+        let mut read = || -> Result<_> {
+            let bytes = read_at_most(&path, *bytes_allowed)?;
+            let parsed = Self::parse(&bytes, material)?;
+            *bytes_allowed -= bytes.len() as u64;
+            Ok(parsed)
+        };
+        read().with_context(|| format!("cannot use {}", path.display()))
     }
 
     fn parse(bytes: &[u8], material: Material) -> Result<(Self, Preamble)> {
@@ -79,12 +82,13 @@ impl Slice {
     }
 }
 
+/// The bytes of a file, unless it has more than `limit`.
 pub fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     let metadata = path.metadata()?;
     ensure!(metadata.is_file(), "it is not a plain file");
     let size = metadata.len();
-    ensure!(size <= limit, "it has {size} bytes, and the memory for databases has room for {limit} more");
+    ensure!(size <= limit, "it has {size} bytes, and there is room in memory for only {limit}");
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(usize::try_from(size)?)?;
     File::open(path)?.take(size).read_to_end(&mut bytes)?;

@@ -10,10 +10,9 @@ use sysinfo::System;
 use super::plan::{self, Step};
 use super::roster::Roster;
 use super::workshop::Workshop;
-use super::{compress, solver};
-use crate::endgame::databases::MEMORY_LIMIT;
+use super::{compress, solver, stats};
 use crate::endgame::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
-use crate::endgame::slice::{self, Slice};
+use crate::endgame::slice;
 use crate::tools::all_cores;
 use crate::tools::progress::Progress;
 
@@ -48,11 +47,11 @@ pub fn run(args: Args) -> Result<()> {
     let threads = threads.context("cannot start the threads")?;
     for step in &steps {
         progress.advance(0, format!("solving {}", step.material));
-        threads.install(|| take_step(step, &workshop))?;
+        threads.install(|| take_step(step, &workshop)).context("the build stopped, and the same command resumes it")?;
         progress.advance(step.work(), format!("solved {}", step.material));
     }
     drop(progress);
-    workshop.close(args.pieces)?;
+    workshop.finish(args.pieces)?;
 
     let (folder, pieces, all) = (args.folder.display(), args.pieces, Material::up_to(args.pieces).count());
     let built = steps.iter().map(|step| step.material.both_turns().len()).sum::<usize>();
@@ -60,7 +59,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn has_database(folder: &Path, material: Material) -> bool {
-    let result = Slice::read(folder, material, &mut { MEMORY_LIMIT });
+    let result = stats::read_counts(folder, material);
     if let Err(error) = &result
         && slice::path(folder, material).exists()
     {

@@ -12,6 +12,8 @@ mod solver;
 mod spans;
 mod stats;
 mod table;
+#[cfg(test)]
+mod tests;
 mod verify;
 mod workshop;
 

@@ -6,7 +6,7 @@ use super::solver::DRAFT_BYTES;
 use super::table::Tile;
 use crate::endgame::material::Material;
 
-/// What a roster takes for each army and piece, generously.
+/// What a roster takes for each piece of each army, roughly.
 const ROSTER_BYTES_A_PIECE: u64 = 32;
 
 /// Files take less than a byte for this many indices, apart from their dictionaries.
@@ -51,11 +51,14 @@ impl Step {
         table_bytes(&self.material.both_turns())
     }
 
+    /// The most memory that it takes.
     pub fn memory_bytes(&self) -> u64 {
         let Material { mover, waiter } = self.material;
         let rosters = [mover, waiter].map(|force| force.army_count() as u64 * u64::from(force.pieces()));
         let solving = self.work() / size_of::<Tile>() as u64 * (size_of::<Tile>() + DRAFT_BYTES) as u64;
-        solving + table_bytes(&self.sequels) + rosters.iter().sum::<u64>() * ROSTER_BYTES_A_PIECE
+        let held = solving + table_bytes(&self.sequels) + rosters.iter().sum::<u64>() * ROSTER_BYTES_A_PIECE;
+        // The allocator keeps some of what earlier steps have freed.
+        held + held / 4
     }
 }
 

@@ -1,15 +1,19 @@
 //! `endgame probe`.
 
 use std::io::{self, BufRead, Read, Write};
+use std::mem::{replace, take};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::endgame::{Databases, Distance, distance};
+use crate::notation::pdn;
 use crate::rules::Position;
 
 /// No FEN comes near this, and a longer line is not kept in memory.
-const MAX_LINE_BYTES: u64 = 4096;
+const MAX_LINE_BYTES: usize = 4096;
+const MAX_UTF_16_BYTES: u64 = 1 << 28;
+const CANNOT_READ: &str = "cannot read standard input";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +31,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut prober = Prober { databases, bad_positions: 0 };
     let fens = if args.fens.is_empty() { vec!["-".to_owned()] } else { args.fens };
     for fen in fens {
-        if fen == "-" { prober.answer_lines(io::stdin().lock())? } else { prober.answer(fen.parse())? }
+        if fen == "-" { prober.answer_input(io::stdin().lock())? } else { prober.answer(fen.parse())? }
     }
     ensure!(prober.bad_positions == 0, "{} of the positions could not be read", prober.bad_positions);
     ensure!(errors.is_empty(), "the answers were given without some databases");
@@ -40,19 +44,31 @@ struct Prober {
 }
 
 impl Prober {
-    fn answer_lines(&mut self, mut input: impl BufRead) -> Result<()> {
-        for number in 1_u64.. {
-            let mut line = Vec::new();
-            if (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut line).context("cannot read standard input")?
-                == 0
-            {
-                break;
-            }
-            if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
-                input.skip_until(b'\n').context("cannot read standard input")?;
-            }
-            if let Some(position) = parse_line(&line).with_context(|| format!("line {number}")).transpose() {
-                self.answer(position)?;
+    fn answer_input(&mut self, mut input: impl BufRead) -> Result<()> {
+        // UTF-16, as PowerShell saves it, cannot be split into lines before it is decoded.
+        if input.fill_buf().context(CANNOT_READ)?.contains(&0) {
+            let mut bytes = Vec::new();
+            input.take(MAX_UTF_16_BYTES).read_to_end(&mut bytes).context(CANNOT_READ)?;
+            ensure!((bytes.len() as u64) < MAX_UTF_16_BYTES, "{CANNOT_READ}: so much text must be in UTF-8");
+            return self.answer_lines(pdn::decode(&bytes).context(CANNOT_READ)?.as_bytes());
+        }
+        self.answer_lines(input)
+    }
+
+    /// Answers each line as soon as it ends, so that a script can ask and wait.
+    fn answer_lines(&mut self, input: impl BufRead) -> Result<()> {
+        let (mut line, mut number, mut previous) = (Vec::new(), 0_u64, 0);
+        for byte in input.bytes().chain([Ok(b'\n')]) {
+            let byte = byte.context(CANNOT_READ)?;
+            match (replace(&mut previous, byte), byte) {
+                (b'\r', b'\n') => {}
+                (_, b'\r' | b'\n') => {
+                    number += 1;
+                    let position = parse_line(&take(&mut line)).with_context(|| format!("line {number}"));
+                    position.transpose().map_or(Ok(()), |position| self.answer(position))?;
+                }
+                _ if line.len() < MAX_LINE_BYTES => line.push(byte),
+                _ => {}
             }
         }
         Ok(())
@@ -66,12 +82,12 @@ impl Prober {
     }
 }
 
-/// `None` for a blank line.
+/// `None` for a blank line or a comment.
 fn parse_line(line: &[u8]) -> Result<Option<Position>> {
-    ensure!((line.len() as u64) < MAX_LINE_BYTES, "it is too long for a position");
-    let Ok(text) = str::from_utf8(line) else { bail!("it is not UTF-8 text") };
-    let text = text.trim_start_matches('\u{feff}').trim();
-    (!text.is_empty()).then(|| text.parse()).transpose()
+    ensure!(line.len() < MAX_LINE_BYTES, "it is too long for a position");
+    let text = pdn::decode(line)?;
+    let text = text.trim();
+    (!text.is_empty() && !text.starts_with('#')).then(|| text.parse()).transpose()
 }
 
 fn describe(databases: &Databases, position: &Position) -> Option<String> {

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::endgame::army::Placement;
 use crate::endgame::databases::{MEMORY_LIMIT, expected_materials};
 use crate::endgame::material::{Force, Material};
-use crate::endgame::slice::{self, Slice};
+use crate::endgame::slice::{self, Counts, Slice};
 use crate::endgame::{BUILT_IN_PIECES, Distance, distance};
 
 const HEADER: &str =
@@ -31,12 +31,17 @@ pub fn run(folder: &Path) -> Result<()> {
 }
 
 fn row(folder: &Path, material: Material) -> Result<String> {
-    let (_, preamble) = Slice::read(folder, material, &mut { MEMORY_LIMIT })?;
-    let [losses, draws, wins] = preamble.counts;
+    let [losses, draws, wins] = read_counts(folder, material)?;
     let [mover, waiter] = [material.mover, material.waiter].map(|Force { kings, men }| format!("{kings}\t{men}"));
     let (positions, bytes) = (material.position_count(), slice::path(folder, material).metadata()?.len());
     let longest = longest_win_and_loss(material).map_or("-\t-".to_owned(), |(win, loss)| format!("{win}\t{loss}"));
     Ok(format!("{mover}\t{waiter}\t{positions}\t{wins}\t{draws}\t{losses}\t{longest}\t{bytes}"))
+}
+
+/// Checks the whole file on the way.
+pub fn read_counts(folder: &Path, material: Material) -> Result<Counts> {
+    let mut bytes_allowed = MEMORY_LIMIT;
+    Ok(Slice::read(folder, material, &mut bytes_allowed)?.1.counts)
 }
 
 /// Only the built-in table knows distances.

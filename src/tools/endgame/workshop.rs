@@ -12,19 +12,30 @@ use crate::endgame::slice;
 use crate::tools::atomic_file::{self, PARTIAL_SUFFIX};
 
 const TABLE_FORMAT: Format = Format { name: "endgame work table", magic: *b"CRWNTBL\n", version: 1 };
+const LOCK_NAME: &str = "lock";
 
 /// A folder that this process alone is building in.
 pub struct Workshop {
-    pub folder: PathBuf,
+    folder: PathBuf,
     /// Inside `folder`, and gone when the build is finished.
     scratch: PathBuf,
-    lock: File,
+    /// `None` only while dropping.
+    lock: Option<File>,
+}
+
+impl Drop for Workshop {
+    fn drop(&mut self) {
+        // Whatever cannot be removed is harmless, and a scratch folder that still has tables must stay.
+        fs::remove_file(self.scratch.join(LOCK_NAME)).ok();
+        self.lock = None;
+        fs::remove_dir(&self.scratch).ok();
+    }
 }
 
 impl Workshop {
     pub fn open(folder: &Path) -> Result<Self> {
         let scratch = folder.join("unfinished-build");
-        let lock = fs::create_dir_all(&scratch).and_then(|()| File::create(scratch.join("lock")));
+        let lock = fs::create_dir_all(&scratch).and_then(|()| File::create(scratch.join(LOCK_NAME)));
         let lock = lock.with_context(|| format!("cannot write in the folder {}", folder.display()))?;
         // A file system without locks is no reason to stop.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
@@ -36,7 +47,7 @@ impl Workshop {
                 remove(&path)?;
             }
         }
-        Ok(Self { folder: folder.to_owned(), scratch, lock })
+        Ok(Self { folder: folder.to_owned(), scratch, lock: Some(lock) })
     }
 
     /// The file appears in the folder only when it is whole; what a kill leaves stays in the scratch folder.
@@ -70,16 +81,13 @@ impl Workshop {
         remove(&self.table_path(material))
     }
 
-    /// Removes the scratch folder, unless it holds tables of a larger build or someone else's files.
-    pub fn close(self, pieces: u32) -> Result<()> {
+    /// Discards the tables that a build of `pieces` has left, unless a larger build is still to use them.
+    pub fn finish(self, pieces: u32) -> Result<()> {
         let is_larger = |material: Material| material.pieces() > pieces && self.table_path(material).exists();
-        if !Material::up_to(MAX_DATABASE_PIECES).any(is_larger) {
-            Material::up_to(pieces).try_for_each(|material| self.discard_table(material))?;
+        if Material::up_to(MAX_DATABASE_PIECES).any(is_larger) {
+            return Ok(());
         }
-        drop(self.lock);
-        remove(&self.scratch.join("lock"))?;
-        fs::remove_dir(&self.scratch).ok();
-        Ok(())
+        Material::up_to(pieces).try_for_each(|material| self.discard_table(material))
     }
 
     fn table_path(&self, material: Material) -> PathBuf {

@@ -1,8 +1,97 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `crownhead match`: a referee for two engines.
+//!
+//! A [`Plan`] fixes the players and openings. A [`Session`] hands its games to tables, where a referee plays each
+//! between two processes. Every finished game goes into the [`Journal`], and the result is a tally of those.
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this subcommand is not built yet")
+mod account;
+mod adjudication;
+mod args;
+mod combine;
+mod host;
+mod identity;
+mod input;
+mod journal;
+mod limit;
+mod openings;
+mod plan;
+mod player;
+mod record;
+mod referee;
+mod report;
+mod session;
+mod side;
+mod statistics;
+mod table;
+mod tally;
+mod usage;
+
+use std::env;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, ensure};
+
+pub use args::Args;
+pub use host::{HostArgs, host};
+use identity::Identity;
+use journal::Journal;
+use plan::Plan;
+use session::Session;
+
+/// Set by Ctrl-C, and when the match needs no more games.
+static STOP: AtomicBool = AtomicBool::new(false);
+
+pub fn run(Args { setup, combine, sprt, json }: Args) -> Result<()> {
+    if !combine.is_empty() {
+        return Ok(report::print(&combine::tally(&combine)?, sprt, json)?);
+    }
+    let plan = Plan::new(&setup, sprt)?;
+    let mut session = open_session(&plan, setup.pdn.as_deref())?;
+    let file = session.journal.path().display().to_string();
+    match (session.tally.games(), session.is_finished()) {
+        (0, _) if setup.pdn.is_none() => note(&format!("{file} holds the games until the end; --pdn FILE keeps them")),
+        (0, _) => {}
+        (games, false) => note(&format!("resuming after the {games} games in {file}")),
+        (_, true) => note(&format!("the match in {file} is already finished")),
+    }
+
+    if !session.is_finished() {
+        // This fails only if the signals are already ignored or handled, and each game is saved as it ends anyway.
+        ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).ok();
+        session.play(setup.concurrency.into(), &STOP)?;
+    }
+    let printed = report::print(&session.tally, sprt, json);
+    ensure!(session.is_finished(), "interrupted after {} games; the same command resumes", session.tally.games());
+    printed?;
+    if setup.pdn.is_none() {
+        session.journal.remove();
+    }
+    Ok(())
 }
 
-pub use {Args as HostArgs, run as host};
+fn open_session<'a>(plan: &'a Plan, pdn: Option<&Path>) -> Result<Session<'a>> {
+    let identity = Identity::of_plan(plan);
+    let refusal = |path: &Path| format!("cannot save the match to {}", path.display());
+    let journal = match pdn {
+        Some(path) => Journal::open(path).with_context(|| refusal(path))?,
+        None => {
+            // The current folder may be read-only, or the same command may be running there.
+            let name = scratch_name(plan, &identity);
+            let places = [name.clone(), env::temp_dir().join(&name)];
+            Journal::open(&places[0]).or_else(|_| Journal::open(&places[1])).with_context(|| refusal(&name))?
+        }
+    };
+    let refusal = refusal(journal.path());
+    Session::resume(plan, identity, journal).context(refusal)
+}
+
+/// A name that the same command arrives at again, and no other command does.
+fn scratch_name(plan: &Plan, identity: &Identity) -> PathBuf {
+    let command = format!("{identity:?} {} {:?} {:?}", plan.games, plan.shard, plan.sprt);
+    format!("unfinished-match-{:08x}.pdn", crc32fast::hash(command.as_bytes())).into()
+}
+
+fn note(line: &str) {
+    writeln!(io::stderr(), "{line}").ok();
+}

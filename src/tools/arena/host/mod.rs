@@ -1,0 +1,171 @@
+//! `crownhead host`: one CheckerBoard library, behind as much of UCI as the referee speaks.
+//!
+//! A process of its own gives each copy of a library its own state, and lets it crash or hang alone.
+
+mod library;
+mod status;
+mod stdio;
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::notation::{MoveText, line_text};
+use crate::rules::{Color, Game, Position, Rules};
+use library::Library;
+
+/// Engines recurse with large frames, and count on the stack of a GUI's search thread or more.
+const STACK_SIZE: usize = 64 << 20;
+
+/// These allow every move that any house rule does. The referee decides what is legal in its match.
+const LENIENT: Rules = Rules { forced_capture: false, ..Rules::STANDARD };
+
+/// A position for a first search that is in no opening book and no endgame database.
+const WARM_UP: &str = "B:W21,22,23,24,25,K32:BK1,8,9,10,11,12";
+
+#[derive(clap::Args)]
+pub struct HostArgs {
+    /// A .so, .dll or .dylib file that exports getmove and enginecommand
+    library: PathBuf,
+}
+
+pub fn host(args: HostArgs) -> Result<()> {
+    let server = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || serve(&args.library))?;
+    server.join().map_err(|_| anyhow!("the host failed"))?
+}
+
+fn serve(file: &Path) -> Result<()> {
+    let (input, mut output) = stdio::take()?;
+    let mut library = Library::load(file)?;
+    if let Some(game_type) = library.command("get gametype").and_then(|reply| reply.parse::<u32>().ok()) {
+        ensure!(game_type == 21, "it plays game type {game_type}, and English draughts is 21");
+    }
+    let mut host = Host { library, game: Game::default(), is_new_game: true, is_warm: false };
+    for line in BufReader::new(input).lines() {
+        let line = line?;
+        let (command, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+        let answer = match command {
+            "quit" => break,
+            "uci" => Ok(host.introduce()),
+            "isready" => Ok("readyok\n".to_owned()),
+            "setoption" => host.set_option(rest).map(|()| String::new()),
+            "ucinewgame" => host.new_game().map(|()| String::new()),
+            "position" => host.set_position(rest).map(|()| String::new()),
+            "go" => host.go(rest),
+            _ => Ok(String::new()),
+        };
+        let no_move = if command == "go" { "bestmove (none)\n" } else { "" };
+        output
+            .write_all(answer.unwrap_or_else(|error| format!("info string error: {error:#}\n{no_move}")).as_bytes())?;
+    }
+    Ok(())
+}
+
+struct Host {
+    library: Library,
+    game: Game,
+    is_new_game: bool,
+    is_warm: bool,
+}
+
+impl Host {
+    fn introduce(&mut self) -> String {
+        let name = self.library.command("name").filter(|name| !name.is_empty());
+        name.map(|name| format!("id name {name}\n")).unwrap_or_default() + "uciok\n"
+    }
+
+    fn set_option(&mut self, text: &str) -> Result<()> {
+        let (name, value) =
+            text.strip_prefix("name ").and_then(|text| text.split_once(" value")).context("no value")?;
+        // The interface's names are in lower case.
+        let name = name.to_lowercase();
+        let command = format!("set {name} {}", value.trim());
+        // Some engines obey a `set` and still return 0.
+        let is_set = self.library.command(&command).is_some()
+            || self.library.command(&format!("get {name}")).is_some_and(|now| now.eq_ignore_ascii_case(value.trim()));
+        ensure!(is_set, "the library does not accept '{command}'");
+        Ok(())
+    }
+
+    fn new_game(&mut self) -> Result<()> {
+        // Engines set up their tables in their first search, which should not be on the clock.
+        if !self.is_warm {
+            self.library.get_move(&WARM_UP.parse()?, Duration::from_millis(1), true);
+        }
+        (self.is_warm, self.is_new_game) = (true, true);
+        Ok(())
+    }
+
+    fn set_position(&mut self, text: &str) -> Result<()> {
+        let (setup, moves) = text.split_once(" moves ").unwrap_or((text, ""));
+        self.game = Game::new(setup.strip_prefix("fen ").map_or(Ok(Position::START), str::parse)?, LENIENT);
+        moves.split_whitespace().try_for_each(|text| self.game.play(text.parse::<MoveText>()?.resolve(&self.game)?))
+    }
+
+    /// Forced moves are asked for too, because some engines follow the game only through these calls.
+    fn go(&mut self, limit: &str) -> Result<String> {
+        let position = self.game.position();
+        let average = average_time(limit, position.turn())?;
+        ensure!(position.has_move(), "there is no legal move");
+        // Cake ignores the start of a new game if it is sent a history.
+        if !self.is_new_game || self.game.quiet_plies() > 0 {
+            self.library.command(&history(&self.game));
+        }
+        let (board, status) = self.library.get_move(&position, average, std::mem::take(&mut self.is_new_game));
+        let after = board.position(!position.turn()).context("it left an impossible board")?;
+        match self.game.legal_moves().into_iter().find(|&mv| position.after(mv) == after) {
+            Some(mv) => {
+                Ok(format!("{}\nbestmove {}\n", status::info_line(&status, position.turn()), position.route(mv)))
+            }
+            None if after == position.passed() => bail!("it made no move"),
+            None => bail!("no legal move leads to {after}"),
+        }
+    }
+}
+
+/// The command that gives the positions which can still recur.
+fn history(game: &Game) -> String {
+    let start = game.repeatable_positions()[0];
+    let moves = &game.played()[game.played().len() - game.quiet_plies()..];
+    format!("set gamehist {start} {}", line_text(&start, moves)).trim_end().to_owned()
+}
+
+/// The time to give for the words after `go`. Few libraries understand a clock, so it is divided up here.
+fn average_time(limit: &str, turn: Color) -> Result<Duration> {
+    /// Libraries look at the time rarely.
+    const RESERVE: Duration = Duration::from_millis(50);
+    let words: Vec<&str> = limit.split_whitespace().collect();
+    let field = |name| words.windows(2).find(|field| field[0] == name)?[1].parse().ok().map(Duration::from_millis);
+    let (time, increment) = if turn == Color::Black { ("btime", "binc") } else { ("wtime", "winc") };
+    let share = field(time).map(|left| {
+        // A single move can take five times the average.
+        (left / 20 + field(increment).unwrap_or_default()).min(left.saturating_sub(RESERVE) / 8)
+    });
+    Ok(field("movetime").or(share).context("a library needs a time limit")?.max(Duration::from_millis(1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_history_starts_after_the_last_move_of_a_man() {
+        let mut game = Game::new("B:WK32:BK1,5".parse().unwrap(), LENIENT);
+        let mut after = |text: &str| {
+            game.play(text.parse::<MoveText>().unwrap().resolve(&game).unwrap()).unwrap();
+            history(&game)
+        };
+        assert_eq!(after("5-9"), "set gamehist W:WK32:BK1,9");
+        assert_eq!(after("32-27"), "set gamehist W:WK32:BK1,9 32-27");
+        assert_eq!(after("1-6"), "set gamehist W:WK32:BK1,9 32-27 1-6");
+    }
+
+    #[test]
+    fn a_clock_is_divided_with_room_to_overshoot() {
+        let time = |turn| average_time("btime 10000 wtime 130 binc 100 winc 100", turn).unwrap().as_millis();
+        assert_eq!([time(Color::Black), time(Color::White)], [600, 10]);
+    }
+}

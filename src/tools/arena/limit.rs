@@ -1,0 +1,94 @@
+//! How long a player may think.
+
+use std::fmt;
+use std::num::{NonZeroU32, NonZeroU64};
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Limit {
+    /// This much a move, on average over the match.
+    MoveTime(Duration),
+    Clock(TimeControl),
+    Nodes(NonZeroU64),
+    Depth(NonZeroU32),
+}
+
+impl Limit {
+    pub const DEFAULT: Self = Self::MoveTime(Duration::from_millis(100));
+
+    pub fn from_milliseconds(milliseconds: NonZeroU32) -> Self {
+        Self::MoveTime(Duration::from_millis(milliseconds.get().into()))
+    }
+
+    pub fn is_timed(self) -> bool {
+        matches!(self, Self::MoveTime(_) | Self::Clock(_))
+    }
+}
+
+impl FromStr for Limit {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        const COUNT: &str = "the value must be a whole number above 0";
+        Ok(match text.split_once('=') {
+            Some(("movetime", value)) => Self::from_milliseconds(value.parse().context(COUNT)?),
+            Some(("tc", value)) => Self::Clock(value.parse()?),
+            Some(("nodes", value)) => Self::Nodes(value.parse().context(COUNT)?),
+            Some(("depth", value)) => Self::Depth(value.parse().context(COUNT)?),
+            _ => bail!("a limit is movetime=MS, tc=S+INC, nodes=N or depth=N"),
+        })
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::MoveTime(time) => write!(f, "movetime={}", time.as_millis()),
+            Self::Clock(clock) => write!(f, "tc={}+{}", clock.base.as_secs_f64(), clock.increment.as_secs_f64()),
+            Self::Nodes(nodes) => write!(f, "nodes={nodes}"),
+            Self::Depth(depth) => write!(f, "depth={depth}"),
+        }
+    }
+}
+
+/// A Fischer clock, written `S+INC` or `S` in seconds.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct TimeControl {
+    pub base: Duration,
+    pub increment: Duration,
+}
+
+impl FromStr for TimeControl {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+        let (base, increment) = seconds(base)
+            .zip(seconds(increment))
+            .context("a time control is S+INC in seconds, such as 10+0.1, and neither is more than a week")?;
+        ensure!(base >= Duration::from_millis(1), "the clock must start with at least 0.001 seconds");
+        Ok(Self { base, increment })
+    }
+}
+
+/// Reads a time in seconds. The upper bound keeps all sums of times far from overflow.
+pub fn seconds(text: &str) -> Option<Duration> {
+    const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
+    Duration::try_from_secs_f64(text.trim().parse().ok()?).ok().filter(|&time| time <= WEEK)
+}
+
+/// What a player is told for one move.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Allowance {
+    MoveTime(Duration),
+    /// The base of each is the time left.
+    Clocks {
+        own: TimeControl,
+        opponent: TimeControl,
+    },
+    Nodes(NonZeroU64),
+    Depth(NonZeroU32),
+}

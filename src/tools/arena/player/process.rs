@@ -1,0 +1,152 @@
+//! A child process as lines in and lines out. Nothing that it does can block the caller past a deadline.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::lifeline::Lifeline;
+
+/// Longer lines arrive in pieces.
+const MAX_LINE_BYTES: u64 = 1 << 14;
+/// A process that writes faster than it is read has to wait.
+const MAX_WAITING_LINES: usize = 1024;
+/// How often a wait looks up to see whether it should end.
+const POLL: Duration = Duration::from_millis(50);
+/// A poll that takes this long means that the runner itself was not running.
+const SUSPENSION: Duration = Duration::from_secs(2);
+/// The time that a process gets to exit by itself.
+const GRACE: Duration = Duration::from_millis(500);
+
+pub struct Line {
+    pub text: String,
+    pub arrived: Instant,
+}
+
+/// Why a wait brought no line.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Silence {
+    Ended,
+    TimedOut,
+    /// The match is being stopped.
+    Stopped,
+    /// The runner was suspended, so the time that passed is nobody's fault.
+    Suspended,
+}
+
+/// Dropping it kills the process and all that it started.
+pub struct Process<'a> {
+    child: Child,
+    input: Sender<String>,
+    output: Receiver<Line>,
+    last_complaint: Arc<Mutex<String>>,
+    stop: &'a AtomicBool,
+    lifeline: Option<Lifeline>,
+}
+
+impl<'a> Process<'a> {
+    /// Every wait ends soon after `stop` is set.
+    pub fn spawn(mut command: Command, stop: &'a AtomicBool) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut child, lifeline) = Lifeline::spawn(&mut command)?;
+        let (Some(mut stdin), Some(stdout), Some(stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("all three are piped");
+        };
+        let (input, to_write) = mpsc::channel::<String>();
+        let (read, output) = mpsc::sync_channel(MAX_WAITING_LINES);
+        let last_complaint = Arc::<Mutex<String>>::default();
+        let complaint = Arc::clone(&last_complaint);
+        let process = Self { child, input, output, last_complaint, stop, lifeline: Some(lifeline) };
+
+        let helper = thread::Builder::new;
+        helper().spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        helper().spawn(move || lines(stdout).try_for_each(|text| read.send(Line { text, arrived: Instant::now() })))?;
+        helper()
+            .spawn(move || lines(stderr).try_for_each(|text| complaint.lock().ok().map(|mut last| *last = text)))?;
+        Ok(process)
+    }
+
+    /// Sends one or more lines. If the process has ended, the next `receive` says so.
+    pub fn send(&self, text: &str) {
+        self.input.send(format!("{text}\n")).ok();
+    }
+
+    /// The next line, if it arrives by `deadline`.
+    pub fn receive(&mut self, deadline: Instant) -> Result<Line, Silence> {
+        let mut has_exited = false;
+        while !self.stop.load(Ordering::Relaxed) {
+            let start = Instant::now();
+            let received = self.output.recv_timeout(deadline.saturating_duration_since(start).min(POLL));
+            match received {
+                _ if start.elapsed() > SUSPENSION => return Err(Silence::Suspended),
+                Ok(line) if line.arrived <= deadline => return Ok(line),
+                Ok(_) => return Err(Silence::TimedOut),
+                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Ended),
+                // Something that the process started can hold the pipe open after it.
+                Err(RecvTimeoutError::Timeout) if has_exited => return Err(Silence::Ended),
+                Err(RecvTimeoutError::Timeout) if start >= deadline => return Err(Silence::TimedOut),
+                Err(RecvTimeoutError::Timeout) => has_exited = matches!(self.child.try_wait(), Ok(Some(_))),
+            }
+        }
+        Err(Silence::Stopped)
+    }
+
+    /// Forgets lines that nobody asked for.
+    pub fn discard_output(&self) {
+        self.output.try_iter().take(MAX_WAITING_LINES).for_each(drop);
+    }
+
+    /// Gives the process a moment to exit.
+    pub fn await_exit(&mut self) -> Option<ExitStatus> {
+        let start = Instant::now();
+        loop {
+            // Sleeping first also lets its last words on standard error arrive.
+            thread::sleep(Duration::from_millis(5));
+            match self.child.try_wait() {
+                Ok(None) if start.elapsed() < GRACE => {}
+                status => return status.ok().flatten(),
+            }
+        }
+    }
+
+    pub fn kill(&mut self) {
+        self.lifeline = None;
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+
+    /// How a process that has fallen silent for good ended.
+    pub fn epitaph(&mut self) -> String {
+        let end =
+            self.await_exit().map_or("it closed its output".to_owned(), |status| format!("it ended with {status}"));
+        match self.last_complaint.lock() {
+            Ok(complaint) if !complaint.is_empty() => format!("{end} after writing: {complaint:.400}"),
+            _ => end,
+        }
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// The lines of `source` that hold something, as printable text.
+fn lines(source: impl Read) -> impl Iterator<Item = String> {
+    let mut reader = BufReader::new(source);
+    let mut bytes = Vec::new();
+    let all = std::iter::from_fn(move || {
+        bytes.clear();
+        reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok().filter(|&count| count > 0)?;
+        Some(
+            String::from_utf8_lossy(&bytes).replace(|c: char| c.is_control() || c == '\u{feff}', " ").trim().to_owned(),
+        )
+    });
+    all.filter(|line| !line.is_empty())
+}

@@ -1,0 +1,74 @@
+//! What a player's argument names: a command line or a library file.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result};
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// As it was written.
+    pub text: String,
+    /// The library or the executable.
+    pub file: PathBuf,
+    arguments: Vec<String>,
+}
+
+impl Program {
+    pub fn is_library(&self) -> bool {
+        let extension = self.file.extension().unwrap_or_default();
+        self.arguments.is_empty() && ["so", "dll", "dylib"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    /// The command that starts a process which speaks for this player.
+    pub fn command(&self) -> Result<Command> {
+        let mut command;
+        if self.is_library() {
+            command = Command::new(own_executable()?);
+            command.args(["host", "--"]).arg(&self.file);
+        } else {
+            command = Command::new(&self.file);
+            command.args(&self.arguments);
+        }
+        Ok(command)
+    }
+}
+
+impl FromStr for Program {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let words = if Path::new(text).is_file() {
+            vec![text.to_owned()]
+        } else {
+            // On Windows a backslash is part of a path, and escapes nothing.
+            let escaped = if cfg!(windows) { text.replace('\\', r"\\") } else { text.to_owned() };
+            shlex::split(&escaped).context("a quote in the command line is not closed")?
+        };
+        let (name, arguments) = words.split_first().context("the command line is empty")?;
+        Ok(Self { text: text.to_owned(), file: locate(name), arguments: arguments.to_vec() })
+    }
+}
+
+/// Looks for a bare name on the search path, and then in the current folder.
+fn locate(name: &str) -> PathBuf {
+    if name.contains(std::path::is_separator) {
+        return name.into();
+    }
+    let search_path = env::var_os("PATH").unwrap_or_default();
+    let folders = env::split_paths(&search_path).chain([".".into()]);
+    let mut files =
+        folders.flat_map(|folder| [env::consts::EXE_SUFFIX, ""].map(|end| folder.join(name.to_owned() + end)));
+    files.find(|file| file.is_file()).unwrap_or_else(|| name.into())
+}
+
+fn own_executable() -> Result<PathBuf> {
+    // This name still works after a rebuild has replaced the file.
+    let running = Path::new("/proc/self/exe");
+    match env::current_exe().context("cannot find this program, which hosts libraries")? {
+        file if !file.exists() && running.exists() => Ok(running.to_owned()),
+        file => Ok(file),
+    }
+}

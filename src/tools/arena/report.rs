@@ -69,7 +69,7 @@ fn to_json(tally: &Tally, sprt: Option<Sprt>) -> Value {
         json!({
             "name": tally.names[side],
             "moves": usage.moves(),
-            "seconds": usage.time().as_secs_f64(),
+            "seconds": rounded(usage.time().as_secs_f64()),
             "ms_per_move": usage.milliseconds_per_move().map(rounded),
             "nodes_per_second": usage.nodes_per_second().map(|speed| speed.round() as u64),
             "depth": usage.depth().map(rounded),

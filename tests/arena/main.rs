@@ -1,0 +1,16 @@
+//! `crownhead match`, through the real binary.
+
+#![cfg(feature = "tools")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod faults;
+mod libraries;
+mod openings;
+mod players;
+#[cfg(unix)]
+mod processes;
+mod results;
+mod saving;
+mod support;

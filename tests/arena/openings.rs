@@ -1,0 +1,63 @@
+//! Built-in openings and users' files.
+
+use crate::support::{Folder, assert_has, mock};
+
+/// The first `position` of each game, in the order of play. Each ends at once, by an illegal move.
+fn played(folder: &Folder, flags: &str) -> Vec<String> {
+    folder.write("log", "");
+    let player = mock("log=log fault=illegal");
+    folder.json(&[&player, &player], flags);
+    folder.read("log").lines().filter_map(|line| line.strip_prefix("position ")).map(str::to_owned).collect()
+}
+
+#[test]
+fn each_opening_is_played_twice_in_the_order_of_the_seed() {
+    let folder = Folder::new();
+    let first = played(&folder, "--games 4");
+    assert!(first[0] == first[1] && first[1] != first[2] && first[2] == first[3], "{first:?}");
+    assert_eq!(first[0].split(' ').count(), "startpos moves".split(' ').count() + 3);
+    assert_eq!(played(&folder, "--games 4 --seed 1"), first);
+    assert_ne!(played(&folder, "--games 4 --seed 2"), first);
+    assert_eq!(played(&folder, "--games 1 --openings 11-man")[0].matches(',').count(), 20);
+}
+
+#[test]
+fn files_are_read_in_every_form() {
+    let folder = Folder::new();
+    let (moves, fen, both) = ("startpos moves 11-15 22-18 15x22", "fen W:W32:BK1,5", "fen W:W32:BK1,5 moves 32-27");
+    let utf16: Vec<u8> = "\u{feff}W:W32:BK1,5\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (text, expected) in [
+        (&b"# mine\n\n11-15 22-18 15x22 # Single Corner\n"[..], moves),
+        (b"1. 11-15 22-18 2.15-22 *", moves),
+        (b"position startpos moves 11-15 22-18 15x22", moves),
+        (b"[Event \"x\"]\n1. 11-15 {best} 22-18\n(1... 23-19) 2. 15x22 1/2-1/2", moves),
+        (b"[FEN \"W:W32:BK1,5\"]", fen),
+        (&utf16, fen),
+        (b"W:W32:BK1,5 moves 32-27", both),
+        (b"W:W32:BK1,5 32-27", both),
+        (b"[FEN \"W:W32:BK1,5\"]\n1... 32-27 *", both),
+    ] {
+        folder.write("openings.txt", text);
+        assert_eq!(played(&folder, "--openings openings.txt"), [expected; 2]);
+    }
+    folder.write("openings.txt", "11-15 22-18 15x22");
+    assert_eq!(played(&folder, "--openings openings.txt --opening-plies 1"), ["startpos moves 11-15"; 2]);
+}
+
+#[test]
+fn a_bad_file_is_refused_with_the_place() {
+    let folder = Folder::new();
+    let refusal = || folder.run(&["a", "b"], "--openings openings.txt").failure(1);
+    assert_has(&refusal(), "no such file, and the built-in sets are 3-move and 11-man");
+    for (text, cause) in [
+        ("# nothing\n", "it holds no opening"),
+        ("11-15\nB:W33:B1", "line 2: bad FEN 'B:W33:B1': square 33"),
+        ("11-15\n\n11-15 22-18 9-13", "line 3: illegal move 9-13"),
+        ("11-15\n12.", "line 2: '12.' holds no move"),
+        ("W:W5:BK1", "line 1: the game is already over"),
+        ("[Event \"x\"]\n1. 11-15 *\n[Event \"y\"]\n1. 11-17 *", "illegal move 11-17"),
+    ] {
+        folder.write("openings.txt", text);
+        assert_has(&refusal(), cause);
+    }
+}

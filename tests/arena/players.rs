@@ -1,0 +1,95 @@
+//! What players are sent: dialects, options, limits and time.
+
+use crate::common::BINARY;
+use crate::support::{Folder, assert_has, mock};
+
+#[test]
+fn each_player_gets_its_own_options_limit_and_name() {
+    let folder = Folder::new();
+    let mut command =
+        folder.command(&[&mock("log=a.log"), &mock("log=b.log")], "--games 2 --nodes 500 --limit-b depth=3");
+    command.args(["--option", "skill level=2", "--option-b", "Skill Level=a b", "--name-a", "\"New\"", "--pdn=m.pdn"]);
+    assert_has(&crate::common::run(&mut command, "").success(), "\"New\" against Mock");
+    let [a, b] = ["a.log", "b.log"].map(|log| folder.read(log));
+    assert_has(&a, "setoption name Skill Level value 2\nisready\nucinewgame\n");
+    assert_has(&b, "setoption name Skill Level value 2\nisready\nsetoption name Skill Level value a b\n");
+    assert_has(&a, "\ngo nodes 500\n");
+    assert_has(&b, "\ngo depth 3\n");
+    assert!(a.ends_with("quit\n"));
+    assert_eq!(folder.tags("m.pdn", "Black"), [r#"\"New\""#, "Mock"]);
+}
+
+#[test]
+fn both_dialects_get_their_clocks() {
+    for strict in ["", "strict=1"] {
+        let folder = Folder::new();
+        folder.write("start.txt", "B:W21-32:B1-12");
+        let players = [&mock("log=a.log")[..], &mock(&format!("log=b.log dialect=ugi {strict}"))];
+        folder.json(&players, "--openings start.txt --limit-a tc=600+1 --limit-b tc=300+0.5");
+        assert_has(&folder.read("a.log"), "position startpos\ngo btime 600000 wtime 300000 binc 1000 winc 500\n");
+        assert_has(&folder.read("b.log"), "uginewgame\nisready\nposition startpos\n");
+        assert_has(&folder.read("b.log"), "go p1time 300000 p2time 600000 p1inc 500 p2inc 1000\n");
+    }
+}
+
+#[test]
+fn the_account_asks_more_of_a_quick_player_and_less_of_a_slow_one() {
+    let folder = Folder::new();
+    let players = [&mock("log=a.log")[..], &mock("log=b.log share=300")];
+    let result = folder.json(&players, "--games 2 --limit-a movetime=60000 --limit-b movetime=10");
+    let requests = |log| -> Vec<u64> {
+        folder.read(log).lines().filter_map(|line| line.strip_prefix("go movetime ")?.parse().ok()).collect()
+    };
+    // The account goes on from game to game, so the requests never start again.
+    let (quick, slow) = (requests("a.log"), requests("b.log"));
+    assert_eq!([quick[0], slow[0]], [60000, 10]);
+    assert!(quick.is_sorted() && quick[quick.len() - 1] > 120000, "{quick:?}");
+    assert!(slow[1..].iter().all(|&request| request < 10), "{slow:?}");
+    let slept = 3.0 * slow.iter().sum::<u64>() as f64 / slow.len() as f64;
+    assert!(result["b"]["ms_per_move"].as_f64().unwrap() >= slept);
+}
+
+#[test]
+fn a_bad_option_fails_the_command() {
+    let folder = Folder::new();
+    let refusal = |player: &str, option| folder.run(&[player, BINARY], &format!("--option-a {option}")).failure(1);
+    assert_has(&refusal(&mock(""), "Hash=16"), "cannot set Hash=16: its options are Skill Level");
+    assert_has(&refusal(BINARY, "Hash=lots"), "cannot set Hash=lots: ");
+}
+
+#[test]
+fn house_rules_bind_the_referee_and_the_players() {
+    let folder = Folder::new();
+    folder.write("kings.txt", "B:WK18,32:B1,15");
+    let run = folder.run(&[BINARY, &mock("")], "--openings kings.txt --depth 2 --regicide --count-wins --pdn m.pdn");
+    assert_has(&run.stderr, "Mock has no option Regicide");
+    assert_eq!(run.stderr.matches("warning").count(), 2);
+    assert_eq!(folder.tags("m.pdn", "Reason"), ["Black wins: a king was captured"; 2]);
+    assert_eq!(folder.tags("m.pdn", "Regicide"), ["true"; 2]);
+}
+
+#[test]
+fn wrong_usage_is_refused() {
+    let folder = Folder::new();
+    for (flags, cause) in [
+        ("a", "<B>"),
+        ("a b --games 0", "--games"),
+        ("a b --movetime 0", "--movetime"),
+        ("a b --movetime 5 --depth 3", "cannot be used with"),
+        ("a b --tc 40/60", "S+INC"),
+        ("a b --tc nan+1", "S+INC"),
+        ("a b --tc 0+1", "at least 0.001"),
+        ("a b --sprt 5,0", "less than"),
+        ("a b --sprt 0,5 --shard 1/2", "cannot be used with"),
+        ("a b --limit-a time=5", "movetime=MS"),
+        ("a b --option Hash", "NAME=VALUE"),
+        ("a b --option regicide=true", "use --regicide"),
+        ("a b --adjudicate-win 300,0", "CP,MOVES"),
+        ("a 'b", "quote"),
+        ("a b --combine m.pdn", "cannot be used with"),
+        ("--depth 3 --combine m.pdn", "cannot be used with"),
+        ("--pdn all.pdn --combine m.pdn", "cannot be used with"),
+    ] {
+        assert_has(&folder.run(&[], flags).failure(2), cause);
+    }
+}

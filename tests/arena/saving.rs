@@ -1,0 +1,84 @@
+//! Resuming, and leaving other files alone.
+
+use crate::support::{Folder, assert_has, mock, standing};
+
+#[test]
+fn a_file_cut_anywhere_is_resumed() {
+    let folder = Folder::new();
+    folder.write("short.txt", "B:W14,23:B1,10");
+    let (a, b) = (mock(""), mock("fault=garbage at=2"));
+    let play = || standing(&folder.json(&[&a, &b], "--openings short.txt --games 3 --pdn m.pdn"));
+    let expected = play();
+    let whole = folder.read("m.pdn");
+    let second = whole.find("*\n\n").unwrap() + 3;
+
+    let mut random = fastrand::Rng::with_seed(3);
+    let edges = [0, 4, second - 3, second - 2, second - 1, second, second + 1, whole.len() - 3, whole.len() - 2];
+    for cut in edges.into_iter().chain((0..8).map(|_| random.usize(..whole.len()))) {
+        // A power cut can leave zeros for what was not written.
+        let zeros = if cut % 2 == 1 { "\0\0\0" } else { "" };
+        folder.write("m.pdn", format!("{}{zeros}", &whole[..cut]));
+        assert_eq!(play(), expected, "cut at {cut}");
+        assert_eq!(folder.tags("m.pdn", "Round"), ["1", "2", "3"], "cut at {cut}");
+        assert_eq!(folder.read("m.pdn").matches("*\n\n").count(), 3, "cut at {cut}");
+        let kept = whole[..cut].rfind("*\n").unwrap_or(0);
+        assert_eq!(folder.read("m.pdn")[..kept], whole[..kept], "cut at {cut}");
+    }
+}
+
+#[test]
+fn a_finished_match_is_reported_again_or_extended() {
+    let folder = Folder::new();
+    let player = mock("log=log");
+    let first = folder.json(&[&player[..]; 2], "--games 2 --pdn m.pdn");
+    let (games, log) = (folder.read("m.pdn"), folder.read("log"));
+    assert_eq!(folder.json(&[&player[..]; 2], "--games 2 --pdn m.pdn"), first);
+    assert_eq!([folder.read("m.pdn"), folder.read("log")], [games.clone(), log]);
+
+    assert_eq!(folder.json(&[&player[..]; 2], "--games 4 --concurrency 2 --pdn m.pdn")["games"], 4);
+    assert!(folder.read("m.pdn").starts_with(&games));
+}
+
+#[test]
+fn another_match_is_refused() {
+    let folder = Folder::new();
+    let (player, other) = (mock(""), mock("score=1"));
+    folder.json(&[&player[..]; 2], "--games 1 --pdn m.pdn");
+    let saved = folder.read("m.pdn");
+    for (b, flags, cause) in [
+        (&other, "", "player B differs"),
+        (&player, "--movetime 5", "player A differs"),
+        (&player, "--option-b Hash=1", "player B differs"),
+        (&player, "--seed 2", "the openings or their seed differ"),
+        (&player, "--regicide", "the rules"),
+    ] {
+        assert_has(&folder.run(&[&player, b], &format!("--pdn m.pdn {flags}")).failure(1), cause);
+        assert_eq!(folder.read("m.pdn"), saved);
+    }
+    folder.write("m.pdn", saved.replace("[Builds \"", "[Builds \"0"));
+    assert_has(&folder.run(&[&player[..]; 2], "--pdn m.pdn").failure(1), "program or network has changed");
+}
+
+#[test]
+fn other_contents_are_left_alone() {
+    let folder = Folder::new();
+    let player = mock("");
+    folder.json(&[&player[..]; 2], "--games 1 --pdn m.pdn");
+    let saved = folder.read("m.pdn");
+    for text in [
+        "my notes".to_owned(),
+        "\0\0\0".to_owned(),
+        "[Event \"Club night\"]\n1. 11-15 *\n".to_owned(),
+        format!("{saved}my notes"),
+        format!("{saved}[Event \"Club night\"]\n1. 11-15 1-0\n"),
+        format!("{saved}[Event \"Club night\"]\n1. 11-15 *\n"),
+    ] {
+        folder.write("m.pdn", &text);
+        assert_has(
+            &folder.run(&[&player[..]; 2], "--pdn m.pdn").failure(1),
+            "something other than the games of a match",
+        );
+        assert_eq!(folder.read("m.pdn"), text);
+    }
+    assert_has(&folder.run(&[&player[..]; 2], "--pdn .").failure(1), "not a plain file");
+}

@@ -109,6 +109,25 @@ fn a_game_that_was_suspended_is_played_again() {
 }
 
 #[test]
+fn under_nohup_a_hang_up_changes_nothing() {
+    let folder = Folder::new();
+    let player = mock("sleep=5 log=log");
+    let mut command = folder.command(&[&player[..]; 2], "--games 1");
+    let ignore_hang_up = || {
+        // SAFETY: ignoring a signal installs no code.
+        unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe { command.pre_exec(ignore_hang_up) };
+    let runner = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until(|| folder.read("log").contains("go "));
+    // SAFETY: `kill` takes no pointers, and the runner has not been waited for.
+    unsafe { libc::kill(runner.id() as i32, libc::SIGHUP) };
+    assert!(runner.wait_with_output().unwrap().status.success());
+}
+
+#[test]
 fn a_player_that_will_not_quit_is_killed() {
     let folder = Folder::new();
     folder.json(&[&mock("fault=deaf pids=pids")[..]; 2], "--games 1");

@@ -57,8 +57,7 @@ pub fn run(Args { setup, combine, sprt, json }: Args) -> Result<()> {
     }
 
     if !session.is_finished() {
-        // This fails only if the signals are already ignored or handled, and each game is saved as it ends anyway.
-        ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).ok();
+        stop_on_signals()?;
         session.play(setup.concurrency.into(), &STOP)?;
     }
     let printed = report::print(&session.tally, sprt, json);
@@ -90,6 +89,21 @@ fn open_session<'a>(plan: &'a Plan, pdn: Option<&Path>) -> Result<Session<'a>> {
 fn scratch_name(plan: &Plan, identity: &Identity) -> PathBuf {
     let command = format!("{identity:?} {} {:?} {:?}", plan.games, plan.shard, plan.sprt);
     format!("unfinished-match-{:08x}.pdn", crc32fast::hash(command.as_bytes())).into()
+}
+
+fn stop_on_signals() -> Result<()> {
+    // `nohup` ignores a hang-up so that the match outlives its terminal, and the handler would undo that.
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no code.
+    let ignore_hang_up = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    #[cfg(unix)]
+    let was_ignored = ignore_hang_up() == libc::SIG_IGN;
+    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).context("cannot watch for Ctrl-C")?;
+    #[cfg(unix)]
+    if was_ignored {
+        ignore_hang_up();
+    }
+    Ok(())
 }
 
 fn note(line: &str) {

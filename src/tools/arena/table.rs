@@ -34,14 +34,15 @@ impl<'a> Table<'a> {
     /// Plays one game, or returns `None` if the match is stopped first.
     pub fn play(&mut self, round: Round, accounts: &Accounts) -> Result<Option<Played>> {
         while !self.stop.load(Ordering::Relaxed) {
-            match self.attempt(round, accounts)? {
-                Some(played) => {
+            match self.attempt(round, accounts) {
+                Ok(Some(played)) => {
                     if let End::Forfeit { loser, .. } = played.end {
                         self.dismiss(round.side(loser));
                     }
                     return Ok(Some(played));
                 }
-                None => Side::BOTH.into_iter().for_each(|side| self.dismiss(side)),
+                Err(error) if !self.stop.load(Ordering::Relaxed) => return Err(error),
+                Ok(None) | Err(_) => Side::BOTH.into_iter().for_each(|side| self.dismiss(side)),
             }
         }
         Ok(None)

@@ -1,5 +1,7 @@
 //! The ways in which a player fails to move.
 
+use std::fmt;
+
 /// A fault that loses a game.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Fault {
@@ -30,4 +32,14 @@ pub enum Failure {
     Fault(Fault, String),
     /// The runner was stopped or suspended meanwhile.
     Interrupted,
+}
+
+/// The error of a start that was interrupted, and may succeed if it is tried again.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("interrupted")
+    }
 }

@@ -8,14 +8,15 @@ mod program;
 mod setting;
 mod thought;
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Error, Result, anyhow, bail};
 
 use super::limit::{Allowance, Limit};
 use crate::rules::{Game, Rules};
 use dialect::Dialect;
+use fault::Interrupted;
 pub use fault::{Failure, Fault};
 use process::{Line, Process, Silence};
 pub use program::Program;
@@ -52,25 +53,12 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     /// Starts the process and sets its options. Every wait, now and later, ends soon after `stop` is set.
     pub fn start(entrant: &Entrant, rules: Rules, stop: &'a AtomicBool) -> Result<Self> {
-        let greeted = |dialect| -> Result<_> {
-            let process = Process::spawn(entrant.program.command()?, stop)?;
-            let (options, unknown_rules) = Default::default();
-            let mut player = Self { process, dialect, timeout: entrant.timeout, options, name: None, unknown_rules };
-            Ok((player.greet(), player))
-        };
-        let (greeting, mut player) = match greeted(Dialect::Uci)? {
-            // Some engines exit at a first word that they do not know.
-            (Err(Silence::Ended), _) => greeted(Dialect::Ugi)?,
-            (Err(Silence::Suspended), _) => greeted(Dialect::Uci)?,
-            first => first,
-        };
-        greeting.map_err(|silence| player.cannot_start(silence, "'uci' or 'ugi'"))?;
-        player.synchronise().map_err(|silence| player.cannot_start(silence, "'isready'"))?;
-        for setting in &entrant.settings {
-            player.set(setting).with_context(|| format!("cannot set {setting}"))?;
+        loop {
+            let started = Self::launch(entrant, stop).and_then(|player| player.configure(entrant, rules));
+            if !started.as_ref().is_err_and(Error::is::<Interrupted>) || stop.load(Ordering::Relaxed) {
+                return started;
+            }
         }
-        player.unknown_rules = Setting::for_rules(rules).into_iter().filter(|rule| player.set(rule).is_err()).collect();
-        Ok(player)
     }
 
     pub fn new_game(&mut self) -> Result<(), Failure> {
@@ -119,6 +107,37 @@ impl<'a> Player<'a> {
         self.process.kill();
     }
 
+    fn launch(entrant: &Entrant, stop: &'a AtomicBool) -> Result<Self> {
+        let greeted = |dialect| -> Result<_> {
+            let process = Process::spawn(entrant.program.command()?, stop)?;
+            let (options, unknown_rules) = Default::default();
+            let mut player = Self { process, dialect, timeout: entrant.timeout, options, name: None, unknown_rules };
+            Ok((player.greet(), player))
+        };
+        let (greeting, mut player) = match greeted(Dialect::Uci)? {
+            // Some engines exit at a first word that they do not know.
+            (Err(Silence::Ended), _) => greeted(Dialect::Ugi)?,
+            first => first,
+        };
+        greeting.map_err(|silence| player.cannot_start(silence, "'uci' or 'ugi'"))?;
+        player.synchronise().map_err(|silence| player.cannot_start(silence, "'isready'"))?;
+        Ok(player)
+    }
+
+    fn configure(mut self, entrant: &Entrant, rules: Rules) -> Result<Self> {
+        for setting in &entrant.settings {
+            if let Some(refusal) = self.set(setting)? {
+                bail!("cannot set {setting}: {refusal}");
+            }
+        }
+        for rule in Setting::for_rules(rules) {
+            if self.set(&rule)?.is_some() {
+                self.unknown_rules.push(rule);
+            }
+        }
+        Ok(self)
+    }
+
     fn greet(&mut self) -> Result<(), Silence> {
         let start = Instant::now();
         let mut second_greeting = (self.dialect == Dialect::Uci).then(|| start + SECOND_GREETING.min(self.timeout / 2));
@@ -143,15 +162,15 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn set(&mut self, Setting { name, value }: &Setting) -> Result<()> {
+    /// Returns the reason if the player does not take the option.
+    fn set(&mut self, Setting { name, value }: &Setting) -> Result<Option<String>> {
         // Libraries list no options, and neither do the simplest engines.
         let listed = self.options.iter().find(|option| option.eq_ignore_ascii_case(name));
-        ensure!(listed.is_some() || self.options.is_empty(), "its options are {}", self.options.join(", "));
-        self.process.send(&format!("setoption name {} value {value}", listed.unwrap_or(name)));
-        match self.synchronise().map_err(|silence| self.cannot_start(silence, "'isready'"))? {
-            Some(complaint) => bail!(complaint),
-            None => Ok(()),
+        if listed.is_none() && !self.options.is_empty() {
+            return Ok(Some(format!("its options are {}", self.options.join(", "))));
         }
+        self.process.send(&format!("setoption name {} value {value}", listed.unwrap_or(name)));
+        self.synchronise().map_err(|silence| self.cannot_start(silence, &format!("'setoption name {name}'")))
     }
 
     /// Waits until the player has dealt with all that it was sent, and returns the first error that it reported.
@@ -184,7 +203,7 @@ impl<'a> Player<'a> {
     fn cannot_start(&mut self, silence: Silence, request: &str) -> Error {
         match self.failure(silence, request, self.timeout) {
             Failure::Fault(_, details) => anyhow!(details),
-            Failure::Interrupted => anyhow!("interrupted"),
+            Failure::Interrupted => anyhow!(Interrupted),
         }
     }
 }

@@ -1,12 +1,13 @@
 //! A child process as lines in and lines out. Nothing that it does can block the caller past a deadline.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
-use std::thread;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use std::{mem, thread};
 
 use super::lifeline::Lifeline;
 
@@ -14,6 +15,8 @@ use super::lifeline::Lifeline;
 const MAX_LINE_BYTES: u64 = 1 << 14;
 /// A process that writes faster than it is read has to wait.
 const MAX_WAITING_LINES: usize = 1024;
+/// This many lines of standard error are quoted after a crash.
+const LAST_WORDS: usize = 3;
 /// How often a wait looks up to see whether it should end.
 const POLL: Duration = Duration::from_millis(50);
 /// A poll that takes this long means that the runner itself was not running.
@@ -42,7 +45,10 @@ pub struct Process<'a> {
     child: Child,
     input: Sender<String>,
     output: Receiver<Line>,
-    last_complaint: Arc<Mutex<String>>,
+    /// The latest lines on its standard error.
+    last_words: Arc<Mutex<VecDeque<String>>>,
+    /// When the runner was last known to be running.
+    last_awake: Instant,
     stop: &'a AtomicBool,
     lifeline: Option<Lifeline>,
 }
@@ -50,29 +56,26 @@ pub struct Process<'a> {
 impl<'a> Process<'a> {
     /// Every wait ends soon after `stop` is set.
     pub fn spawn(mut command: Command, stop: &'a AtomicBool) -> io::Result<Self> {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, lifeline) = Lifeline::spawn(&mut command)?;
-        let (Some(mut stdin), Some(stdout), Some(stderr)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            unreachable!("all three are piped");
-        };
+        let [(far_input, mut stdin), (stdout, far_output), (stderr, far_errors)] =
+            [io::pipe()?, io::pipe()?, io::pipe()?];
+        let (child, lifeline) = Lifeline::spawn(command.stdin(far_input).stdout(far_output).stderr(far_errors))?;
         let (input, to_write) = mpsc::channel::<String>();
         let (read, output) = mpsc::sync_channel(MAX_WAITING_LINES);
-        let last_complaint = Arc::<Mutex<String>>::default();
-        let complaint = Arc::clone(&last_complaint);
-        let process = Self { child, input, output, last_complaint, stop, lifeline: Some(lifeline) };
+        let last_words = Arc::<Mutex<VecDeque<String>>>::default();
+        let words = Arc::clone(&last_words);
+        let process =
+            Self { child, input, output, last_words, last_awake: Instant::now(), stop, lifeline: Some(lifeline) };
 
         let helper = thread::Builder::new;
         helper().spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         helper().spawn(move || lines(stdout).try_for_each(|text| read.send(Line { text, arrived: Instant::now() })))?;
-        helper()
-            .spawn(move || lines(stderr).try_for_each(|text| complaint.lock().ok().map(|mut last| *last = text)))?;
+        helper().spawn(move || lines(stderr).for_each(|text| remember(&words, &text)))?;
         Ok(process)
     }
 
     /// Sends one or more lines. If the process has ended, the next `receive` says so.
-    pub fn send(&self, text: &str) {
+    pub fn send(&mut self, text: &str) {
+        self.last_awake = Instant::now();
         self.input.send(format!("{text}\n")).ok();
     }
 
@@ -82,8 +85,9 @@ impl<'a> Process<'a> {
         while !self.stop.load(Ordering::Relaxed) {
             let start = Instant::now();
             let received = self.output.recv_timeout(deadline.saturating_duration_since(start).min(POLL));
+            let was_awake = mem::replace(&mut self.last_awake, Instant::now());
             match received {
-                _ if start.elapsed() > SUSPENSION => return Err(Silence::Suspended),
+                _ if self.last_awake - was_awake > SUSPENSION => return Err(Silence::Suspended),
                 Ok(line) if line.arrived <= deadline => return Ok(line),
                 Ok(_) => return Err(Silence::TimedOut),
                 Err(RecvTimeoutError::Disconnected) => return Err(Silence::Ended),
@@ -124,10 +128,8 @@ impl<'a> Process<'a> {
     pub fn epitaph(&mut self) -> String {
         let end =
             self.await_exit().map_or("it closed its output".to_owned(), |status| format!("it ended with {status}"));
-        match self.last_complaint.lock() {
-            Ok(complaint) if !complaint.is_empty() => format!("{end} after writing: {complaint:.400}"),
-            _ => end,
-        }
+        let words = self.last_words.lock().unwrap_or_else(PoisonError::into_inner).make_contiguous().join(" / ");
+        if words.is_empty() { end } else { format!("{end} after writing: {words}") }
     }
 }
 
@@ -135,6 +137,14 @@ impl Drop for Process<'_> {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+fn remember(last_words: &Mutex<VecDeque<String>>, line: &str) {
+    let mut words = last_words.lock().unwrap_or_else(PoisonError::into_inner);
+    if words.len() == LAST_WORDS {
+        words.pop_front();
+    }
+    words.push_back(format!("{line:.300}"));
 }
 
 /// The lines of `source` that hold something, as printable text.

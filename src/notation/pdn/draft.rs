@@ -9,7 +9,7 @@ use super::window::{Gap, Place};
 use super::{GameResult, Item, MAX_GAME_BYTES, MAX_NESTING, MoveNumber, Record, WrittenMove};
 use crate::notation::Excerpt;
 
-/// What books print after a game's last move.
+/// How the words that books print after a game's last move begin.
 const CLOSING_WORDS: [&str; 17] = [
     "and", "b.w", "black", "bw", "draw", "drawn", "draws", "etc", "r.w", "red", "resigned", "resigns", "w.w", "white",
     "win", "wins", "ww",
@@ -35,6 +35,8 @@ pub struct Draft {
     has_started: bool,
     has_body: bool,
     has_result: bool,
+    /// The last word was part of a remark such as "Black wins on time".
+    in_remark: bool,
     /// It passed a limit and has been reported, so only its end is of interest.
     is_refused: bool,
 }
@@ -117,7 +119,7 @@ impl Draft {
         Some(Record { items: vec![Item::Fault { line: place.line, cause }], ..record })
     }
 
-    fn accept(&mut self, token: Token, Place { line, gap }: Place) {
+    fn accept(&mut self, token: Token, place @ Place { line, gap }: Place) {
         let is_loose = self.variations.is_empty() && (gap == Gap::BlankLine || !self.loose.is_empty());
         match token {
             Token::Punctuation | Token::End => {}
@@ -133,7 +135,7 @@ impl Draft {
             Token::Result(_) if !self.has_started && self.record.items.is_empty() => {}
             token => {
                 self.settle_loose();
-                self.accept_content(token, line);
+                self.accept_content(token, place);
                 self.has_started = true;
             }
         }
@@ -147,7 +149,8 @@ impl Draft {
         self.record.items.append(&mut self.loose);
     }
 
-    fn accept_content(&mut self, token: Token, line: u64) {
+    fn accept_content(&mut self, token: Token, place @ Place { line, .. }: Place) {
+        self.in_remark &= matches!(token, Token::Word(_));
         if !matches!(token, Token::Move(_) | Token::Close | Token::Ellipsis) {
             self.refuse_numeral();
         }
@@ -175,7 +178,7 @@ impl Draft {
             Token::Close if self.numeral_line.is_some() => {}
             Token::Close => self.fault(line, "')' closes no variation".to_owned()),
             Token::Result(result) => self.push_result(result),
-            Token::Word(word) => self.push_word(word, line),
+            Token::Word(word) => self.push_word(word, place),
             Token::BrokenTag(text) => {
                 self.fault(line, format!("bad tag {}; the form is [Name \"value\"]", Excerpt(text)));
                 self.items().push(Item::comment(text));
@@ -211,10 +214,14 @@ impl Draft {
     }
 
     /// Keeps a word as a comment. In brackets it is one: older files have their notes there.
-    fn push_word(&mut self, word: &str, line: u64) {
+    fn push_word(&mut self, word: &str, place: Place) {
+        let is_note_on_move = place.gap == Gap::None && matches!(self.items().last(), Some(Item::Move(_)));
         let bare = word.trim_end_matches(['.', ',', '!']);
-        if self.variations.is_empty() && !CLOSING_WORDS.iter().any(|closing| closing.eq_ignore_ascii_case(bare)) {
-            self.fault(line, stray_text(word));
+        self.in_remark |= is_note_on_move || CLOSING_WORDS.iter().any(|closing| closing.eq_ignore_ascii_case(bare));
+        // A word with a digit may be a mistyped move.
+        let is_prose = self.in_remark && word.starts_with(char::is_alphabetic) && !word.contains(char::is_numeric);
+        if self.variations.is_empty() && !is_prose {
+            self.fault(place.line, stray_text(word));
         }
         match self.items().last_mut() {
             Some(Item::Comment(text)) => text.extend([" ", word]),
@@ -237,7 +244,7 @@ impl Draft {
         if let Some(line) = self.numeral_line.take()
             && let Some(MoveNumber { number, .. }) = self.number.take()
         {
-            self.push_word(&number.to_string(), line);
+            self.push_word(&number.to_string(), Place { line, gap: Gap::Space });
         }
     }
 

@@ -17,7 +17,8 @@ mod writer;
 pub use decode::decode;
 pub use reader::Reader;
 pub use record::{GameResult, Item, MoveNumber, Record, WrittenMove};
-pub use replay::{Fault, Replay};
+pub use replay::Replay;
+pub use writer::Movetext;
 
 /// The most text that one game may have.
 const MAX_GAME_BYTES: usize = 1 << 20;

@@ -140,7 +140,7 @@ impl Record {
     }
 
     /// The moves of the main line.
-    pub(super) fn moves(&self) -> impl Iterator<Item = &WrittenMove> {
+    pub fn moves(&self) -> impl Iterator<Item = &WrittenMove> {
         self.items.iter().filter_map(|item| if let Item::Move(written) = item { Some(written) } else { None })
     }
 

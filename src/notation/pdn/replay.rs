@@ -56,9 +56,8 @@ impl Record {
             referee.play(&self.items, &mut replay.parts, &mut replay.warnings)
         });
         replay.fault = played.err().map(|mut fault| {
-            let never_started = replay.parts.iter().all(|part| part.played().is_empty());
             let is_untyped = self.tag("GameType").or(self.tag("Variant")).is_none();
-            if let Some(suspicion) = (never_started && is_untyped).then(|| variant::suspicion(self)).flatten() {
+            if let Some(suspicion) = is_untyped.then(|| variant::suspicion(self)).flatten() {
                 fault.cause = format!("{suspicion} ({})", fault.cause);
             }
             fault

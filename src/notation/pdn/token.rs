@@ -132,7 +132,8 @@ fn move_(input: &str) -> Parsed<'_, Token<'_>> {
         text.push_str(square);
         rest = after;
     }
-    not(satisfy(char::is_alphabetic)).parse(rest)?;
+    // Otherwise a capture that is cut short would pass for a whole one.
+    not(one_of("xX")).parse(rest)?;
     Ok((rest, Token::Move(text)))
 }
 

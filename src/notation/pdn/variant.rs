@@ -55,14 +55,16 @@ pub fn check_variant(value: &str) -> Result<()> {
     Ok(())
 }
 
-/// Which other game a record seems to be, for one that has no `GameType` tag and cannot even start.
+/// Which other game a record seems to be, for one that has no `GameType` tag and cannot be replayed.
 pub fn suspicion(record: &Record) -> Option<String> {
     let texts = record.moves().map(|written| written.text.as_str()).chain(record.tag("FEN"));
     let high_squares = texts.flat_map(numbers).filter(|number| (33..=50).contains(number)).count();
     let opening = record.moves().next().filter(|_| record.tag("FEN").is_none());
     let game = match opening.map(|written| numbers(&written.text).collect::<Vec<_>>()).as_deref() {
         Some([31..=35, 26..=30]) => "international draughts (10x10)",
-        _ if high_squares > 1 => "international draughts (10x10)",
+        _ if high_squares > 1 || record.tag("FEN").is_some_and(|fen| fen.contains("-50")) => {
+            "international draughts (10x10)"
+        }
         Some([21..=24, 17..=20]) => "one in which White moves first, such as Italian draughts",
         _ => return None,
     };

@@ -22,10 +22,26 @@ impl fmt::Display for Record {
             write_tag(f, "Result", &result.to_string())?;
         }
 
+        let movetext = Movetext(&self.items).to_string();
+        let last_line = movetext.rsplit('\n').next().unwrap_or_default();
+        let space = match last_line.chars().count() {
+            0 => "",
+            width if width + 2 <= LINE_WIDTH => " ",
+            _ => "\n",
+        };
+        write!(f, "{movetext}{space}*\n\n")
+    }
+}
+
+/// Displays the body of a game, in lines that only a long comment makes too wide.
+pub struct Movetext<'a>(pub &'a [Item]);
+
+impl fmt::Display for Movetext<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut words = Vec::new();
-        push_words(&self.items, &mut words);
+        push_words(self.0, &mut words);
         let mut width = 0;
-        for word in words.iter().map(String::as_str).chain(["*"]) {
+        for word in &words {
             let length = word.chars().count();
             if width > 0 {
                 let fits = width + 1 + length <= LINE_WIDTH;
@@ -35,7 +51,7 @@ impl fmt::Display for Record {
             f.write_str(word)?;
             width += length;
         }
-        f.write_str("\n\n")
+        Ok(())
     }
 }
 

@@ -1,0 +1,183 @@
+//! One game, with all that is known about it.
+
+use std::fmt;
+
+use super::value::Value;
+use crate::notation::pdn::{Item, MoveNumber, Record, Replay};
+use crate::rules::{Color, Game, Move, Position, QUIET_PLY_LIMIT};
+
+pub struct Review {
+    pub record: Record,
+    pub replay: Replay,
+    /// The legal moves of the main line.
+    pub plies: Vec<Ply>,
+    /// Best play from the first position; `None` until the game is judged.
+    pub best_play: Option<Line>,
+    /// The index of the ply that lost the game.
+    pub losing_ply: Option<usize>,
+}
+
+pub struct Ply {
+    pub number: MoveNumber,
+    pub before: Position,
+    pub mv: Move,
+    /// The value after the move.
+    pub value: Option<Value>,
+    pub mistake: Option<Mistake>,
+}
+
+pub struct Mistake {
+    pub severity: Severity,
+    pub better: Line,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Severity {
+    Mistake,
+    Blunder,
+}
+
+#[derive(Clone)]
+pub struct Line {
+    pub start: Position,
+    pub moves: Vec<Move>,
+    pub value: Value,
+}
+
+/// A position to search.
+pub struct Question {
+    pub game: Game,
+    /// The moves to choose from.
+    pub moves: Vec<Move>,
+    /// A position with no moves after it, whose line is the whole answer.
+    pub is_problem: bool,
+}
+
+impl Review {
+    pub fn new(record: Record) -> Self {
+        let replay = record.replay();
+        let mut written = record.moves();
+        let mut plies: Vec<Ply> = Vec::new();
+        for part in &replay.parts {
+            for (index, ((&before, &mv), written)) in
+                part.positions().iter().zip(part.played()).zip(&mut written).enumerate()
+            {
+                // The file's own numbering is kept, since its comments refer to it.
+                let counted = plies.last().map_or(MoveNumber::first(before.turn()), |ply| ply.number.next());
+                let number = written.number.filter(|_| index == 0).unwrap_or(counted);
+                plies.push(Ply { number, before, mv, value: None, mistake: None });
+            }
+        }
+        drop(written);
+        Self { record, replay, plies, best_play: None, losing_ply: None }
+    }
+
+    pub fn start(&self) -> Option<Position> {
+        self.replay.parts.first().map(Game::start)
+    }
+
+    /// The last position reached.
+    pub fn end(&self) -> Option<Position> {
+        self.replay.parts.last().map(Game::position)
+    }
+
+    /// Best play, if the game starts from a position that was set up.
+    pub fn solution(&self) -> Option<&Line> {
+        self.best_play.as_ref().filter(|line| line.start != Position::START)
+    }
+
+    /// The number of the first move of a line from the start.
+    pub fn first_number(&self, start: Position) -> MoveNumber {
+        self.plies.first().map_or(MoveNumber::first(start.turn()), |ply| ply.number)
+    }
+
+    /// The parts of the game that there is something to say about.
+    pub fn judged_parts(&self) -> &[Game] {
+        if self.plies.is_empty() && self.replay.fault.is_some() { &[] } else { &self.replay.parts }
+    }
+
+    /// Each position where another move could have been played, and the last one unless the game is over.
+    ///
+    /// The move that was played needs no search: the positions after it give its value.
+    pub fn questions(&self) -> impl Iterator<Item = Question> {
+        let positions =
+            self.judged_parts().iter().flat_map(|part| (0..=part.played().len()).map(move |ply| (part, ply)));
+        positions.filter_map(|(part, ply)| {
+            let moves = other_moves(part, ply);
+            let is_problem = self.plies.is_empty();
+            (!moves.is_empty()).then(|| Question { game: recent_history(part, ply), moves, is_problem })
+        })
+    }
+
+    /// The players, the event and the date, as far as the tags give them.
+    pub fn title(&self) -> String {
+        let tag = |name| self.record.tag(name).filter(|value| value.contains(char::is_alphanumeric));
+        let players = match (tag("Black").or(tag("Red")), tag("White")) {
+            (None, None) => None,
+            (black, white) => Some(format!("{} v {}", black.unwrap_or("?"), white.unwrap_or("?"))),
+        };
+        [players.as_deref(), tag("Event"), tag("Date")].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The moves that were not played after `ply` plies.
+pub fn other_moves(game: &Game, ply: usize) -> Vec<Move> {
+    match game.played().get(ply) {
+        Some(played) => game.positions()[ply].moves(game.rules()).into_iter().filter(|mv| mv != played).collect(),
+        None if game.outcome().is_some() => Vec::new(),
+        None => game.legal_moves().to_vec(),
+    }
+}
+
+/// The game after `ply` plies, with only as much history as can bear on a draw.
+fn recent_history(game: &Game, ply: usize) -> Game {
+    let is_quiet = |&earlier: &usize| game.positions()[earlier].is_reversible(game.played()[earlier]);
+    let first = (0..ply).rev().take(QUIET_PLY_LIMIT).take_while(is_quiet).last().unwrap_or(ply);
+    let mut recent = Game::new(game.positions()[first], game.rules());
+    for &mv in &game.played()[first..ply] {
+        recent.play(mv).expect("the move was legal when the game was replayed");
+    }
+    recent
+}
+
+impl Ply {
+    pub fn side(&self) -> Color {
+        self.before.turn()
+    }
+
+    /// `?`, `??` or nothing.
+    pub fn mark(&self) -> &'static str {
+        match self.mistake.as_ref().map(|mistake| mistake.severity) {
+            Some(Severity::Blunder) => "??",
+            Some(Severity::Mistake) => "?",
+            None => "",
+        }
+    }
+}
+
+/// Such as `12... 22-18?`.
+impl fmt::Display for Ply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}{}", self.number, self.before.route(self.mv), self.mark())
+    }
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mistake => "mistake",
+            Self::Blunder => "blunder",
+        }
+    }
+}
+
+impl Line {
+    /// Each move, with the position before it.
+    pub fn steps(&self) -> impl Iterator<Item = (Position, Move)> {
+        self.moves.iter().scan(self.start, |position, &mv| Some((std::mem::replace(position, position.after(mv)), mv)))
+    }
+
+    pub fn to_items(&self, first: MoveNumber) -> Vec<Item> {
+        Item::line(self.start, &self.moves, first)
+    }
+}

@@ -1,0 +1,95 @@
+//! Scores from Black's side, as people read them.
+
+use std::fmt;
+
+use crate::engine::Score;
+use crate::rules::{Color, Outcome};
+
+/// The lead, in hundredths of a man, that gives three quarters of the prospects of a sure win.
+const PROSPECT_SCALE: f64 = 150.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Value {
+    /// Black's lead, in hundredths of a man.
+    Lead(i32),
+    /// A forced win, and the plies to the end if they are known.
+    Win(Color, Option<u32>),
+}
+
+impl Value {
+    pub fn from_score(score: Score, mover: Color) -> Self {
+        let ahead = if score > Score::ZERO { mover } else { !mover };
+        match score.mate_in_plies() {
+            Some(plies) => Self::Win(ahead, Some(plies.unsigned_abs())),
+            None if score.is_database_result() => Self::Win(ahead, None),
+            None => Self::Lead(score.centi() * sign(mover)),
+        }
+    }
+
+    /// The value of the position from which a move led to this one.
+    pub fn one_ply_earlier(self) -> Self {
+        match self {
+            Self::Win(winner, plies) => Self::Win(winner, plies.map(|plies| plies + 1)),
+            lead => lead,
+        }
+    }
+
+    /// A number that is higher the better this is for `side`; for a lead, hundredths of a man.
+    pub fn rank(self, side: Color) -> i32 {
+        const WIN: i32 = 1 << 29;
+        match self {
+            Self::Lead(lead) => lead * sign(side),
+            Self::Win(winner, plies) => plies.map_or(WIN, |plies| 2 * WIN - plies as i32) * sign(winner) * sign(side),
+        }
+    }
+
+    /// From -1, lost for `side`, to 1, won. A man matters less the more one side already leads.
+    pub fn prospects(self, side: Color) -> f64 {
+        (f64::from(self.rank(side)) / PROSPECT_SCALE).tanh()
+    }
+
+    /// A sentence, without its full stop.
+    pub fn in_words(self) -> String {
+        let ahead = if self.rank(Color::Black) > 0 { Color::Black } else { Color::White };
+        match self {
+            Self::Win(_, Some(0) | None) => self.to_string(),
+            Self::Win(_, Some(1..=2)) => format!("{self} move"),
+            Self::Win(..) => format!("{self} moves"),
+            Self::Lead(lead) => match lead.abs() {
+                ..LEVEL => format!("The position is level ({self})"),
+                LEVEL..DECISIVE => format!("{ahead} stands better ({self})"),
+                _ => format!("{ahead} should win ({self})"),
+            },
+        }
+    }
+}
+
+/// A smaller lead than this is none.
+pub const LEVEL: i32 = 30;
+/// A lead of this much should win.
+pub const DECISIVE: i32 = 80;
+
+impl From<Outcome> for Value {
+    fn from(outcome: Outcome) -> Self {
+        outcome.winner.map_or(Self::Lead(0), |winner| Self::Win(winner, Some(0)))
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match *self {
+            Self::Lead(0) => "0.00".to_owned(),
+            Self::Lead(lead) => format!("{:+.2}", f64::from(lead) / 100.0),
+            Self::Win(winner, Some(0)) => format!("{winner} has won"),
+            Self::Win(winner, Some(plies)) => format!("{winner} wins in {}", plies.div_ceil(2)),
+            Self::Win(winner, None) => format!("{winner} wins"),
+        })
+    }
+}
+
+fn sign(side: Color) -> i32 {
+    match side {
+        Color::Black => 1,
+        Color::White => -1,
+    }
+}

@@ -1,0 +1,167 @@
+//! What `analyse` finds, and the files that it writes.
+#![cfg(feature = "tools")]
+
+mod common;
+
+use std::fs;
+use std::process::Command;
+
+use common::{BINARY, Run, crownhead};
+use serde_json::{Value, json};
+
+/// 2... 22-18 gives a man away, since nothing can take back on 22.
+const BLUNDER: &str = "[Black \"Ann\"]\n[White \"Bob\"]\n[Result \"1-0\"]\n\
+                       [FEN \"B:W22,28,29,32:B1,4,5,10\"]\n1. 5-9 {mine} (4-8 28-24) 28-24 2. 10-15 22-18 3. 15x22 1-0\n";
+
+/// Counts material, so that no result depends on the network.
+fn analyse(flags: &[&str], input: &str) -> Run {
+    crownhead(&[&["analyse", "--option", "Eval=material"], flags].concat(), input)
+}
+
+fn json_of(input: &str) -> Value {
+    serde_json::from_str(&analyse(&["-", "--depth", "6", "--json"], input).success()).unwrap()
+}
+
+#[test]
+fn finds_the_blunder_and_a_better_line() {
+    let game = json_of(BLUNDER);
+    let moves = game["moves"].as_array().unwrap();
+    let marks: Vec<_> = moves.iter().map(|ply| ply["mistake"].as_str()).collect();
+    assert_eq!(marks, [None, None, None, Some("blunder"), None]);
+    assert_eq!(game["losing_ply"], 4);
+    assert_eq!((&moves[3]["side"], &moves[3]["score"]), (&json!("white"), &json!({ "cp": 100 })));
+    assert_eq!(moves[3]["better"]["score"], json!({ "cp": 0 }));
+
+    let better: Vec<&str> = moves[3]["better"]["moves"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+    assert_ne!(better[0], "22-18");
+    let replayed = format!("{}\n{}", moves[2]["fen"].as_str().unwrap(), better.join(" "));
+    analyse(&["-", "--check"], &replayed).success();
+
+    let text = analyse(&["-", "--depth", "6"], BLUNDER).success();
+    assert!(
+        text.contains("Game 1: Ann v Bob (1-0)") && text.contains("White lost the game with 2... 22-18??"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_drawn_game_has_no_losing_move() {
+    assert_eq!(json_of(&BLUNDER.replace("1-0", "1/2-1/2"))["losing_ply"], Value::Null);
+}
+
+#[test]
+fn a_win_thrown_away_loses_the_game() {
+    let game = json_of("[FEN \"B:WK2:BK1,K14\"] 1-6 2x9x18");
+    assert_eq!(game["moves"][0]["better"]["score"], json!({ "winner": "black", "plies": 7 }));
+    assert_eq!(game["moves"][0]["score"], json!({ "winner": "white", "plies": 1 }));
+    assert_eq!((&game["moves"][0]["mistake"], &game["losing_ply"]), (&json!("blunder"), &json!(1)));
+}
+
+#[test]
+fn solves_problems_to_the_end() {
+    for (fen, winner, plies) in
+        [("B:WK2:BK1,K14", "black", 7), ("W:WK23,K27:B12,K28", "white", 57), ("B:WK8:BK4", "black", 1)]
+    {
+        let solution = &json_of(&format!("[FEN \"{fen}\"]"))["solution"];
+        assert_eq!(solution["score"], json!({ "winner": winner, "plies": plies }));
+        assert_eq!(solution["moves"].as_array().unwrap().len(), plies);
+    }
+    let text = analyse(&["--fen", "B:WK2:BK1,K14", "--movetime", "20"], "").success();
+    assert!(text.contains("Black wins in 4 moves. Solution:\n1. 14-18"), "{text}");
+    assert!(analyse(&["--fen", "W:W5:BK1"], "").success().contains("Black wins: White has no move."));
+}
+
+#[test]
+fn a_depth_gives_the_same_result_on_any_number_of_threads() {
+    let games = format!("{BLUNDER}11-15 23-19 8-11 22-17 9-13 17-14 10x17 21x14 *\n{BLUNDER}");
+    let with = |threads| analyse(&["-", "--depth", "7", "--json", "--threads", threads], &games).success();
+    assert_eq!(with("1").lines().count(), 3);
+    assert_eq!(with("1"), with("3"));
+}
+
+#[test]
+fn a_bad_game_does_not_stop_the_others() {
+    let run = analyse(&["-", "--depth", "4"], &format!("11-15 22-18 9-13 *\n[GameType \"20\"] 32-28 *\n{BLUNDER}"));
+    assert!(run.stdout.contains("Stopped at line 1: illegal move 9-13") && run.stdout.contains("22-18??"), "{run:#?}");
+    assert!(run.failure(1).contains("2 games of standard input have errors"));
+}
+
+#[test]
+fn takes_only_the_chosen_games() {
+    let printed = analyse(&["-", "--check", "--json", "--game", "3,1"], "9-13 * 9-12 * 9-14 *").success();
+    let numbers: Vec<Value> =
+        printed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["game"].take()).collect();
+    assert_eq!(numbers, [1, 3]);
+    assert!(analyse(&["-", "--game", "2"], "9-13").failure(1).contains("no game 2"));
+}
+
+#[test]
+fn annotated_pdn_keeps_the_original_and_reads_back() {
+    let annotated = analyse(&["-", "--depth", "6", "--pdn", "-"], BLUNDER).success();
+    let flat = annotated.replace('\n', " ");
+    for part in ["[Black \"Ann\"]", "{mine} (4-8 28-24)", "22-18?? {+1.00. The blunder that lost the game.} (2... "] {
+        assert!(flat.contains(part), "{part} is not in {annotated}");
+    }
+    let (original, again) = (json_of(BLUNDER), json_of(&annotated));
+    assert_eq!((&again["moves"], &again["warnings"]), (&original["moves"], &json!([])));
+}
+
+#[test]
+fn the_page_stands_alone_and_holds_names_as_text() {
+    let hostile = "</script><!--<img src=x onerror=alert(1)>";
+    let page =
+        analyse(&["-", "--depth", "2", "--html", "-"], &BLUNDER.replace("Ann", hostile).replace("mine", hostile))
+            .success();
+    assert!(!page.contains("<img") && !page.contains("<!--") && !page.contains("://"));
+    let data = page.split("class=\"game\">").nth(1).unwrap().split("</script>").next().unwrap();
+    let game: Value = serde_json::from_str(data).unwrap();
+    assert!(game["heading"].as_str().unwrap().contains(hostile));
+    assert_eq!(game["steps"][1]["notes"], json!([hostile, "(4-8 28-24)"]));
+}
+
+#[test]
+fn names_cannot_control_the_terminal() {
+    let text = analyse(&["-", "--depth", "1"], &BLUNDER.replace("Ann", "\u{1b}[2JAnn")).success();
+    assert!(text.contains("Ann") && !text.contains('\u{1b}'));
+}
+
+#[test]
+fn never_changes_its_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = folder.path().join("in.pdn");
+    fs::write(&input, BLUNDER).unwrap();
+    let command = |flags: &[&str]| {
+        let mut command = Command::new(BINARY);
+        command.current_dir(&folder).args(["analyse", "--depth", "1"]).args(flags);
+        command
+    };
+    let refuses = |command: &mut Command, cause| {
+        let output = command.output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+        assert_eq!(output.status.code(), Some(1));
+    };
+    refuses(&mut command(&["in.pdn", "--pdn", "in.pdn"]), "input file");
+    refuses(&mut command(&["in.pdn", "--pdn", "out", "--html", "./in.pdn"]), "input file");
+    refuses(&mut command(&["in.pdn", "--pdn", "out", "--html", "./out"]), "both name");
+    refuses(&mut command(&["missing.pdn", "--pdn", "in.pdn"]), "cannot read missing.pdn");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&input, folder.path().join("link")).unwrap();
+        refuses(&mut command(&["link", "--pdn", "in.pdn"]), "input file");
+        refuses(command(&["-", "--pdn", "in.pdn"]).stdin(fs::File::open(&input).unwrap()), "input file");
+        refuses(command(&["in.pdn"]).stdout(fs::File::options().append(true).open(&input).unwrap()), "input file");
+    }
+
+    common::run(&mut command(&["in.pdn", "--pdn", "out.pdn", "--html", "out.html"]), "").success();
+    assert!(fs::read_to_string(folder.path().join("out.pdn")).unwrap().contains("[Annotator \"Crownhead"));
+    assert!(fs::read_to_string(folder.path().join("out.html")).unwrap().ends_with("</html>\n"));
+    assert_eq!(fs::read_to_string(&input).unwrap(), BLUNDER);
+}
+
+#[test]
+fn wrong_usage_has_status_two() {
+    for flags in [&[][..], &["-", "--depth", "0"], &["-", "--depth", "2", "--movetime", "5"], &["--fen", "B:W33:B1"]] {
+        analyse(flags, "").failure(2);
+    }
+}

@@ -1,0 +1,209 @@
+//! What the PDN reader takes and refuses, seen through `analyse --check`.
+#![cfg(feature = "tools")]
+
+mod common;
+
+use common::crownhead;
+use crownhead::rules::Game;
+use serde_json::Value;
+
+/// The position after 11-15 22-18 15x22 25x18.
+const EXCHANGE: &str = "B:W18,21,23,24,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,12";
+
+fn check(input: impl AsRef<[u8]>) -> Vec<Value> {
+    let run = crownhead(&["analyse", "-", "--check", "--json"], input);
+    let games: Vec<Value> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let is_sound = !games.is_empty() && games.iter().all(|game| game["error"].is_null());
+    assert_eq!(run.status, Some(if is_sound { 0 } else { 1 }), "{run:#?}");
+    games
+}
+
+/// The plies of each game, after checking that none has an error.
+#[track_caller]
+fn plies(input: &str) -> Vec<u64> {
+    let games = check(input);
+    assert!(games.iter().all(|game| game["error"].is_null()), "{input}\n{games:#?}");
+    games.iter().map(|game| game["plies"].as_u64().unwrap()).collect()
+}
+
+fn rewritten(input: impl AsRef<[u8]>) -> String {
+    crownhead(&["analyse", "-", "--check", "--pdn", "-"], input).stdout
+}
+
+#[test]
+fn reads_a_game_however_it_is_written() {
+    for text in [
+        "[Event \"x\"]\n1. 11-15 22-18 2. 15x22 25x18 *",
+        "[Event \"x\"]\r\n\r\n1.11-15 22-18\r\n2.15x22 25x18 1/2-1/2\r\n\u{1a}",
+        "[Event \"x\"]\r% note\r1. 11-15 22-18\r2. 15x22 25x18 ½–½",
+        "[ Event\n\"x\" ][round 1] 01. 11x15 22:18 02. 15-22 25-18 2-0",
+        "11-15 22-18 15x22 25x18",
+        "11–15, 22—18; 15×22, 25X18. Black wins on time.",
+        "11 - 15\u{a0}22- 18 15 x 22 25x\n18",
+        "1\t11-15\t22-18\n2\t15x22\t25x18\n",
+        "1) 11-15 22-18 2: 15x22 25x18",
+        "1. 11-15! 1... 22-18(?) 2. 15x22 $7 2. ... 25x18 !? 0-0",
+        "1. 11-15* 22-18 2. 15x22* 25x18*",
+        "11-15a 22-18 15x22 25x18Redoverstepped. 0-1",
+        "{one} 11-15 (9-13 {two} (9-14) 1-0) 22-18 (see page 12) % three\n15x22 {[Event \"no\"]} 25x18 {four} * {five}",
+        "*** My games (1946-50) ***\n=====\n1. Ohio\n\n[Event \"x\"]\n11-15 22-18 15x22 25x18 *\n\nPrinted 12/25",
+        "The 11-15 22-18 opening\n[Event \"x\"]\n11-15 22-18 15x22 25x18",
+        "Game 1: 11-15 22-18 15x22 25x18",
+        "[GameType \"21,B,8,8,N1,0\"]\n[FEN \"B:W21-32:B1-12.\"] 11-15 22-18 15x22 25x18",
+        "[FEN \"?:W21-32:B1-12\"] 11-15 22-18 15x22 25x18",
+        "/FEN \"W:W21-32:B1-12\"/ /FEN \"B::\"/ 11-15 22-18 15x22 25x18",
+        "11-15 22-18 15x22 /FEN \"W:W21,23-32:B1-10,12,22\"/ 25x18",
+        "f6-e5 c3d4 e5xc3 b2:d4",
+        "[GameType \"21,B,8,8,A0,0\"] c3-d4 f6-e5 d4xf6 g7xe5",
+    ] {
+        let games = check(text);
+        assert_eq!(games.len(), 1, "{text}\n{games:#?}");
+        let seen = (games[0]["plies"].as_u64(), games[0]["fen"].as_str(), games[0]["error"].as_str());
+        assert_eq!(seen, (Some(4), Some(EXCHANGE), None), "{text}");
+        assert_eq!(games[0]["warnings"].as_array().unwrap().len(), 0, "{text}");
+        assert_eq!(check(rewritten(text))[0]["fen"], EXCHANGE, "{text}");
+    }
+}
+
+#[test]
+fn finds_where_games_end() {
+    assert_eq!(plies("11-15 * 9-13 22-18 1-0 * 10-14 0-1"), [1, 2, 1]);
+    assert_eq!(plies("[Event \"a\"] 11-15 [Event \"b\"] 9-13 22-18"), [1, 2]);
+    assert_eq!(plies("1. 11-15 23-19 2. 8-11\n1. 9-13 22-18\n"), [3, 2]);
+    assert_eq!(plies("Game 1\n11-15 23-19\n\nGame 2\n9-13\n"), [2, 1]);
+    assert_eq!(plies("[Event \"a\"]\n[FEN \"B:WK2:BK1\"]\n[Event \"b\"]\n[FEN \"B:WK2:BK3\"]"), [0, 0]);
+    assert_eq!(plies("B:WK2:BK1,K14\nW:WK23,K27:B12,K28.\n"), [0, 0]);
+    assert_eq!(plies("[Black \"a\"]\n\n[White \"b\"]\n\n11-15\n\n23-19\n"), [2]);
+    assert_eq!(plies("[FEN \"B:W29:BK1\"] 1-6 29-25 6-1 1-1"), [3]);
+    assert_eq!(plies("[FEN \"B:W6,15:B1\"] 1-19 1-0"), [1]);
+}
+
+#[test]
+fn reads_every_encoding() {
+    let text = "[Black \"Zoë – “Ace”\"]\r\n11–15 22–18 15×22 25×18";
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let marked = format!("\u{feff}{text}");
+    for bytes in [
+        text.as_bytes().to_vec(),
+        marked.as_bytes().to_vec(),
+        utf16(text, u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        b"[Black \"Zo\xeb \x96 \x93Ace\x94\"]\r\n11\x9615 22\x9618 15\xd722 25\xd718".to_vec(),
+    ] {
+        // Enough copies that characters and line ends straddle the reader's buffers.
+        let games = check(bytes.repeat(2000));
+        assert_eq!(games.len(), 2000);
+        assert!(games.iter().all(|game| game["tags"]["Black"] == "Zoë – “Ace”" && game["fen"] == EXCHANGE));
+        assert_eq!(games[1999]["line"], 2000);
+    }
+}
+
+#[test]
+fn reports_a_fault_with_its_line_and_goes_on() {
+    let deep = format!("11-15 {}{}", "(9-13 ".repeat(101), ")".repeat(101));
+    let long = format!("11-15 {}", "{long} ".repeat(200_000));
+    for (game, plies, cause) in [
+        ("11-15 22-18 9-13", 2, "you must capture: 15x22"),
+        ("[FEN \"B:W6,7,14,15:B2\"] 2x18", 0, "2x9x18 or 2x11x18"),
+        ("[FEN \"B:W18,33:B1\"]", 0, "square 33"),
+        ("[FEN \"?:W18:B1\"]", 0, "who is to move"),
+        ("11-15 22-l8 15x22", 1, "'22-l8' is not a move"),
+        ("11-15 22 18", 1, "'22' is not a move"),
+        ("11-15 22-18 15x22x", 2, "is not a move"),
+        ("11-15 banana", 1, "'banana' is not a move"),
+        ("11-15 { a { b } }", 1, "'}' is not a move"),
+        ("11-15 {open", 1, "comment is not closed"),
+        ("11-15 (9-13", 1, "variation is not closed"),
+        ("11-15 )", 1, "closes no variation"),
+        ("[Site \"open", 0, "bad tag"),
+        ("[Regicide \"maybe\"]", 0, "true or false"),
+        ("[GameType \"20\"] 32-28", 0, "international"),
+        ("[GameType \"25,W,8,8,A0,0\"] c3-d4", 0, "Russian"),
+        ("[Variant \"Frisian\"] 11-15", 0, "another variant"),
+        ("32-28 19-23", 0, "10x10"),
+        ("[FEN \"W:W31-50:B1-20\"]", 0, "10x10"),
+        ("c3-d4 f6-g5", 0, "another variant"),
+        ("21-17 12-15", 0, "Italian"),
+        (&deep, 0, "limit of 100"),
+        (&long, 0, "limit of 1 MiB"),
+    ] {
+        let input = format!("9-13 *\n[Event \"bad\"]\n{game}\n\n[Event \"good\"]\n11-15 {{a}} 22-18 15x22 25x18 *");
+        let games = check(&input);
+        assert_eq!(games.len(), 3, "{cause}: {games:#?}");
+        assert!(games[1]["error"].as_str().is_some_and(|error| error.contains(cause)), "{cause}: {}", games[1]);
+        assert_eq!(games[1]["plies"], plies, "{cause}");
+        assert_eq!((&games[2]["game"], &games[2]["fen"]), (&3.into(), &EXCHANGE.into()), "{cause}");
+        let errors = crownhead(&["analyse", "-", "--check"], &input).failure(1);
+        assert!(errors.starts_with("error: game 2, line 3: "), "{errors}");
+    }
+}
+
+#[test]
+fn an_illegal_variation_is_only_a_warning() {
+    let run = crownhead(&["analyse", "-", "--check"], "11-15\n(9-13 9-14) 22-18");
+    assert!(run.stderr.starts_with("warning: game 1, line 2: illegal move 9-14"), "{run:#?}");
+    assert_eq!(run.success(), "Games: 1. Replayed: 1. With errors: 0.\n");
+}
+
+#[test]
+fn obeys_house_rule_tags() {
+    assert_eq!(plies("[ForcedCapture \"false\"] 11-15 22-18 9-13"), [3]);
+    let games = check("[Regicide \"true\"][FEN \"B:WK14,30:B10\"] 10x17 30-25");
+    assert!(games[0]["error"].as_str().unwrap().contains("a king was captured"));
+}
+
+#[test]
+fn says_when_a_file_holds_no_games() {
+    for (input, cause) in
+        [(&b""[..], "no games"), (b"Dear Ann,\nhello.\n", "no games"), (b"PK\x03\x04\0\0\0\0", "not text")]
+    {
+        assert!(crownhead(&["analyse", "-", "--check"], input).failure(1).contains(cause));
+    }
+}
+
+#[test]
+fn writes_standard_pdn_and_keeps_text_as_text() {
+    let input = "My } title\n[event “A \"B\" C”]\n[Site \"C:\\games\\\"]\n[Round \"\\\"] [X \\\"\"]\n\
+                 11x15! $7 {a} (9–13 (a note) 22-18) 22-18 15-22 % b } 9-13\n1-0 {c}\n";
+    let expected = "[Event \"A \\\"B\\\" C\"]\n[Site \"C:\\games\\\\\"]\n[Round \"\\\"] [X \\\"\"]\n\
+                    [GameType \"21\"]\n[Result \"1-0\"]\n\
+                    {My ) title} 1. 11-15! $7 {a} (9-13 {a note} 22-18) 1... 22-18 2. 15x22\n{b ) 9-13} {c} *\n\n";
+    assert_eq!(rewritten(input), expected);
+    assert_eq!(rewritten(expected), expected);
+}
+
+#[test]
+fn random_games_survive_careless_writing() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let (mut text, mut ends) = (String::new(), Vec::new());
+    for _ in 0..300 {
+        let mut game = Game::default();
+        text += "\n[Event \"random\"]\n";
+        while let Some(mv) = random.choice(game.legal_moves()).filter(|_| game.played().len() < 150) {
+            let squares: Vec<String> = game.position().route(mv).squares().iter().map(ToString::to_string).collect();
+            text += &squares.join(random.choice(["-", "x", ":", "–", " - "]).unwrap());
+            text += random.choice([" ", "\n", "\r\n", ", ", "! ", " {1-0 (} ", " $1 ", " 9. "]).unwrap();
+            game.play(mv).unwrap();
+        }
+        text += random.choice(["", "*", "1-0", "1/2-1/2"]).unwrap();
+        ends.push(game.position().to_string());
+    }
+    for text in [rewritten(&text), text] {
+        assert_eq!(check(text).iter().map(|game| game["fen"].as_str().unwrap()).collect::<Vec<_>>(), ends);
+    }
+}
+
+#[test]
+fn scraps_of_pdn_never_crash_it() {
+    let scraps = "[ ] { } ( ) \" \\ / * % $ ? ! . ... - x : \n \n\n 1 0 1. 11-15 22-18 1-0 99999999999 a1 c3-d4 é – ½ B: \
+                  [FEN\t\"B:WK2:BK1\"] [FEN\t\"?é\"] [Event\t\"x\"] /FEN\t\"W::\"/ wins";
+    let scraps: Vec<&str> = scraps.split(' ').chain([" "; 12]).collect();
+    let mut random = fastrand::Rng::with_seed(11);
+    let text: String = (0..60_000).map(|_| *random.choice(&scraps).unwrap()).collect();
+    let games = check(&text);
+    assert!(games.len() > 500);
+    assert!(games.iter().zip(1..).all(|(game, number)| game["game"] == number));
+    assert_eq!(check(rewritten(&text)).len(), games.len());
+}

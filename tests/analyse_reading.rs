@@ -38,6 +38,7 @@ fn reads_a_game_however_it_is_written() {
         "[Event \"x\"]\r% note\r1. 11-15 22-18\r2. 15x22 25x18 ½–½",
         "[ Event\n\"x\" ][round 1] 01. 11x15 22:18 02. 15-22 25-18 2-0",
         "11-15 22-18 15x22 25x18",
+        "11-15 22-18 15x22 25x18 1-0 (on time)",
         "11–15, 22—18; 15×22, 25X18. Black wins on time.",
         "11 - 15\u{a0}22- 18 15 x 22 25x\n18",
         "1\t11-15\t22-18\n2\t15x22\t25x18\n",
@@ -67,6 +68,7 @@ fn reads_a_game_however_it_is_written() {
 
 #[test]
 fn finds_where_games_end() {
+    assert_eq!(plies("11-15 *\n\n{not played} *"), [1, 0]);
     assert_eq!(plies("11-15 * 9-13 22-18 1-0 * 10-14 0-1"), [1, 2, 1]);
     assert_eq!(plies("[Event \"a\"] 11-15 [Event \"b\"] 9-13 22-18"), [1, 2]);
     assert_eq!(plies("1. 11-15 23-19 2. 8-11\n1. 9-13 22-18\n"), [3, 2]);

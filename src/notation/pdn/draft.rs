@@ -35,6 +35,7 @@ pub struct Draft {
     has_started: bool,
     has_body: bool,
     has_result: bool,
+    has_fault: bool,
     /// The last word was part of a remark such as "Black wins on time".
     in_remark: bool,
     /// It passed a limit and has been reported, so only its end is of interest.
@@ -46,8 +47,9 @@ impl Draft {
     pub fn admits_title(&self, text: &str, gap: Gap) -> bool {
         let is_set_apart = gap == Gap::BlankLine || (gap == Gap::NewLine && self.loose_title.is_some());
         let may_be_complete = self.variations.is_empty() && (self.has_body || self.tag_names.contains("fen"));
-        self.has_result
-            || (!self.has_started && (gap >= Gap::NewLine || self.loose_title.is_none()))
+        let starts_remark = |first: char| first.is_alphabetic() || first == '(';
+        let is_between_games = self.has_result || !self.has_started;
+        (is_between_games && (gap >= Gap::NewLine || text.starts_with(starts_remark)))
             || (is_set_apart && may_be_complete && !text.starts_with(|first: char| first.is_ascii_digit()))
     }
 
@@ -55,7 +57,9 @@ impl Draft {
     pub fn is_ended_by(&self, token: &Token, gap: Gap) -> bool {
         let follows_title = self.has_body && self.loose_title.is_some();
         match token {
-            Token::Comment(_) | Token::Title(_) | Token::Result(_) | Token::Punctuation => false,
+            // Comments and a result are a whole game, but a second result alone is none.
+            Token::Result(_) => self.has_result && !self.loose.is_empty() && self.loose_title.is_none(),
+            Token::Comment(_) | Token::Title(_) | Token::Punctuation => false,
             _ if self.has_result => true,
             Token::Tag(name, _) => self.has_body || self.restarts_header(name, gap),
             Token::BrokenTag(_) => self.has_body,
@@ -89,7 +93,7 @@ impl Draft {
         while let Some(&(line, _)) = self.variations.last() {
             self.close_variation();
             if self.variations.is_empty() {
-                self.record.items.push(Item::Fault { line, cause: "a variation is not closed with ')'".to_owned() });
+                self.fault(line, "a variation is not closed with ')'".to_owned());
             }
         }
         self.record.items.append(&mut self.loose);
@@ -184,7 +188,7 @@ impl Draft {
                 self.items().push(Item::comment(text));
             }
             Token::UnclosedComment(text) => {
-                self.record.items.push(Item::Fault { line, cause: "a comment is not closed with '}'".to_owned() });
+                self.fault(line, "a comment is not closed with '}'".to_owned());
                 self.items().push(Item::comment(text));
             }
             Token::Comment(_) | Token::Title(_) | Token::Punctuation | Token::End => {}
@@ -248,8 +252,11 @@ impl Draft {
         }
     }
 
+    /// Only the first is kept, since a replay ends there.
     fn fault(&mut self, line: u64, cause: String) {
-        self.items().push(Item::Fault { line, cause });
+        if !mem::replace(&mut self.has_fault, true) {
+            self.record.items.push(Item::Fault { line, cause });
+        }
     }
 
     fn items(&mut self) -> &mut Vec<Item> {

@@ -10,9 +10,13 @@ use serde_json::Value;
 /// The position after 11-15 22-18 15x22 25x18.
 const EXCHANGE: &str = "B:W18,21,23,24,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,12";
 
+fn objects(lines: &str) -> Vec<Value> {
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
 fn check(input: impl AsRef<[u8]>) -> Vec<Value> {
     let run = crownhead(&["analyse", "-", "--check", "--json"], input);
-    let games: Vec<Value> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let games = objects(&run.stdout);
     let is_sound = !games.is_empty() && games.iter().all(|game| game["error"].is_null());
     assert_eq!(run.status, Some(if is_sound { 0 } else { 1 }), "{run:#?}");
     games
@@ -132,12 +136,13 @@ fn reports_a_fault_with_its_line_and_goes_on() {
         (&long, 0, "limit of 1 MiB"),
     ] {
         let input = format!("9-13 *\n[Event \"bad\"]\n{game}\n\n[Event \"good\"]\n11-15 {{a}} 22-18 15x22 25x18 *");
-        let games = check(&input);
+        let run = crownhead(&["analyse", "-", "--check", "--json"], input);
+        let games = objects(&run.stdout);
         assert_eq!(games.len(), 3, "{cause}: {games:#?}");
         assert!(games[1]["error"].as_str().is_some_and(|error| error.contains(cause)), "{cause}: {}", games[1]);
         assert_eq!(games[1]["plies"], plies, "{cause}");
         assert_eq!((&games[2]["game"], &games[2]["fen"]), (&3.into(), &EXCHANGE.into()), "{cause}");
-        let errors = crownhead(&["analyse", "-", "--check"], &input).failure(1);
+        let errors = run.failure(1);
         assert!(errors.starts_with("error: game 2, line 3: "), "{errors}");
     }
 }

@@ -9,9 +9,8 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::{GameResult, MoveNumber};
-use crate::notation::move_text::DASHES;
+use crate::notation::move_text::{CROSSES, DASHES};
 
-const CROSSES: &str = "xX:\u{d7}";
 const QUOTES: &str = "\"'\u{201c}\u{201d}\u{201e}\u{2018}\u{2019}";
 
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -134,6 +133,8 @@ fn move_(input: &str) -> Parsed<'_, Token<'_>> {
     }
     // Otherwise a capture that is cut short would pass for a whole one.
     not(one_of("xX")).parse(rest)?;
+    // `01-1` is no move, and tidied up it would end the game.
+    not(result).parse(&text)?;
     Ok((rest, Token::Move(text)))
 }
 

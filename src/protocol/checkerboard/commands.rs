@@ -1,18 +1,24 @@
 //! What `enginecommand` understands.
 
+use std::fs::File;
+use std::io::{BufReader, ErrorKind};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::thread;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::session::{self, Session};
 use crate::endgame::Databases;
 use crate::engine::{OPTIONS, OptionKind};
 use crate::notation::Excerpt;
+use crate::protocol::lines::Lines;
 use crate::protocol::setup::{read_move, read_small_count, replay};
 use crate::protocol::{NAME, VERSION};
-use crate::rules::Game;
+use crate::rules::{Game, Position};
+
+/// CheckerBoard does not remember an engine's settings. It runs engines in its own folder.
+const SETTINGS_FILE: &str = "engines/crownhead.ini";
 
 const ENDGAME_PIECES: &str = "EndgamePieces";
 const MULTI_PV: &str = "MultiPV";
@@ -27,6 +33,11 @@ pub fn execute(command: &str) -> Result<Option<String>> {
     match (verb.as_str(), name.as_str()) {
         ("name", _) => Ok(Some(format!("{NAME} {VERSION}"))),
         ("about", _) => Ok(Some(format!("{NAME} {VERSION}\n\n{}.\nMIT licence.", env!("CARGO_PKG_DESCRIPTION")))),
+        ("staticevaluation", _) => {
+            let position: Position = rest.parse()?;
+            let score = session::with(|session| session.evaluate(&position))?;
+            Ok(Some(format!("{:+} for {}; a man is about 100", score.centi(), position.turn())))
+        }
         ("get", "protocolversion") => Ok(Some("2".to_owned())),
         ("get", "gametype") => Ok(Some("21".to_owned())),
         ("get", "cpus") => Ok(Some(thread::available_parallelism().map_or(1, NonZeroUsize::get).to_string())),
@@ -35,6 +46,27 @@ pub fn execute(command: &str) -> Result<Option<String>> {
         ("set", _) => session::with(|session| set(session, &name, value)),
         _ => Ok(None),
     }
+}
+
+/// Carries out the `set` commands of the settings file, if there is one. The error is the first that failed.
+pub fn read_settings(session: &mut Session) -> Result<()> {
+    let file = match File::open(SETTINGS_FILE) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        file => file.context(SETTINGS_FILE)?,
+    };
+    let mut result = Ok(());
+    for line in Lines::new(BufReader::new(file)) {
+        let line = line.context(SETTINGS_FILE)?;
+        result = result.and(line.text().and_then(|text| apply_setting(session, text)));
+    }
+    result.context(SETTINGS_FILE)
+}
+
+fn apply_setting(session: &mut Session, line: &str) -> Result<()> {
+    let (verb, rest) = first_word(line);
+    let (name, value) = first_word(rest);
+    ensure!(verb == "set" && set(session, &name, value)?.is_some(), "{} is not a setting", Excerpt(line));
+    Ok(())
 }
 
 fn get(session: &Session, name: &str) -> Option<String> {

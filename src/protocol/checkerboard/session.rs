@@ -4,18 +4,20 @@ use std::ffi::c_int;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{mem, panic, thread};
+use std::{panic, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 
 use super::abi::{Claim, TimeArguments, TimeMode};
-use super::status;
-use crate::engine::{Clock, Control, Engine, Limits, OPTIONS, Report};
-use crate::protocol::setup::duration;
+use super::{commands, status};
+use crate::engine::{Clock, Control, Engine, Limits, OPTIONS, Report, Score};
 use crate::rules::{Game, Move, Position, Rules};
 
 /// How often `playnow` is read.
 const POLL_PERIOD: Duration = Duration::from_millis(2);
+
+/// What the GUI sends for analysis, in which even a forced move deserves a deep search.
+const INFINITE_TIME: Duration = Duration::from_secs(8_600_000);
 
 /// A GUI may call from a thread with a small stack, so the search gets its own.
 const SEARCH_STACK_BYTES: usize = 8 << 20;
@@ -26,6 +28,7 @@ static SEARCH: Mutex<()> = Mutex::new(());
 /// Held only briefly: the GUI sends commands from its window's thread while a search runs.
 static SESSION: Mutex<Option<Session>> = Mutex::new(None);
 
+#[derive(Default)]
 pub struct Session {
     /// Away during a search.
     engine: Option<Engine>,
@@ -35,6 +38,8 @@ pub struct Session {
     pub history: Game,
     /// The `EndgamePieces` to go back to, while `enable_wld` is off.
     pub suspended_endgame_pieces: Option<String>,
+    /// The failure of a setting that had no reply to go in. The status line shows it after the next move.
+    unreported: Option<Error>,
 }
 
 /// Runs `work` on the library's one session.
@@ -61,12 +66,13 @@ extern "C" fn free_session() {
 impl Session {
     fn new() -> Self {
         atexit(free_session);
-        Self {
-            engine: Some(Engine::new()),
-            options: Vec::new(),
-            history: Game::default(),
-            suspended_endgame_pieces: None,
-        }
+        let mut session = Self { engine: Some(Engine::new()), ..Self::default() };
+        session.unreported = commands::read_settings(&mut session).err();
+        session
+    }
+
+    pub fn evaluate(&self, position: &Position) -> Result<Score> {
+        Ok(self.engine.as_ref().context("the engine is searching")?.evaluate(position))
     }
 
     pub fn option(&self, name: &str) -> Option<String> {
@@ -96,11 +102,13 @@ impl Session {
         engine
     }
 
-    /// Makes every change asked for meanwhile; the error is the last one that failed.
-    fn return_engine(&mut self, engine: Engine) -> Result<()> {
+    fn return_engine(&mut self, engine: Engine) {
         let engine = self.engine.insert(engine);
-        let changes = mem::take(&mut self.options).split_off(OPTIONS.len());
-        changes.iter().fold(Ok(()), |earlier, (name, value)| engine.set_option(name, value).and(earlier))
+        for (name, value) in self.options.drain(..).skip(OPTIONS.len()) {
+            if let Err(error) = engine.set_option(name, &value) {
+                self.unreported.get_or_insert(error);
+            }
+        }
     }
 
     /// The known history if it leads to the request's position, perhaps by the opponent's one move.
@@ -131,14 +139,14 @@ pub fn think(request: Request, host: &Host) -> Result<(Option<Move>, Claim)> {
     let _turn = lock(&SEARCH);
     let (mut game, mut engine) = with(|session| (session.game_for(&request), session.lend_engine()));
     let report = search(&mut engine, &game, request.time, &control, host);
-    let late_changes = with(|session| session.return_engine(engine));
+    with(|session| session.return_engine(engine));
 
     let report = report?.unwrap_or_else(|payload| panic::resume_unwind(payload));
     let Some(best) = report.best_move() else {
         (host.show)("no legal move: the game is lost");
         return Ok((None, Claim::Loss));
     };
-    if let Err(error) = late_changes {
+    if let Some(error) = with(|session| session.unreported.take()) {
         (host.show)(&super::error_text(&error));
     }
     game.play(best)?;
@@ -182,10 +190,10 @@ fn search(
 }
 
 fn limits(mode: TimeMode) -> Limits {
-    let bounded = |time: Duration| Some(duration(time.as_secs_f64()));
     match mode {
-        TimeMode::Average(time) => Limits { average_time: bounded(time), ..Limits::default() },
-        TimeMode::Exact(time) => Limits { move_time: bounded(time), ..Limits::default() },
+        TimeMode::Average(time) if time >= INFINITE_TIME => Limits::default(),
+        TimeMode::Average(time) => Limits { average_time: Some(time), ..Limits::default() },
+        TimeMode::Exact(time) => Limits { move_time: Some(time), ..Limits::default() },
         TimeMode::Clock { remaining, increment } => {
             Limits { clock: Some(Clock { remaining, increment, moves_to_go: None }), ..Limits::default() }
         }

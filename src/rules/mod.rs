@@ -3,6 +3,7 @@
 mod bitboard;
 mod game;
 mod house;
+mod jumper;
 mod movegen;
 mod moves;
 mod perft;

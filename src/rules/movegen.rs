@@ -1,5 +1,6 @@
 //! Move generation.
 
+use super::jumper::{Jump, Jumper};
 use super::{Bitboard, Color, Direction, Move, MoveList, Position, Rules, Square};
 
 /// Two routes can take the same pieces only by going round a loop of four jumps.
@@ -84,7 +85,15 @@ impl Position {
     #[inline(always)]
     pub(crate) fn for_each_capture_route(&self, mut visit: impl FnMut(Move)) {
         for from in self.capturers() {
-            self.jumper(from).extend(Bitboard::of(from), Bitboard::EMPTY, &mut visit);
+            let jumper = self.jumper(from);
+            // Most captures are single, and are finished here without a call.
+            for Jump { victim, landing } in jumper.jumps(from, Bitboard::EMPTY) {
+                if jumper.jumps(landing, victim).is_empty() {
+                    visit(Move::new(from, landing, victim));
+                } else {
+                    jumper.extend(landing, victim, &mut visit);
+                }
+            }
         }
     }
 
@@ -121,10 +130,10 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn jumper(&self, from: Square) -> Jumper {
+        let goes = |direction| u8::from(self.facing(direction).contains(from));
         Jumper {
             from,
-            goes_down: self.facing(Direction::DownLeft).contains(from),
-            goes_up: self.facing(Direction::UpLeft).contains(from),
+            directions: (goes(Direction::DownLeft) * 0b0011) | (goes(Direction::UpLeft) * 0b1100),
             prey: self.opponent(),
             empty: !self.occupied() | Bitboard::of(from),
         }
@@ -151,45 +160,6 @@ static NEIGHBOURS: [[Square; 64]; 2] = {
     }
     table
 };
-
-/// A piece in the middle of a capture. A man stays a man until the move is over, so reaching
-/// the far row ends it.
-pub(super) struct Jumper {
-    from: Square,
-    goes_down: bool,
-    goes_up: bool,
-    prey: Bitboard,
-    empty: Bitboard,
-}
-
-impl Jumper {
-    /// The piece taken and the landing square of a jump from `at`, if it is possible.
-    #[inline(always)]
-    pub(super) fn jump(&self, at: Bitboard, taken: Bitboard, direction: Direction) -> Option<(Bitboard, Bitboard)> {
-        if !(if direction.is_down() { self.goes_down } else { self.goes_up }) {
-            return None;
-        }
-        let victim = at.step(direction) & self.prey & !taken;
-        let landing = at.leap(direction) & self.empty;
-        (victim.any() && landing.any()).then_some((victim, landing))
-    }
-
-    fn extend(&self, at: Bitboard, taken: Bitboard, visit: &mut impl FnMut(Move)) {
-        let mut is_complete = true;
-        each_direction(
-            #[inline(always)]
-            |direction| {
-                if let Some((victim, landing)) = self.jump(at, taken, direction) {
-                    is_complete = false;
-                    self.extend(landing, taken | victim, visit);
-                }
-            },
-        );
-        if is_complete && let Some(to) = at.first() {
-            visit(Move::new(self.from, to, taken));
-        }
-    }
-}
 
 #[cfg(test)]
 mod tests {

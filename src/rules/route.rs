@@ -1,7 +1,7 @@
 //! The squares that a move passes through, rebuilt for people to read.
 
-use super::movegen::Jumper;
-use super::{Bitboard, Direction, Move, Position, Square};
+use super::jumper::Jumper;
+use super::{Bitboard, Move, Position, Square};
 
 /// One way to play a move: its origin and every landing square. It is written `11-15` or `9x18x27`.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -30,7 +30,7 @@ impl Position {
         }
         let mut routes = Vec::new();
         let start = Route { mv, squares: vec![mv.from()] };
-        trace(&self.jumper(mv.from()), &start, Bitboard::of(mv.from()), Bitboard::EMPTY, &mut routes);
+        trace(&self.jumper(mv.from()), &start, mv.from(), Bitboard::EMPTY, &mut routes);
         routes
     }
 
@@ -41,18 +41,14 @@ impl Position {
     }
 }
 
-fn trace(jumper: &Jumper, so_far: &Route, at: Bitboard, taken: Bitboard, routes: &mut Vec<Route>) {
-    if taken == so_far.mv.captured() && at.contains(so_far.mv.to()) {
+fn trace(jumper: &Jumper, so_far: &Route, at: Square, taken: Bitboard, routes: &mut Vec<Route>) {
+    if taken == so_far.mv.captured() && at == so_far.mv.to() {
         routes.push(so_far.clone());
         return;
     }
-    for direction in Direction::ALL {
-        if let Some((victim, landing)) = jumper.jump(at, taken, direction)
-            && (victim & so_far.mv.captured()).any()
-        {
-            let mut longer = so_far.clone();
-            longer.squares.extend(landing);
-            trace(jumper, &longer, landing, taken | victim, routes);
-        }
+    for jump in jumper.jumps(at, taken).filter(|jump| (jump.victim & so_far.mv.captured()).any()) {
+        let mut longer = so_far.clone();
+        longer.squares.push(jump.landing);
+        trace(jumper, &longer, jump.landing, taken | jump.victim, routes);
     }
 }

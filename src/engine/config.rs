@@ -13,7 +13,8 @@ use crate::search::textbook::Algorithm;
 
 pub const DEFAULT_HASH_MEGABYTES: usize = 64;
 pub const DEFAULT_OVERHEAD_MILLISECONDS: u64 = 40;
-pub const MAX_DATABASE_PIECES: u32 = 8;
+/// As a limit on pieces, more than any database has.
+pub const ALL_DATABASES: u32 = 8;
 
 pub struct Config {
     pub searcher: Searcher,
@@ -39,7 +40,7 @@ impl Config {
             threads: 1,
             lines: 1,
             move_overhead: Duration::from_millis(DEFAULT_OVERHEAD_MILLISECONDS),
-            database_pieces: MAX_DATABASE_PIECES,
+            database_pieces: ALL_DATABASES,
             textbook: None,
             handicap: None,
             seed: 0,

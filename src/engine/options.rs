@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow};
 
-use super::config::{Config, DEFAULT_HASH_MEGABYTES, DEFAULT_OVERHEAD_MILLISECONDS, Eval, MAX_DATABASE_PIECES};
+use super::config::{ALL_DATABASES, Config, DEFAULT_HASH_MEGABYTES, DEFAULT_OVERHEAD_MILLISECONDS, Eval};
 use super::level::{FULL_STRENGTH, Handicap};
 use crate::endgame::Databases;
 use crate::eval::network::Network;
@@ -147,7 +147,7 @@ pub const OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "EndgamePieces",
         about: "the largest endgame database to use; 0 is none",
-        kind: OptionKind::Spin { default: MAX_DATABASE_PIECES as i64, min: 0, max: MAX_DATABASE_PIECES as i64 },
+        kind: OptionKind::Spin { default: ALL_DATABASES as i64, min: 0, max: ALL_DATABASES as i64 },
         apply: |config, value| {
             config.relearn();
             set(&mut config.database_pieces, value.number() as u32)

@@ -35,30 +35,27 @@ impl<K: Kernels> Worker<'_, K> {
         let shown = self.shared.settings.lines.min(moves.len());
         let mut report = Report::default();
         for depth in 1..=max_depth.unwrap_or(MAX_DEPTH) {
-            let nodes_before = self.nodes;
-            self.selective_depth = 0;
+            (self.selective_depth, self.has_estimated) = (0, false);
             for line in 0..shown {
                 self.aspirate(&root, &mut moves[line..], depth);
             }
-            if !self.is_aborted {
-                moves[..shown].sort_by_key(|root_move| Reverse(root_move.line.score));
-            }
             if !self.is_aborted || !self.has_result {
+                moves[..shown].sort_by_key(|root_move| Reverse(root_move.line.score));
                 (report.depth, report.selective_depth) = (depth as u32, self.selective_depth as u32);
+            }
+            // Part of an iteration can find a better move, but its scores do not compare with the last one's.
+            if !self.is_aborted || !self.has_result || shown == 1 {
+                report.lines = moves[..shown].iter().map(|root_move| self.shown_line(&root_move.line)).collect();
             }
             self.has_result = true;
             report.nodes = self.publish();
-            report.lines = moves[..shown].iter().map(|root_move| self.shown_line(&root_move.line)).collect();
             report.elapsed = started.elapsed();
             report.hash_full = self.shared.table.fullness();
             report.database_hits = self.shared.database_hits.load(Relaxed);
             on_report(&report);
 
             let budget = &self.shared.budget;
-            let is_exhausted = max_depth.is_none()
-                && depth > 1
-                && self.selective_depth < depth as usize / 2
-                && self.nodes - nodes_before < 1000;
+            let is_exhausted = max_depth.is_none() && !self.has_estimated;
             if self.is_aborted
                 || is_exhausted
                 || (budget.rewards_haste() && is_obvious(&moves, depth))

@@ -6,6 +6,7 @@ use super::endings::Verdict;
 use super::ordering::{Picker, capture_promise};
 use super::path::Node;
 use super::pruning::Standing;
+use super::quiescence::Threats;
 use super::table::{Bound, Entry};
 use super::worker::Worker;
 use super::{Depth, Score, Window};
@@ -22,12 +23,21 @@ pub struct Task<'a> {
     pub standing: Option<Standing>,
 }
 
+impl Task<'_> {
+    /// Moves may be skipped once one has been searched, unless that would claim a loss without proof.
+    #[inline(always)]
+    fn allows_skipping(&self, best_so_far: Score) -> bool {
+        let is_known_anyway = self.standing.is_some_and(|standing| standing.score.is_proven());
+        if is_known_anyway { !best_so_far.is_mate() } else { !best_so_far.is_proven() }
+    }
+}
+
 impl<K: Kernels> Worker<'_, K> {
     /// The score of `node`, exact within `window`.
     #[inline(always)]
     pub fn search(&mut self, node: &Node, depth: Depth, window: Window) -> Score {
         if depth <= 0 {
-            return self.quiesce(node, window, super::quiescence::STEPS);
+            return self.quiesce(node, window, Threats::Answer);
         }
         self.shared.table.prefetch(node.key);
         self.cpu.run(
@@ -99,11 +109,15 @@ impl<K: Kernels> Worker<'_, K> {
         let (mut best_score, mut best_index) = (-Score::INFINITE, None);
         let mut failed = ArrayVec::<Move, MAX_MOVES>::new();
         for (place, candidate) in picker.enumerate() {
-            if !best_score.is_mate() && self.is_too_unlikely(task, candidate) {
+            let may_skip = task.allows_skipping(best_score);
+            if may_skip && self.is_too_unlikely(task, candidate) {
                 break;
             }
             let mv = task.moves[usize::from(candidate.index)];
             let child = task.node.after(mv);
+            if may_skip && self.is_futile(task, &child) {
+                continue;
+            }
             let score = if place == 0 {
                 -self.search(&child, task.depth - 1, -window)
             } else {

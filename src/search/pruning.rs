@@ -9,8 +9,8 @@ use super::{Depth, Score, Window};
 use crate::eval::network::{Kernels, PRIOR_UNIT};
 
 const MAX_STANDING_CUT_DEPTH: Depth = 8;
-const MIN_PROBABLE_CUT_DEPTH: Depth = 5;
-const MAX_SKIPPING_DEPTH: Depth = 4;
+const MIN_PROBABLE_CUT_DEPTH: Depth = 4;
+const MAX_SKIPPING_DEPTH: Depth = 6;
 
 /// What is known of a node without a capture before any move is searched.
 #[derive(Clone, Copy)]
@@ -38,6 +38,7 @@ impl<K: Kernels> Worker<'_, K> {
             return None;
         }
         self.history_draws += u64::from(entry.rests_on_history);
+        self.has_estimated = true;
         Some(score)
     }
 
@@ -63,7 +64,7 @@ impl<K: Kernels> Worker<'_, K> {
             return None;
         }
         let score = self.search(task.node, task.depth * 2 / 5, Window::above(raised - 1));
-        (score >= raised).then(|| if score.is_mate() || score.is_database_result() { score } else { score - margin })
+        (score >= raised).then(|| if score.is_proven() { score } else { score - margin })
     }
 
     /// Near the horizon, steps that the network and history both dislike are not searched.
@@ -72,6 +73,15 @@ impl<K: Kernels> Worker<'_, K> {
         task.depth <= MAX_SKIPPING_DEPTH
             && prunable(task).is_some()
             && candidate.shortfall > self.tuning.unlikely_prior + self.tuning.unlikely_prior_per_ply * task.depth
+    }
+
+    /// Near the horizon and far below alpha, only a step that forces a capture can help.
+    #[inline(always)]
+    pub fn is_futile(&self, task: &Task, child: &Node) -> bool {
+        let margin = self.tuning.futile_margin + self.tuning.futile_margin_per_ply * task.depth;
+        task.depth <= MAX_SKIPPING_DEPTH
+            && prunable(task).is_some_and(|standing| standing.score + margin <= task.window.alpha)
+            && !child.position.has_capture()
     }
 
     /// How many plies less the move to `child` gets at first; `place` is its turn, from 0.
@@ -86,7 +96,7 @@ impl<K: Kernels> Worker<'_, K> {
             + tuning.reduction_behind * behind / 100
             - tuning.reduction_open * i32::from(task.window.is_open())
             - tuning.reduction_forcing * i32::from(child.position.has_capture());
-        (fraction / 256).clamp(0, task.depth - 2)
+        (fraction / 256).clamp(0, task.depth - 1)
     }
 }
 

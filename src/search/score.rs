@@ -37,7 +37,7 @@ impl Score {
 
     /// Whether a database shows a win or a loss, without its length and without the 40-move rule.
     pub const fn is_database_result(self) -> bool {
-        self.0.abs() >= DATABASE_WIN - MAX_EVAL && !self.is_mate()
+        self.is_proven() && !self.is_mate()
     }
 
     pub(crate) const fn from_centi(centi: i32) -> Self {
@@ -75,6 +75,11 @@ impl Score {
     /// The score of a repetition or of the 40-move rule.
     pub(crate) fn of_draw(rules: Rules, position: &Position, ply: usize) -> Self {
         Self::of_result(rules.winner_of_draw(position), position, ply)
+    }
+
+    /// Whether this is a forced end or a database result, and not an opinion.
+    pub(crate) const fn is_proven(self) -> bool {
+        self.0.abs() >= DATABASE_WIN - MAX_EVAL
     }
 
     pub(crate) const fn is_mate(self) -> bool {

@@ -1,5 +1,15 @@
 //! Every number that steers the search, in one place.
 
+/// One number, as `crownhead tune` sees it.
+#[cfg(feature = "tools")]
+#[derive(Clone, Copy)]
+pub struct Knob {
+    pub name: &'static str,
+    pub value: i32,
+    /// A change that is large enough to matter.
+    pub step: i32,
+}
+
 macro_rules! tuning {
     ($($(#[doc = $doc:literal])+ $name:ident = $value:literal, step $step:literal;)+) => {
         /// Margins are in hundredths of a man, and reductions in 256ths of a ply.
@@ -10,11 +20,16 @@ macro_rules! tuning {
 
         impl Tuning {
             pub const BEST: Self = Self { $($name: $value,)+ };
+        }
 
-            /// Each number with its name, and a change that is large enough to matter.
-            #[cfg(feature = "tools")]
-            pub fn knobs(&mut self) -> Vec<(&'static str, &mut i32, i32)> {
-                vec![$((stringify!($name), &mut self.$name, $step),)+]
+        #[cfg(feature = "tools")]
+        impl Tuning {
+            const COUNT: usize = [$($value,)+].len();
+            pub const KNOBS: [Knob; Self::COUNT] = [$(Knob { name: stringify!($name), value: $value, step: $step },)+];
+
+            /// Takes the numbers in the order of `KNOBS`.
+            pub fn from_values([$($name,)+]: [i32; Self::COUNT]) -> Self {
+                Self { $($name,)+ }
             }
         }
     };
@@ -22,39 +37,43 @@ macro_rules! tuning {
 
 tuning! {
     /// Half the width of the first window around the last iteration's score.
-    aspiration = 10, step 3;
+    aspiration = 12, step 5;
     /// A node is cut if its evaluation is this far above beta...
-    standing_margin = 8, step 6;
+    standing_margin = 8, step 10;
     /// ...and this much more for each ply of depth...
-    standing_margin_per_ply = 14, step 4;
+    standing_margin_per_ply = 14, step 5;
     /// ...and this much more if a capture is threatened.
-    standing_margin_threatened = 25, step 12;
+    standing_margin_threatened = 25, step 20;
     /// A node is cut if a shallow search is this far above beta...
-    probe_margin = 10, step 8;
+    probe_margin = 10, step 10;
     /// ...and this much more for each ply of depth.
     probe_margin_per_ply = 4, step 2;
-    /// Near the horizon, a step is skipped if its prior is this far below the best...
-    unlikely_prior = 500, step 120;
+    /// A step is skipped if its prior is this far below the best...
+    unlikely_prior = 150, step 80;
     /// ...and this much more for each ply of depth.
-    unlikely_prior_per_ply = 250, step 60;
+    unlikely_prior_per_ply = 90, step 30;
+    /// Steps that force nothing are skipped if the evaluation is this far below alpha...
+    futile_margin = 12, step 10;
+    /// ...and this much more for each ply of depth.
+    futile_margin_per_ply = 12, step 5;
     /// The reduction of every step but the first.
-    reduction = 100, step 60;
+    reduction = 150, step 100;
     /// Times the logarithms of the depth and of the step's place in the order.
-    reduction_late = 110, step 25;
+    reduction_late = 110, step 40;
     /// For each unit of prior below the best.
-    reduction_unlikely = 70, step 25;
+    reduction_unlikely = 180, step 60;
     /// For each man that the evaluation is below alpha.
-    reduction_behind = 200, step 80;
+    reduction_behind = 200, step 200;
     /// Taken off on the principal variation.
-    reduction_open = 200, step 80;
+    reduction_open = 200, step 120;
     /// Taken off for a step that forces a capture.
-    reduction_forcing = 100, step 80;
+    reduction_forcing = 100, step 150;
     /// The weight of history beside the prior, in 256ths.
-    history_weight = 8, step 3;
+    history_weight = 16, step 6;
     /// A cut adds this to a step's history for each ply of depth.
-    history_bonus = 200, step 60;
-    /// Quiescence tries sacrifices unless the evaluation is this far below alpha.
-    shot_margin = 60, step 25;
-    /// Quiescence tries a sacrifice unless its prior is this far below the best.
-    shot_prior = 200, step 100;
+    history_bonus = 200, step 80;
+    /// Quiescence answers a threat if the evaluation is this near alpha...
+    threat_margin = 60, step 30;
+    /// ...with the steps whose prior is at most this far below the best.
+    threat_prior = 400, step 160;
 }

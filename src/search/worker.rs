@@ -43,6 +43,8 @@ pub struct Worker<'a, K> {
     pub selective_depth: usize,
     /// Grows whenever a score rests on the moves before the root.
     pub history_draws: u64,
+    /// Stays false through an iteration whose every line ends in a database or with the game.
+    pub has_estimated: bool,
     pub has_result: bool,
     /// Once this is set, scores mean nothing and the search unwinds.
     pub is_aborted: bool,
@@ -65,6 +67,7 @@ impl<'a, K: Kernels> Worker<'a, K> {
             nodes: 0,
             selective_depth: 0,
             history_draws: 0,
+            has_estimated: false,
             has_result: false,
             is_aborted: false,
             published_nodes: 0,
@@ -106,6 +109,7 @@ impl<'a, K: Kernels> Worker<'a, K> {
         // Fading towards the 40-move draw makes the side that is ahead prefer progress.
         const FADE_PLIES: i32 = 200;
         const LEAD_UNDER_COUNT_WINS: i32 = 200;
+        self.has_estimated = true;
         let position = &node.position;
         let faded = self.evaluator.evaluate(self.cpu, position) * (FADE_PLIES - node.quiet_plies as i32) / FADE_PLIES;
         if !self.rules.count_wins {
@@ -129,6 +133,8 @@ impl<'a, K: Kernels> Worker<'a, K> {
         let budget = &self.shared.budget;
         let may_stop = self.has_result || self.nodes >= GRACE_NODES;
         self.is_aborted |= self.shared.is_over.load(Relaxed) || (may_stop && budget.is_spent(nodes));
-        self.next_poll = self.nodes + budget.nodes_left(nodes).clamp(1, POLL_INTERVAL);
+        // Early nodes can be slow: the system hands out the table's memory as it is first touched.
+        let interval = POLL_INTERVAL.min(8 + self.nodes / 16);
+        self.next_poll = self.nodes + budget.nodes_left(nodes).clamp(1, interval);
     }
 }

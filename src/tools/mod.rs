@@ -32,6 +32,8 @@ pub enum Tool {
     Selfplay(training::SelfplayArgs),
     /// Train a network on self-play games
     Train(training::TrainArgs),
+    /// Tune the numbers of the search by self-play
+    Tune(training::TuneArgs),
     /// Host a CheckerBoard library for `match`
     #[command(hide = true)]
     Host(arena::HostArgs),
@@ -47,6 +49,7 @@ impl Tool {
             Self::Endgame(args) => endgame::run(args),
             Self::Selfplay(args) => training::selfplay(args),
             Self::Train(args) => training::train(args),
+            Self::Tune(args) => training::tune(args),
             Self::Host(args) => arena::host(args),
         }
     }

@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::dataset::{Example, VALUE_SCALE};
 use super::model::{Block, Head, Model};
+use super::vectors::{Lanes, add_scaled, clipped, dot, stop_where_clipped};
 use crate::eval::network::{
     ACCUMULATOR_CEILING, ACCUMULATOR_UNIT, ACTIVATIONS, BLOCK_WIDTH, FIRST_HIDDEN, OUTPUT_UNIT, SECOND_HIDDEN,
     black_features, head_index, material, step_slot,
@@ -49,8 +50,6 @@ struct BlockState {
     /// Clipped, in the two halves that are multiplied.
     sums: [[f32; ACTIVATIONS]; 2],
     activations: [f32; ACTIVATIONS],
-    /// The activations that are not zero, as bits. Only they pass anything on, either way.
-    active: u64,
 }
 
 /// What the forward pass leaves for the backward one.
@@ -68,7 +67,7 @@ pub struct Pass {
 
 impl Pass {
     pub fn new(model: &Model) -> Self {
-        let block = BlockState { sums: [[0.0; ACTIVATIONS]; 2], activations: [0.0; ACTIVATIONS], active: 0 };
+        let block = BlockState { sums: [[0.0; ACTIVATIONS]; 2], activations: [0.0; ACTIVATIONS] };
         Self {
             features: ArrayVec::new(),
             head: 0,
@@ -103,12 +102,12 @@ impl Pass {
         self.head = head_index(position);
         let head = &model.outputs.heads[self.head];
 
-        let mut first = head.first_bias;
         for (block, state) in model.blocks.iter().zip(&mut self.blocks) {
             state.activate(block, &self.features);
-            for input in bits(state.active) {
-                add_scaled(&mut first, &block.first[self.head][input], state.activations[input]);
-            }
+        }
+        let mut first = head.first_bias;
+        for (output, sum) in first.iter_mut().enumerate() {
+            *sum += weigh_activations(model, &self.blocks, |block| &block.first[self.head][output]);
         }
         self.first = clipped(first, 1.0);
         let mut second = head.second_bias;
@@ -126,10 +125,8 @@ impl Pass {
         position.for_each_step(|step| self.steps.push((step_slot(Color::Black, step), 0.0)));
         let mut highest = f32::MIN;
         for (slot, logit) in &mut self.steps {
-            *logit = model.outputs.policy_bias[*slot];
-            for (block, state) in model.blocks.iter().zip(&self.blocks) {
-                *logit += dot(&state.activations, &block.policy[*slot]);
-            }
+            *logit =
+                model.outputs.policy_bias[*slot] + weigh_activations(model, &self.blocks, |block| &block.policy[*slot]);
             highest = highest.max(*logit);
         }
         self.steps.iter_mut().for_each(|(_, weight)| *weight = (*weight - highest).max(-20.0).exp());
@@ -148,15 +145,16 @@ impl Pass {
         for (slot, error) in self.steps.iter().map(step_error) {
             gradient.outputs.policy_bias[slot] += error;
         }
+        let erring_outputs = first_error.iter().rev().fold(0, |set, &error| set << 1 | u64::from(error != 0.0));
         for ((block, state), gradient) in model.blocks.iter().zip(&self.blocks).zip(&mut gradient.blocks) {
             let mut activation_error = [0.0; ACTIVATIONS];
             for (slot, error) in self.steps.iter().map(step_error) {
                 add_scaled(&mut gradient.policy[slot], &state.activations, error);
                 add_scaled(&mut activation_error, &block.policy[slot], error);
             }
-            for input in bits(state.active) {
-                add_scaled(&mut gradient.first[self.head][input], &first_error, state.activations[input]);
-                activation_error[input] += dot(&block.first[self.head][input], &first_error);
+            for output in bits(erring_outputs) {
+                add_scaled(&mut gradient.first[self.head][output], &state.activations, first_error[output]);
+                add_scaled(&mut activation_error, &block.first[self.head][output], first_error[output]);
             }
             state.backward(&activation_error, &self.features, gradient);
         }
@@ -194,10 +192,8 @@ impl BlockState {
             }
             self.sums[side] = clipped(sums, CEILING);
         }
-        self.active = 0;
         for index in 0..ACTIVATIONS {
             self.activations[index] = self.sums[0][index] * self.sums[1][index];
-            self.active |= u64::from(self.activations[index] > 0.0) << index;
         }
     }
 
@@ -234,40 +230,14 @@ fn bits(mut set: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The dot product of all activations with one row of each block.
 #[inline(always)]
-fn add_scaled<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], factor: f32) {
-    for index in 0..N {
-        sums[index] += terms[index] * factor;
+fn weigh_activations(model: &Model, states: &[BlockState], row: impl Fn(&Block) -> &[f32; ACTIVATIONS]) -> f32 {
+    let mut lanes = Lanes::default();
+    for (block, state) in model.blocks.iter().zip(states) {
+        lanes.add_products(&state.activations, row(block));
     }
-}
-
-/// Summed in eight lanes, since the compiler may not reorder a plain sum into vectors.
-#[inline(always)]
-fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        for lane in 0..8 {
-            lanes[lane] += a[lane] * b[lane];
-        }
-    }
-    // Hidden from the optimiser, which would otherwise narrow the loop to suit the sum below.
-    let [a, b, c, d, e, f, g, h] = std::hint::black_box(lanes);
-    ((a + e) + (c + g)) + ((b + f) + (d + h))
-}
-
-#[inline(always)]
-fn clipped<const N: usize>(mut sums: [f32; N], ceiling: f32) -> [f32; N] {
-    for sum in &mut sums {
-        *sum = sum.clamp(0.0, ceiling);
-    }
-    sums
-}
-
-#[inline(always)]
-fn stop_where_clipped<const N: usize>(errors: &mut [f32; N], outputs: &[f32; N], ceiling: f32) {
-    for index in 0..N {
-        errors[index] = if (outputs[index] > 0.0) & (outputs[index] < ceiling) { errors[index] } else { 0.0 };
-    }
+    lanes.total()
 }
 
 #[cfg(test)]

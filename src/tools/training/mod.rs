@@ -1,6 +1,7 @@
-//! Making a network from the engine's own games.
+//! Making the engine stronger from its own games: the network, and the numbers of the search.
 
 mod dataset;
+mod equipment;
 mod games_file;
 mod gradient;
 mod model;
@@ -8,6 +9,9 @@ mod optimiser;
 mod playout;
 mod selfplay;
 mod train;
+mod tune;
+mod vectors;
 
 pub use selfplay::{Args as SelfplayArgs, run as selfplay};
 pub use train::{Args as TrainArgs, run as train};
+pub use tune::{Args as TuneArgs, run as tune};

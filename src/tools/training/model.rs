@@ -10,7 +10,7 @@ use crate::eval::network::{self, *};
 pub struct Block {
     pub bias: [f32; BLOCK_WIDTH],
     pub features: [[f32; BLOCK_WIDTH]; FEATURES],
-    pub first: [[[f32; FIRST_HIDDEN]; ACTIVATIONS]; HEADS],
+    pub first: [[[f32; ACTIVATIONS]; FIRST_HIDDEN]; HEADS],
     pub policy: [[f32; ACTIVATIONS]; STEP_SLOTS],
 }
 
@@ -123,7 +123,7 @@ impl Model {
             each(block.policy.as_flattened_mut(), twin.policy.as_flattened_mut(), POLICY_WEIGHT_UNIT, visit);
             for (first, twin) in block.first.iter_mut().zip(&mut twin.first) {
                 for (index, weight) in first.as_flattened_mut().iter_mut().enumerate() {
-                    let (input, output) = (index / FIRST_HIDDEN, index % FIRST_HIDDEN);
+                    let (output, input) = (index / ACTIVATIONS, index % ACTIVATIONS);
                     visit(weight, &mut twin[input / 4][output][input % 4], FIRST_WEIGHT_UNIT);
                 }
             }

@@ -10,7 +10,7 @@ use crate::rules::{Bitboard, Color, Game, Move, Position, Rules};
 use crate::search::{Control, Limits, Line, Searcher, Settings};
 
 /// A game with this many plies of no progress is taken as drawn.
-const STALL_PLIES: usize = 24;
+pub const STALL_PLIES: usize = 24;
 const MAX_OPENING_SCORE: i32 = 90;
 /// Samples that a game may have in positions that a database calls drawn.
 const DRAWN_SAMPLES: usize = 10;

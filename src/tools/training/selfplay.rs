@@ -10,12 +10,9 @@ use std::time::Instant;
 use anyhow::Result;
 use rayon::ThreadPoolBuilder;
 
+use super::equipment;
 use super::games_file::{GameId, Writer};
 use super::playout::Player;
-use crate::endgame::Databases;
-use crate::eval::Evaluation;
-use crate::eval::network::Network;
-use crate::search::Settings;
 use crate::tools::all_cores;
 use crate::tools::progress::Progress;
 use crate::tools::shard::Shard;
@@ -39,23 +36,13 @@ pub struct Args {
     /// Games to play at once
     #[arg(long, default_value_t = all_cores())]
     threads: NonZeroUsize,
-    /// Play with this network instead of the built-in one
-    #[arg(long, value_name = "FILE")]
-    network: Option<PathBuf>,
-    /// Play with the material count, to start from nothing
-    #[arg(long, conflicts_with = "network")]
-    material: bool,
-    /// Take exact results from the databases in this folder
-    #[arg(long, value_name = "DIR")]
-    endgame_path: Option<PathBuf>,
+    #[command(flatten)]
+    equipment: equipment::Args,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let network = args.network.as_deref().map(Network::load).transpose()?.map_or_else(Network::built_in, Into::into);
-    let (databases, faults) = args.endgame_path.as_deref().map(Databases::open).unwrap_or_default();
-    faults.into_iter().next().map_or(Ok(()), Err)?;
-    let evaluation = if args.material { Evaluation::Material } else { Evaluation::Network(&network) };
-    let settings = Settings::new(evaluation, &databases);
+    let equipment = args.equipment.load()?;
+    let settings = equipment.settings();
 
     let (writer, present) = Writer::open(&args.output)?;
     let ids = || {

@@ -1,0 +1,47 @@
+//! The network and databases that self-play is done with.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::endgame::Databases;
+use crate::eval::Evaluation;
+use crate::eval::network::Network;
+use crate::search::Settings;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Play with this network instead of the built-in one
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    /// Play with the material count, to start from nothing
+    #[arg(long, conflicts_with = "network")]
+    material: bool,
+    /// Take exact results from the databases in this folder
+    #[arg(long, value_name = "DIR")]
+    endgame_path: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn load(&self) -> Result<Equipment> {
+        let network = self.network.as_deref().map(Network::load).transpose()?.map_or_else(Network::built_in, Arc::new);
+        let (databases, faults) = self.endgame_path.as_deref().map(Databases::open).unwrap_or_default();
+        match faults.into_iter().next() {
+            Some(fault) => Err(fault),
+            None => Ok(Equipment { network: (!self.material).then_some(network), databases }),
+        }
+    }
+}
+
+pub struct Equipment {
+    network: Option<Arc<Network>>,
+    databases: Databases,
+}
+
+impl Equipment {
+    pub fn settings(&self) -> Settings<'_> {
+        Settings::new(self.network.as_deref().map_or(Evaluation::Material, Evaluation::Network), &self.databases)
+    }
+}

@@ -1,0 +1,72 @@
+//! The search with the built-in databases.
+
+use crownhead::engine::Score;
+use crownhead::rules::{Color, Game, Position, Rules};
+use proptest::prelude::*;
+
+use crate::support::*;
+
+fn score(game: &Game, plies: u32) -> Score {
+    search(&mut engine(&[]), game, &depth(plies)).lines[0].score
+}
+
+#[test]
+fn known_wins_are_announced_and_played_at_their_length() {
+    for (fen, plies) in [("B:WK2:BK1,K14", 7), ("B:WK32:BK1,K5", 31), ("W:WK23,K27:B12,K28", 57)] {
+        let mut game = standard(fen);
+        let line = &search(&mut engine(&[]), &game, &depth(1)).lines[0];
+        assert_eq!((line.score.mate_in_plies(), line.moves.len()), (Some(plies), plies as usize));
+        let winner = play_out(&mut game, [&mut engine(&[]), &mut engine(&[])], &depth(2));
+        assert_eq!((winner, game.played().len()), (Some(game.start().turn()), plies as usize));
+    }
+}
+
+#[test]
+fn a_win_that_the_forty_move_rule_spoils_is_no_mate() {
+    let length = |position: &Position| score(&Game::new(*position, Rules::STANDARD), 1).mate_in_plies();
+    let mut game = standard("B:WK32:BK1,K5");
+    assert!(wander(&mut game, 70, &mut |position| length(position).is_some_and(|plies| plies >= 19)));
+    assert!(!(1..12).any(|plies| score(&game, plies).mate_in_plies().is_some()));
+    assert_eq!(score(&game, 24), Score::ZERO);
+}
+
+#[test]
+fn a_win_whose_captures_beat_the_forty_move_rule_is_a_mate() {
+    // Sixty quiet plies and a win of more than twenty: only a capture on the way makes it one.
+    let mut game = standard("B:WK29,K32:BK1,K4");
+    let mut is_long_win = |position: &Position| {
+        let line = search(&mut engine(&[]), &Game::new(*position, Rules::STANDARD), &depth(1)).lines.remove(0);
+        line.score.mate_in_plies().is_some_and(|plies| plies > 20) && line.moves[..3].iter().any(|mv| mv.is_capture())
+    };
+    assert!(wander(&mut game, 60, &mut is_long_win));
+    assert!(score(&game, 2).mate_in_plies().is_some_and(|plies| plies > 20));
+}
+
+#[test]
+fn a_win_is_kept_when_its_fastest_line_would_repeat() {
+    let mut game = game("B:WK32:BK1,K5", "1-6 32-27 6-1 27-32 1-6 32-27 6-1 27-23", Rules::STANDARD);
+    assert_eq!(play_out(&mut game, [&mut engine(&[]), &mut engine(&[])], &nodes(5000)), Some(Color::Black));
+}
+
+#[test]
+fn house_rules_leave_the_databases_unused() {
+    let hits = |rules| search(&mut engine(&[]), &game("B:WK32:BK1,K5", "", rules), &depth(6)).database_hits;
+    assert!(hits(Rules::STANDARD) > 0);
+    assert_eq!(hits(Rules { forced_capture: false, ..Rules::STANDARD }), 0);
+    assert_eq!(hits(Rules { regicide: true, ..Rules::STANDARD }), 0);
+    assert_eq!(hits(Rules { count_wins: true, ..Rules::STANDARD }), 0);
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn every_announced_mate_comes_on_time(position in any_position(4)) {
+        let mut game = Game::new(position, Rules::STANDARD);
+        if position.has_move() && let Some(plies) = score(&game, 1).mate_in_plies() {
+            let winner = play_out(&mut game, [&mut engine(&[]), &mut engine(&[])], &depth(1));
+            prop_assert_eq!(winner, Some(if plies > 0 { position.turn() } else { !position.turn() }));
+            prop_assert_eq!(game.played().len(), plies.unsigned_abs() as usize);
+        }
+    }
+}

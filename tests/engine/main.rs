@@ -1,0 +1,12 @@
+//! The rules, the notation and the searches, through the library and the binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod endings;
+mod house_rules;
+mod notation;
+mod options;
+mod rules;
+mod search;
+mod support;
+mod textbook;

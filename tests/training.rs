@@ -1,0 +1,110 @@
+//! `selfplay`, `train` and `tune`.
+
+#![cfg(feature = "tools")]
+
+mod common;
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use common::{BINARY, Run, run};
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn run(&self, line: &str) -> Run {
+        run(Command::new(BINARY).args(line.split(' ')).current_dir(&self.0), "")
+    }
+
+    fn selfplay(&self, arguments: &str) -> String {
+        self.run(&format!("selfplay --nodes 40 {arguments}")).success()
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+}
+
+#[test]
+fn an_interrupted_run_resumes_to_the_same_file() {
+    let folder = Folder::new();
+    folder.selfplay("whole --games 8 --threads 1");
+    let whole = folder.read("whole");
+    for length in [3, whole.len() / 2, whole.len() - 1] {
+        folder.write("cut", &whole[..length]);
+        folder.selfplay("cut --games 8 --threads 1");
+        assert!(folder.read("cut") == whole, "{length}");
+    }
+    assert!(folder.selfplay("whole --games 8").starts_with("0 games"));
+    folder.selfplay("other --games 8 --threads 1 --seed 1");
+    assert!(folder.read("other")[32..64] != whole[32..64]);
+}
+
+#[test]
+fn shards_and_threads_give_the_same_network_as_one_run() {
+    let folder = Folder::new();
+    folder.selfplay("whole --games 12 --threads 1");
+    assert!(folder.selfplay("first --games 12 --shard 1/2 --threads 2").starts_with("6 games"));
+    folder.selfplay("second --games 12 --shard 2/2 --threads 2");
+    folder.write("joined", &[folder.read("second"), folder.read("first")].concat());
+    for games in ["whole", "joined", "first second"] {
+        folder.run(&format!("train {games} --output {}.net --epochs 2 --threads 2", &games[..5])).success();
+    }
+    assert!(
+        folder.read("whole.net") == folder.read("joine.net") && folder.read("whole.net") == folder.read("first.net")
+    );
+}
+
+#[test]
+fn training_lowers_the_error_and_the_engine_plays_with_the_result() {
+    let folder = Folder::new();
+    folder.selfplay("games --games 100 --material");
+    let output = folder.run("train games --output a.net --width 128 --epochs 20").success();
+    let error = |line: &str| line.split([' ', ',']).nth(4).unwrap().parse::<f64>().unwrap();
+    assert!(error(output.lines().last().unwrap()) < 0.9 * error(output.lines().nth(1).unwrap()), "{output}");
+
+    folder.run("train games --from a.net --output wider.net --width 384 --epochs 1").success();
+    let commands = "setoption name EvalFile value wider.net\ngo depth 5\n";
+    let answers = run(Command::new(BINARY).current_dir(&folder.0), commands).success();
+    assert!(answers.contains("bestmove") && !answers.contains("error"), "{answers}");
+}
+
+#[test]
+fn other_files_are_left_alone_and_damage_is_named() {
+    let folder = Folder::new();
+    folder.selfplay("games --games 3");
+    folder.write("notes", b"my notes");
+    assert!(folder.run("selfplay notes --games 1").failure(1).contains("not a Crownhead self-play game"));
+    assert!(folder.run("train games --output notes").failure(1).contains("only a network is overwritten"));
+    assert_eq!(folder.read("notes"), b"my notes");
+
+    let mut altered = folder.read("games");
+    altered[40] ^= 1;
+    folder.write("altered", &altered);
+    assert!(folder.run("train altered --output a.net").failure(1).contains("altered: at byte 0"));
+    assert!(folder.run("selfplay altered --games 5").failure(1).contains("checksum"));
+    assert!(folder.read("altered") == altered);
+    folder.write("empty", b"");
+    assert!(folder.run("train empty --output a.net").failure(1).contains("no positions"));
+    assert!(folder.run("selfplay games --shard 3/2").failure(2).contains("I/N"));
+}
+
+#[test]
+fn tuning_is_repeatable_and_its_test_sees_a_harmful_value() {
+    let folder = Folder::new();
+    let tuned = |threads| folder.run(&format!("tune --pairs 20 --nodes 100 --threads {threads}")).success();
+    assert_eq!(tuned(1), tuned(2));
+    let harmed = folder.run("tune --test --pairs 40 --nodes 500 --set standing_margin=-500").success();
+    assert!(harmed.split(' ').next().unwrap().parse::<f64>().unwrap() < -30.0, "{harmed}");
+    assert!(folder.run("tune --set luck=1").failure(2).contains("standing_margin"));
+}

@@ -1,28 +1,59 @@
-//! The levels below full strength: a shallow search, and some error in comparing its results.
+//! The levels below full strength: a short search, and some error in comparing its results.
+//!
+//! Errors are bounded, so a small mistake is likelier than a large one, as it is with people.
 
 use std::cmp::Reverse;
 
+use crate::endgame::BUILT_IN_PIECES;
+use crate::eval::Evaluation;
 use crate::rules::{Game, MAX_MOVES};
-use crate::search::{Control, Limits, Report, Searcher, Settings};
+use crate::search::{Control, Limits, Line, Report, Searcher, Settings};
 
 pub const FULL_STRENGTH: usize = 10;
 
+/// No level searches more: some hundredths of a second.
+const MAX_NODES: u64 = 40_000;
+/// Time trouble shortens the search by this rule, in which the machine's speed has no part.
+const NODES_PER_MILLISECOND_LEFT: u64 = 40;
+
+const LADDER: [Handicap; FULL_STRENGTH - 1] = [
+    Handicap { skill: Skill::Novice, depth: 1, error: 1800 },
+    Handicap { skill: Skill::Novice, depth: 1, error: 600 },
+    Handicap { skill: Skill::Novice, depth: 2, error: 280 },
+    Handicap { skill: Skill::Amateur, depth: 2, error: 130 },
+    Handicap { skill: Skill::Amateur, depth: 3, error: 80 },
+    Handicap { skill: Skill::Amateur, depth: 4, error: 50 },
+    Handicap { skill: Skill::Expert, depth: 5, error: 32 },
+    Handicap { skill: Skill::Expert, depth: 7, error: 16 },
+    Handicap { skill: Skill::Expert, depth: 10, error: 4 },
+];
+
+/// What a level knows about the game.
+#[derive(Clone, Copy)]
+enum Skill {
+    /// Counts pieces, so that no network can make it too strong for a beginner.
+    Novice,
+    /// Has the engine's evaluation.
+    Amateur,
+    /// Also knows the built-in endgames, and weighs only the three best moves.
+    Expert,
+}
+
 #[derive(Clone, Copy)]
 pub struct Handicap {
+    skill: Skill,
     depth: u32,
-    /// The most by which a move's score is misjudged.
+    /// The most by which a move is overrated, in hundredths of a man.
     error: i32,
 }
 
 impl Handicap {
     /// `None` for full strength.
     pub fn of_level(level: usize) -> Option<Self> {
-        const LADDER: [(u32, i32); FULL_STRENGTH - 1] =
-            [(1, 600), (1, 250), (1, 120), (2, 70), (3, 45), (4, 30), (5, 20), (7, 10), (9, 4)];
-        LADDER.get(level.checked_sub(1)?).map(|&(depth, error)| Self { depth, error })
+        LADDER.get(level.checked_sub(1)?).copied()
     }
 
-    /// The result depends on `seed` and the game, and not on time or on earlier searches.
+    /// The result depends on `seed` and the game, and not on the time taken or on earlier searches.
     pub fn search(
         self,
         seed: u64,
@@ -32,18 +63,43 @@ impl Handicap {
         control: &Control,
         on_report: &mut dyn FnMut(&Report),
     ) -> Report {
-        let depth = Some(limits.depth.map_or(self.depth, |depth| depth.min(self.depth)));
-        let limits = Limits { depth, nodes: limits.nodes, only_moves: limits.only_moves.clone(), ..Limits::default() };
-        let every_move = Settings { threads: 1, lines: MAX_MOVES, database_pieces: 0, ..*settings };
         let mut searcher = Searcher::new(1).expect("out of memory");
-        let mut report = searcher.search(game, &every_move, &limits, control, &mut |_| ());
+        let mut report = searcher.search(game, &self.settings(settings), &self.limits(limits), control, &mut |_| ());
 
-        let mut random = fastrand::Rng::with_seed(seed ^ game.position().key() ^ (game.played().len() as u64) << 32);
-        report.lines.sort_by_cached_key(|line| Reverse(line.score + random.i32(0..=self.error)));
+        let occasion = game.position().key().wrapping_add(game.played().len() as u64);
+        let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ occasion);
+        // A forced end is not misjudged, or a level would put off a win that it has seen.
+        let mut misjudge = |line: &Line| line.score + if line.score.is_mate() { 0 } else { random.i32(0..=self.error) };
+        report.lines.sort_by_cached_key(|line| Reverse(misjudge(line)));
         report.lines.truncate(settings.lines);
         if !report.lines.is_empty() {
             on_report(&report);
         }
         report
+    }
+
+    fn settings<'a>(self, full: &Settings<'a>) -> Settings<'a> {
+        let amateur = Settings { threads: 1, lines: MAX_MOVES, database_pieces: 0, ..*full };
+        match self.skill {
+            Skill::Novice => Settings { evaluation: Evaluation::Advance, ..amateur },
+            Skill::Amateur => amateur,
+            Skill::Expert => Settings {
+                lines: full.lines.max(3),
+                database_pieces: full.database_pieces.min(BUILT_IN_PIECES),
+                ..amateur
+            },
+        }
+    }
+
+    fn limits(self, asked: &Limits) -> Limits {
+        let affordable = asked.clock.map(|clock| {
+            u64::try_from(clock.remaining.as_millis()).unwrap_or(u64::MAX).saturating_mul(NODES_PER_MILLISECOND_LEFT)
+        });
+        Limits {
+            depth: asked.depth.into_iter().chain([self.depth]).min(),
+            nodes: asked.nodes.into_iter().chain(affordable).chain([MAX_NODES]).min(),
+            only_moves: asked.only_moves.clone(),
+            ..Limits::default()
+        }
     }
 }

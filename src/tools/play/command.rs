@@ -1,0 +1,134 @@
+//! What the player can type.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+
+use super::contest::Level;
+use crate::notation::{Excerpt, MoveText};
+use crate::rules::{Color, Square};
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Command {
+    Move(MoveText),
+    /// A number alone chooses a square.
+    Square(Square),
+    Hint,
+    Undo,
+    Flip,
+    Moves,
+    Level(Level),
+    Swap,
+    Resign,
+    New(Option<Color>),
+    Save(Option<PathBuf>),
+    Help,
+    Quit,
+}
+
+pub struct Word {
+    pub name: &'static str,
+    /// Empty if it takes none.
+    argument: &'static str,
+    about: &'static str,
+    read: fn(Option<&str>) -> Result<Command>,
+}
+
+/// An abbreviation means the first of these that it fits.
+const WORDS: [Word; 11] = [
+    Word { name: "hint", argument: "", about: "suggest a move", read: |_| Ok(Command::Hint) },
+    Word { name: "undo", argument: "", about: "take back your last move", read: |_| Ok(Command::Undo) },
+    Word { name: "moves", argument: "", about: "list the legal moves", read: |_| Ok(Command::Moves) },
+    Word { name: "flip", argument: "", about: "turn the board round", read: |_| Ok(Command::Flip) },
+    Word {
+        name: "level",
+        argument: "N",
+        about: "set the strength, 1 to 10",
+        read: |level| Ok(Command::Level(level.context("add a number from 1 to 10, as in: level 5")?.parse()?)),
+    },
+    Word {
+        name: "save",
+        argument: "[FILE]",
+        about: "save the game as PDN",
+        read: |name| Ok(Command::Save(name.map(parse_path))),
+    },
+    Word { name: "swap", argument: "", about: "change sides", read: |_| Ok(Command::Swap) },
+    Word { name: "resign", argument: "", about: "give up this game", read: |_| Ok(Command::Resign) },
+    Word {
+        name: "new",
+        argument: "[SIDE]",
+        about: "keep this game, start another",
+        read: |side| Ok(Command::New(side.map(parse_side).transpose()?)),
+    },
+    Word { name: "help", argument: "", about: "show this list", read: |_| Ok(Command::Help) },
+    Word { name: "quit", argument: "", about: "keep this game and leave", read: |_| Ok(Command::Quit) },
+];
+
+impl Word {
+    /// The word that starts with `letters`, in any case.
+    pub fn starting(letters: &str) -> Option<&'static Self> {
+        let letters = match letters.to_ascii_lowercase().as_str() {
+            "" => return None,
+            "?" => "help".to_owned(),
+            "exit" => "quit".to_owned(),
+            other => other.to_owned(),
+        };
+        WORDS.iter().find(|word| word.name.starts_with(&letters))
+    }
+}
+
+/// A line for each command.
+pub fn help() -> impl Iterator<Item = String> {
+    let moving = [("11-15", "move; a capture is 9x18x27"), ("11", "see where a piece may go")];
+    let words = WORDS.iter().map(|word| (format!("{} {}", word.name, word.argument), word.about));
+    let all = moving.into_iter().map(|(usage, about)| (usage.to_owned(), about)).chain(words);
+    all.map(|(usage, about)| format!("{usage:<13}{about}"))
+}
+
+impl FromStr for Command {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self> {
+        let line = line.trim();
+        if line.starts_with(|first: char| first.is_ascii_digit()) {
+            return parse_squares(line);
+        }
+        let (letters, argument) = match line.split_once(char::is_whitespace) {
+            Some((letters, rest)) => (letters, Some(rest.trim())),
+            None => (line, None),
+        };
+        let Some(word) = Word::starting(letters) else {
+            bail!("{} is neither a move, such as 11-15, nor a command; try help", Excerpt(line));
+        };
+        ensure!(argument.is_none() || !word.argument.is_empty(), "nothing may follow {}", word.name);
+        (word.read)(argument)
+    }
+}
+
+/// Reads a square, or a move in which spaces may stand for or beside the separators.
+fn parse_squares(line: &str) -> Result<Command> {
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let parts: Vec<&str> = line.split_whitespace().collect();
+    if is_number(line) {
+        let square = line.parse().ok().and_then(Square::from_number);
+        return square.map(Command::Square).with_context(|| format!("{} is not a square, 1 to 32", Excerpt(line)));
+    }
+    let separator = if parts.iter().all(|part| is_number(part)) { "-" } else { "" };
+    parts.join(separator).parse().map(Command::Move)
+}
+
+pub fn parse_side(text: &str) -> Result<Color> {
+    match text.to_ascii_lowercase().as_str() {
+        "black" | "b" => Ok(Color::Black),
+        "white" | "w" => Ok(Color::White),
+        _ => bail!("a side is black or white, not {}", Excerpt(text)),
+    }
+}
+
+/// No shell stands between the prompt and this, so quotes and `~/` are dealt with here.
+fn parse_path(text: &str) -> PathBuf {
+    let name = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
+    let at_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    at_home.unwrap_or_else(|| name.into())
+}

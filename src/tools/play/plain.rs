@@ -1,0 +1,110 @@
+//! The game as plain lines, for pipes, dumb terminals and screen readers.
+
+use std::io::{self, BufRead, Read, Write};
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+
+use anyhow::{Context, Result, ensure};
+
+use super::session::{Reply, Session};
+use super::view::{letter, square_at, tally};
+use super::{TICK, command, is_interrupted};
+use crate::rules::Color;
+
+const MAX_LINE_BYTES: usize = 4096;
+
+/// Each line waits for the engine's answer to the one before, so that a script plays the same game every time.
+pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
+    let out = &mut io::stdout();
+    let lines = read_lines();
+    let contest = session.contest();
+    writeln!(out, "You play {} at level {}. Type a move, such as 11-15, or help.", contest.player, contest.level)?;
+    if let Some(rules) = contest.house_rules() {
+        writeln!(out, "{rules}")?;
+    }
+    show_board(out, session)?;
+    while !is_interrupted() {
+        let reply = if session.is_thinking() {
+            session.hear_engine(TICK)?
+        } else {
+            if has_prompt {
+                write!(out, "> ")?;
+                out.flush()?;
+            }
+            let Some(line) = next_line(&lines)? else { break };
+            obey(session, &line).unwrap_or_else(|error| Some(Reply::Said(format!("{error:#}"))))
+        };
+        if let Some(reply) = reply
+            && show(out, session, reply)?.is_break()
+        {
+            return Ok(());
+        }
+    }
+    // Ctrl-C and Ctrl-D leave the cursor behind the prompt.
+    Ok(if has_prompt { writeln!(out) } else { Ok(()) }?)
+}
+
+fn obey(session: &mut Session, line: &[u8]) -> Result<Option<Reply>> {
+    ensure!(line.len() <= MAX_LINE_BYTES, "the line is longer than {MAX_LINE_BYTES} bytes");
+    let text = str::from_utf8(line).context("the line is not UTF-8")?.trim_start_matches('\u{feff}').trim();
+    if text.is_empty() { Ok(None) } else { session.obey(text.parse()?).map(Some) }
+}
+
+fn show(out: &mut impl Write, session: &Session, reply: Reply) -> io::Result<ControlFlow<()>> {
+    match reply {
+        Reply::Changed(text) => writeln!(out, "{text}").and_then(|()| show_board(out, session))?,
+        Reply::Said(text) => writeln!(out, "{text}")?,
+        Reply::Hint(route) => writeln!(out, "Hint: {route}")?,
+        Reply::Help => command::help().try_for_each(|line| writeln!(out, "{line}"))?,
+        Reply::Quit => return Ok(ControlFlow::Break(())),
+    }
+    Ok(ControlFlow::Continue(()))
+}
+
+/// The pieces beside the square numbers; nothing if the engine is about to change them.
+fn show_board(out: &mut impl Write, session: &Session) -> io::Result<()> {
+    let contest = session.contest();
+    if contest.awaits(!contest.player) {
+        return Ok(());
+    }
+    let position = contest.game.position();
+    writeln!(out)?;
+    for row in 0..8 {
+        let (mut pieces, mut numbers) = (String::new(), String::new());
+        for square in (0..8).map(|column| square_at(row, column, session.near_side())) {
+            let content = square.map_or(' ', |square| position.piece_at(square).map_or('.', letter));
+            pieces += &format!("{content:>2}");
+            numbers += &square.map_or("  ".to_owned(), |square| format!("{square:>2}"));
+        }
+        writeln!(out, "{pieces}     {}", numbers.trim_end())?;
+    }
+    let [black, white] = [Color::Black, Color::White].map(|side| tally(&position, side));
+    writeln!(out, "\nBlack: {black}. White: {white}.\n{}", contest.status())
+}
+
+/// `None` at the end of input, or on a signal.
+fn next_line(lines: &Receiver<io::Result<Vec<u8>>>) -> Result<Option<Vec<u8>>> {
+    loop {
+        match lines.recv_timeout(TICK) {
+            Ok(line) => return line.map(Some).context("cannot read standard input"),
+            Err(RecvTimeoutError::Timeout) if !is_interrupted() => {}
+            Err(_) => return Ok(None),
+        }
+    }
+}
+
+/// Reads on a thread, because a signal does not end a blocked read. A long line is cut just past the limit.
+fn read_lines() -> Receiver<io::Result<Vec<u8>>> {
+    let read_line = || -> io::Result<Option<Vec<u8>>> {
+        let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+        input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
+        if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+        }
+        Ok(Some(line).filter(|line| !line.is_empty()))
+    };
+    let (sender, lines) = mpsc::sync_channel(0);
+    thread::spawn(move || std::iter::from_fn(|| read_line().transpose()).try_for_each(|line| sender.send(line)).ok());
+    lines
+}

@@ -1,0 +1,123 @@
+//! Keeping games in files. The only file ever replaced is one that holds an earlier state of the same game.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::contest::Contest;
+use crate::notation::pdn::Reader;
+use crate::tools::atomic_file;
+
+pub struct Archive {
+    /// Whether a game that has no file gets one unasked. A script's game does not.
+    pub names_files: bool,
+    file: Option<OwnFile>,
+    /// The game as it was last read or written.
+    stored: Option<Contest>,
+}
+
+/// A file with nothing in it but `text`, which is as this program writes the game.
+struct OwnFile {
+    path: PathBuf,
+    text: String,
+}
+
+impl OwnFile {
+    fn is_untouched(&self) -> bool {
+        let fits = |file: fs::Metadata| file.len() == self.text.len() as u64 && !file.permissions().readonly();
+        fs::metadata(&self.path).is_ok_and(fits)
+            && fs::read(&self.path).is_ok_and(|bytes| bytes == self.text.as_bytes())
+    }
+
+    fn is_at(&self, path: &Path) -> bool {
+        fs::canonicalize(path).is_ok_and(|path| fs::canonicalize(&self.path).is_ok_and(|own| own == path))
+    }
+}
+
+impl Archive {
+    pub fn new(names_files: bool) -> Self {
+        Self { names_files, file: None, stored: None }
+    }
+
+    /// Reads game `number` of a file, or its only one.
+    pub fn resume(&mut self, path: &Path, number: Option<NonZeroUsize>) -> Result<Contest> {
+        ensure!(path != Path::new("-"), "standard input is for your moves, so the game must be in a file");
+        let mut records = Reader::new(File::open(path)?);
+        let place = number.map_or(1, NonZeroUsize::get);
+        for passed in records.by_ref().take(place - 1) {
+            passed?;
+        }
+        let contest = Contest::from_record(&records.next().with_context(|| format!("it has no game {place}"))??)?;
+        ensure!(number.is_some() || records.next().is_none(), "it has several games; choose one with --game N");
+
+        // A finished game stays as it ended, whatever is tried from it.
+        let file = OwnFile { path: path.to_owned(), text: contest.to_pdn() };
+        self.file = Some(file).filter(|file| !contest.is_over() && file.is_untouched());
+        self.stored = Some(contest.clone());
+        Ok(contest)
+    }
+
+    /// The file that the game is saved to, if it has one yet.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| file.path.as_path())
+    }
+
+    /// Whether leaving `contest` now would lose something that the player did.
+    pub fn lacks(&self, contest: &Contest) -> bool {
+        match &self.stored {
+            Some(stored) => stored != contest || self.file.as_ref().is_some_and(|file| !file.is_untouched()),
+            None => contest.last_own_move().is_some(),
+        }
+    }
+
+    /// Leaves the current game's file alone from now on.
+    pub fn forget(&mut self) {
+        *self = Self::new(self.names_files);
+    }
+
+    /// Saves to `wanted`, or else to the game's own file, or else to a new one.
+    pub fn save(&mut self, contest: &Contest, wanted: Option<&Path>) -> Result<PathBuf> {
+        let text = contest.to_pdn();
+        let own = self.file.as_ref().filter(|file| wanted.is_none_or(|path| file.is_at(path)) && file.is_untouched());
+        let path = match (own, wanted) {
+            (Some(own), _) => {
+                // Through a link, it is the target that is replaced.
+                atomic_file::write(&fs::canonicalize(&own.path)?, text.as_bytes())?;
+                own.path.clone()
+            }
+            (None, Some(path)) if create(path, &text)? => path.to_owned(),
+            (None, Some(path)) => bail!("{} exists already; choose another name", path.display()),
+            (None, None) => create_numbered(Path::new(""), &text)
+                .or_else(|error| create_numbered(&std::env::home_dir().ok_or(error)?, &text))?,
+        };
+        self.file = Some(OwnFile { path: path.clone(), text });
+        self.stored = Some(contest.clone());
+        Ok(path)
+    }
+}
+
+/// Writes the first of `crownhead-1.pdn`, `crownhead-2.pdn` and so on that is free.
+fn create_numbered(folder: &Path, text: &str) -> Result<PathBuf> {
+    let mut number = 1_u64;
+    loop {
+        let path = folder.join(format!("crownhead-{number}.pdn"));
+        if create(&path, text)? {
+            return Ok(path);
+        }
+        number += 1;
+    }
+}
+
+/// False if the name is taken. Claiming it first keeps two sessions from sharing it.
+fn create(path: &Path, text: &str) -> Result<bool> {
+    match File::create_new(path) {
+        Ok(claim) => drop(claim),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
+        Err(error) => return Err(error).with_context(|| format!("cannot write {}", path.display())),
+    }
+    atomic_file::write(path, text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path)))?;
+    Ok(true)
+}

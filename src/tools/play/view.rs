@@ -1,0 +1,39 @@
+//! Ways to show a game that the board and the plain lines share.
+
+use crate::rules::{Color, Piece, Position, Rank, Square};
+
+/// The square at a row and column from the top left, when `near_side` has its home at the bottom.
+pub fn square_at(row: u8, column: u8, near_side: Color) -> Option<Square> {
+    Square::at(row, column).map(|square| as_seen(square, near_side))
+}
+
+/// The square of the usual diagram that stands where `square` is shown, and the other way round.
+pub fn as_seen(square: Square, near_side: Color) -> Square {
+    if near_side == Color::Black { square.turned() } else { square }
+}
+
+pub fn letter(piece: Piece) -> char {
+    match (piece.color, piece.rank) {
+        (Color::Black, Rank::Man) => 'b',
+        (Color::Black, Rank::King) => 'B',
+        (Color::White, Rank::Man) => 'w',
+        (Color::White, Rank::King) => 'W',
+    }
+}
+
+/// What a side has left: `7 men, 1 king`.
+pub fn tally(position: &Position, side: Color) -> String {
+    let count = |count: u32, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
+    let kings = (position.pieces(side) & position.kings()).count();
+    match (position.pieces(side).count() - kings, kings) {
+        (0, 0) => "no pieces".to_owned(),
+        (men, 0) => count(men, "man", "men"),
+        (0, kings) => count(kings, "king", "kings"),
+        (men, kings) => format!("{}, {}", count(men, "man", "men"), count(kings, "king", "kings")),
+    }
+}
+
+/// The items as a choice: `9-13 or 9-14`.
+pub fn alternatives(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" or ")
+}

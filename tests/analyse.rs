@@ -159,6 +159,32 @@ fn never_changes_its_input() {
     assert_eq!(fs::read_to_string(&input).unwrap(), BLUNDER);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_interrupt_keeps_the_finished_games() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let folder = tempfile::tempdir().unwrap();
+    // The first game is over and needs no search; the second would take an hour.
+    fs::write(folder.path().join("in.pdn"), "W:W5:BK1 *\n11-15 *").unwrap();
+    let arguments = ["analyse", "in.pdn", "--json", "--movetime", "3600000", "--pdn", "out.pdn"];
+    let mut child = Command::new(BINARY)
+        .current_dir(&folder)
+        .args(arguments)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let first = BufReader::new(child.stdout.as_mut().unwrap()).lines().next();
+    // SAFETY: `kill` takes no pointers, and the id is that of our own child, which is not yet reaped.
+    unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) };
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    assert!(first.unwrap().unwrap().contains("\"error\":null"));
+    assert!(fs::read_to_string(folder.path().join("out.pdn")).unwrap().contains("W:W5:BK1"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
 #[test]
 fn wrong_usage_has_status_two() {
     for flags in [&[][..], &["-", "--depth", "0"], &["-", "--depth", "2", "--movetime", "5"], &["--fen", "B:W33:B1"]] {

@@ -72,6 +72,7 @@ fn reads_a_game_however_it_is_written() {
 
 #[test]
 fn finds_where_games_end() {
+    assert_eq!(plies("W:W5:BK1 * 11-15 {c}* 9-13*\n10-14*"), [0, 1, 1, 1]);
     assert_eq!(plies("11-15 *\n\n{not played} *"), [1, 0]);
     assert_eq!(plies("11-15 * 9-13 22-18 1-0 * 10-14 0-1"), [1, 2, 1]);
     assert_eq!(plies("[Event \"a\"] 11-15 [Event \"b\"] 9-13 22-18"), [1, 2]);

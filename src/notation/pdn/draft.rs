@@ -53,6 +53,12 @@ impl Draft {
             || (is_set_apart && may_be_complete && !text.starts_with(|first: char| first.is_ascii_digit()))
     }
 
+    /// Whether a token after this gap is stuck to a move.
+    pub fn touches_move(&self, gap: Gap) -> bool {
+        let items = self.variations.last().map_or(&self.record.items, |(_, items)| items);
+        gap == Gap::None && !self.has_result && matches!(items.last(), Some(Item::Move(_)))
+    }
+
     /// Whether `token` belongs to the next game.
     pub fn is_ended_by(&self, token: &Token, gap: Gap) -> bool {
         let follows_title = self.has_body && self.loose_title.is_some();
@@ -219,7 +225,7 @@ impl Draft {
 
     /// Keeps a word as a comment. In brackets it is one: older files have their notes there.
     fn push_word(&mut self, word: &str, place: Place) {
-        let is_note_on_move = place.gap == Gap::None && matches!(self.items().last(), Some(Item::Move(_)));
+        let is_note_on_move = self.touches_move(place.gap);
         let bare = word.trim_end_matches(['.', ',', '!']);
         self.in_remark |= is_note_on_move || CLOSING_WORDS.iter().any(|closing| closing.eq_ignore_ascii_case(bare));
         // A word with a digit may be a mistyped move.

@@ -67,7 +67,9 @@ fn next_token<'a>(text: &'a str, gap: Gap, draft: &Draft) -> (&'a str, Token<'a>
         return (&text[title.len()..], Token::Title(title));
     }
     match token(text) {
-        (rest, Token::Result(GameResult::Unknown)) if text.starts_with('*') && gap == Gap::None && goes_on(rest) => {
+        (rest, Token::Result(GameResult::Unknown))
+            if text.starts_with('*') && draft.touches_move(gap) && goes_on(rest) =>
+        {
             (rest, Token::Glyph(FORCED_MOVE))
         }
         other => other,
@@ -80,7 +82,7 @@ fn goes_on(text: &str) -> bool {
     match token(next).1 {
         Token::Number(number) => number.number > 1,
         Token::Move(_) | Token::Comment(_) | Token::Open | Token::Close | Token::Punctuation => {
-            !text[..text.len() - next.len()].contains("\n\n")
+            !text[..text.len() - next.len()].contains('\n')
         }
         _ => false,
     }

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -128,8 +129,12 @@ fn report_faults(review: &Review) {
 
 /// Makes Ctrl-C keep the finished games. A second one ends the program at once.
 fn save_on_interrupt() -> Result<()> {
-    let handler = || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+    // `timeout` and closing terminals send one interrupt twice.
+    const ECHO: Duration = Duration::from_secs(1);
+    let mut first = None;
+    let handler = move || {
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
             std::process::exit(1);
         }
     };

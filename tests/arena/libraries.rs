@@ -52,6 +52,7 @@ fn a_library_that_cannot_play_fails_the_command() {
         ("missing.dll", "", "cannot load the library"),
         (&library(""), "", "does not export getmove"),
         (&LIBRARY, "--option-a style=wild", "does not accept 'set style wild'"),
+        (&LIBRARY, "--option-a hashsize=9", "and replies 'no memory'"),
         (&LIBRARY, "--depth 3", "can only be given time: add --limit-a"),
     ] {
         assert_has(&folder.run(&[player, &mock("")], flags).failure(1), cause);

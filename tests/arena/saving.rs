@@ -40,6 +40,22 @@ fn a_finished_match_is_reported_again_or_extended() {
 }
 
 #[test]
+fn a_file_that_another_program_has_saved_keeps_its_games() {
+    let folder = Folder::new();
+    let player = mock("fault=illegal at=2");
+    folder.json(&[&player[..]; 2], "--games 1 --pdn m.pdn");
+    let saved = folder.read("m.pdn");
+    let result = &folder.tags("m.pdn", "Result")[0];
+    for text in
+        [saved.replace('\n', "\r\n"), saved.replace('\n', "\r"), saved.replace('*', result), format!("\u{feff}{saved}")]
+    {
+        folder.write("m.pdn", &text);
+        assert_has(&folder.run(&[&player[..]; 2], "--games 2 --pdn m.pdn").stderr, "resuming after");
+        assert!(folder.read("m.pdn").starts_with(text.trim_end()));
+    }
+}
+
+#[test]
 fn another_match_is_refused() {
     let folder = Folder::new();
     let (player, other) = (mock(""), mock("score=1"));

@@ -75,7 +75,7 @@ impl Drop for Journal {
 pub fn read_games(bytes: &[u8], mut accept: impl FnMut(Identity, Entry) -> Result<()>) -> Result<usize> {
     let whole = end_of_last_game(bytes);
     let rest = &bytes[whole..];
-    let games_begun = rest.split(|&byte| byte == b'\n').filter(|line| line.starts_with(b"[Event ")).count();
+    let games_begun = rest.split(is_line_end).filter(|line| line.starts_with(b"[Event ")).count();
     ensure!(starts_like_a_game(bytes) && starts_like_a_game(rest) && games_begun <= 1, FOREIGN);
     for record in Reader::new(&bytes[..whole]) {
         let record = record?;
@@ -88,13 +88,19 @@ pub fn read_games(bytes: &[u8], mut accept: impl FnMut(Identity, Entry) -> Resul
     Ok(whole)
 }
 
-/// A game ends with an asterisk, and only a tag's line can hold another.
+fn is_line_end(byte: &u8) -> bool {
+    b"\r\n".contains(byte)
+}
+
+/// A game ends with an asterisk, or with its result if another program has saved the file since.
 fn end_of_last_game(bytes: &[u8]) -> usize {
     let mut end = bytes.len();
-    for line in bytes.split_inclusive(|&byte| byte == b'\n').rev() {
+    for line in bytes.split_inclusive(is_line_end).rev() {
         end -= line.len();
-        if !line.starts_with(b"[") && line.trim_ascii_end().ends_with(b"*") {
-            return end + line.trim_ascii_end().len();
+        let line = line.trim_ascii_end();
+        let last_word = line.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+        if !line.starts_with(b"[") && matches!(last_word, b"*" | b"1-0" | b"0-1" | b"1/2-1/2") {
+            return end + line.len();
         }
     }
     0

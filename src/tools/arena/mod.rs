@@ -50,7 +50,6 @@ pub fn run(Args { setup, combine, sprt, json }: Args) -> Result<()> {
     let mut session = open_session(&plan, setup.pdn.as_deref())?;
     let file = session.journal.path().display().to_string();
     match (session.tally.games(), session.is_finished()) {
-        (0, _) if setup.pdn.is_none() => note(&format!("{file} holds the games until the end; --pdn FILE keeps them")),
         (0, _) => {}
         (games, false) => note(&format!("resuming after the {games} games in {file}")),
         (_, true) => note(&format!("the match in {file} is already finished")),
@@ -61,7 +60,8 @@ pub fn run(Args { setup, combine, sprt, json }: Args) -> Result<()> {
         session.play(setup.concurrency.into(), &STOP)?;
     }
     let printed = report::print(&session.tally, sprt, json);
-    ensure!(session.is_finished(), "interrupted after {} games; the same command resumes", session.tally.games());
+    ensure!(session.tally.games() > 0 || session.is_finished(), "interrupted before any game had ended");
+    ensure!(session.is_finished(), "interrupted; the same command resumes after the games in {file}");
     printed?;
     if setup.pdn.is_none() {
         session.journal.remove();

@@ -36,6 +36,7 @@ unsafe extern "system" fn enginecommand(command: *const c_char, answer: *mut c_c
         ["name"] => return unsafe { reply(answer, "Mock\nlibrary") },
         ["set", "fault", fault] => *FAULT.lock().unwrap() = fault.to_owned(),
         ["set", "log", file] => *LOG.lock().unwrap() = File::create(file).ok(),
+        ["set", "hashsize", _] => return 1 - unsafe { reply(answer, "no memory") },
         _ => return 0,
     }
     1

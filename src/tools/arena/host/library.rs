@@ -1,6 +1,6 @@
 //! Calling the two exports of a CheckerBoard library.
 
-use std::ffi::CString;
+use std::ffi::c_int;
 use std::path::{self, Path};
 use std::time::Duration;
 
@@ -30,7 +30,7 @@ pub struct Library {
     engine_command: EngineCommand,
     /// Engines keep pointers to these between calls.
     status: Box<Text>,
-    play_now: Box<std::ffi::c_int>,
+    play_now: Box<c_int>,
 }
 
 impl Library {
@@ -50,15 +50,15 @@ impl Library {
         Ok(Self { get_move, engine_command, status: Box::new(Text::new()), play_now: Box::new(0) })
     }
 
-    /// The reply, if the library says that it knows the command.
-    pub fn command(&mut self, command: &str) -> Option<String> {
-        let mut bytes = CString::new(command).ok()?.into_bytes_with_nul();
+    /// The reply, which is an `Err` unless the library says that it has handled the command.
+    pub fn command(&mut self, command: &str) -> Result<String, String> {
+        let mut bytes = command.as_bytes().to_vec();
         // The parameter is declared as an array, which an engine may copy whole or write to.
-        bytes.resize(bytes.len().max(TEXT_SIZE), 0);
+        bytes.resize((bytes.len() + 1).max(TEXT_SIZE), 0);
         let mut reply = Text::new();
         // SAFETY: the command ends with a zero, and both buffers have at least the documented size.
         let known = unsafe { (self.engine_command)(bytes.as_mut_ptr().cast(), reply.0.as_mut_ptr().cast()) };
-        (known != 0).then(|| reply.to_line())
+        if known == 0 { Err(reply.to_line()) } else { Ok(reply.to_line()) }
     }
 
     /// The board after the library's move, and its status line. What it claims about the result is unreliable.

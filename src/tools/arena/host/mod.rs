@@ -40,7 +40,7 @@ pub fn host(args: HostArgs) -> Result<()> {
 fn serve(file: &Path) -> Result<()> {
     let (input, mut output) = stdio::take()?;
     let mut library = Library::load(file)?;
-    if let Some(game_type) = library.command("get gametype").and_then(|reply| reply.parse::<u32>().ok()) {
+    if let Some(game_type) = library.command("get gametype").ok().and_then(|reply| reply.parse::<u32>().ok()) {
         ensure!(game_type == 21, "it plays game type {game_type}, and English draughts is 21");
     }
     let mut host = Host { library, game: Game::default(), is_new_game: true, is_warm: false };
@@ -73,7 +73,7 @@ struct Host {
 
 impl Host {
     fn introduce(&mut self) -> String {
-        let name = self.library.command("name").filter(|name| !name.is_empty());
+        let name = self.library.command("name").ok().filter(|name| !name.is_empty());
         name.map(|name| format!("id name {name}\n")).unwrap_or_default() + "uciok\n"
     }
 
@@ -83,10 +83,12 @@ impl Host {
         // The interface's names are in lower case.
         let name = name.to_lowercase();
         let command = format!("set {name} {}", value.trim());
-        // Some engines obey a `set` and still return 0.
-        let is_set = self.library.command(&command).is_some()
-            || self.library.command(&format!("get {name}")).is_some_and(|now| now.eq_ignore_ascii_case(value.trim()));
-        ensure!(is_set, "the library does not accept '{command}'");
+        if let Err(reply) = self.library.command(&command) {
+            // Some engines obey a `set` and still return 0.
+            let now = self.library.command(&format!("get {name}"));
+            let is_set = now.is_ok_and(|now| now.eq_ignore_ascii_case(value.trim()));
+            ensure!(is_set, "the library does not accept '{command}', and replies '{reply}'");
+        }
         Ok(())
     }
 
@@ -110,9 +112,9 @@ impl Host {
         let position = self.game.position();
         let average = average_time(limit, position.turn())?;
         ensure!(position.has_move(), "there is no legal move");
-        // Cake ignores the start of a new game if it is sent a history.
+        // Cake ignores the start of a new game if it is sent a history. Engines that refuse one keep their own.
         if !self.is_new_game || self.game.quiet_plies() > 0 {
-            self.library.command(&history(&self.game));
+            self.library.command(&history(&self.game)).ok();
         }
         let (board, status) = self.library.get_move(&position, average, std::mem::take(&mut self.is_new_game));
         let after = board.position(!position.turn()).context("it left an impossible board")?;

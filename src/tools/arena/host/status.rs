@@ -15,7 +15,9 @@ pub fn info_line(status: &str, mover: Color) -> String {
     let status = status.to_ascii_lowercase();
     // Cake's "value" is for the mover, and GuiNN's "Eval" is for Black.
     let for_black = figure(&status, "eval").map(|score| if mover == Color::Black { score } else { -score });
-    let score = figure(&status, "value").or(for_black);
+    // Ours starts with the mover's score.
+    let leading = status.starts_with(['+', '-']).then(|| figure(&status, "")).flatten();
+    let score = figure(&status, "value").or(for_black).or(leading);
     let fields = [("depth", figure(&status, "depth")), ("score cp", score), ("nodes", figure(&status, "nodes"))];
     let known = fields.into_iter().filter_map(|(name, figure)| Some(format!(" {name} {}", figure?)));
     format!("info{}", known.collect::<String>())
@@ -40,6 +42,8 @@ mod tests {
         assert_eq!(info_line(cake, Color::White), "info depth 10 score cp 146 nodes 30649");
         let guinn = "Eval: -121  Depth: 12/21 (0/7)  Move: 21-17  Speed 1666 KN/s   Nodes: 40.01 kn (db: 0 n) 21-17";
         assert_eq!(info_line(guinn, Color::White), "info depth 12 score cp 121 nodes 40010");
+        let ours = "-7, depth 14/22, 0.1 s, 3100 kN/s, pv 22-18";
+        assert_eq!(info_line(ours, Color::White), "info depth 14 score cp -7");
         assert_eq!(info_line("a book move of great value", Color::Black), "info");
     }
 }

@@ -32,6 +32,7 @@ impl Client {
         Self { stdin: child.stdin.take(), child, lines }
     }
 
+    #[cfg(target_os = "linux")]
     pub fn id(&self) -> u32 {
         self.child.id()
     }

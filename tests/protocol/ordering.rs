@@ -1,6 +1,6 @@
 //! What waits its turn, what overtakes, and how a conversation ends.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write, read_to_string};
 use std::process::{Command, Stdio};
 
 use crate::client::{Client, FIRST_MOVES, after, answers, exit_status, kinds, number, pipe, results};
@@ -135,6 +135,6 @@ fn a_closed_output_ends_the_process_quietly() {
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
         writeln!(stdin, "{commands}").ok();
         assert_eq!(exit_status(&mut child), Some(0));
-        assert_eq!(child.stderr.take().unwrap().bytes().count(), 0);
+        assert_eq!(read_to_string(child.stderr.take().unwrap()).unwrap(), "");
     }
 }

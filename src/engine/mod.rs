@@ -67,7 +67,7 @@ impl Engine {
 
     /// Forgets every earlier search, and keeps the options.
     pub fn new_game(&mut self) {
-        self.config.searcher.clear();
+        self.config.searcher.new_game();
     }
 
     /// The static evaluation for the side to move.

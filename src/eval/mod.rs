@@ -2,10 +2,14 @@
 
 mod counting;
 pub mod network;
+mod priors;
+
+use arrayvec::ArrayVec;
 
 use network::{Accumulators, Kernels, Network};
+pub use priors::Priors;
 
-use crate::rules::{Move, Position};
+use crate::rules::{MAX_MOVES, Move, Position};
 
 /// No evaluation is further from zero than this.
 pub const MAX_EVAL: i32 = 2400;
@@ -43,13 +47,15 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// How likely a step is to be best in `position`, which was evaluated last. The unit is
-    /// [`network::PRIOR_UNIT`], and only differences between the steps of one position have meaning.
+    /// `steps` are the moves of `position`, which has no capture.
     #[inline(always)]
-    pub fn prior(&self, cpu: impl Kernels, position: &Position, step: Move) -> i32 {
-        match self {
-            Self::Network(accumulators) => accumulators.prior(cpu, network::step_slot(position.turn(), step)),
-            Self::Material | Self::Advance => 0,
+    pub fn priors(&mut self, cpu: impl Kernels, position: &Position, steps: &[Move]) -> Priors {
+        let Self::Network(accumulators) = self else { return Priors::EVEN };
+        accumulators.activate(cpu, position);
+        let mut priors = ArrayVec::<i32, MAX_MOVES>::new();
+        for &step in steps {
+            priors.push(accumulators.prior(cpu, network::step_slot(position.turn(), step)));
         }
+        Priors::new(&priors)
     }
 }

@@ -71,12 +71,12 @@ impl Position {
     pub(crate) fn for_each_step(&self, mut visit: impl FnMut(Move)) {
         // One loop over two directions at once mispredicts less than a loop for each.
         let [a, b, c, d] = self.steppers();
-        for (low, high, table) in [(a, b, &NEIGHBOURS[0]), (c, d, &NEIGHBOURS[1])] {
+        for (low, high, table) in [(a, b, &STEPS[0]), (c, d, &STEPS[1])] {
             let mut steps = u64::from(high.0) << 32 | u64::from(low.0);
             while steps != 0 {
                 let bit = steps.trailing_zeros();
                 steps &= steps - 1;
-                visit(Move::new(Square::from_index(bit % 32), table[bit as usize], Bitboard::EMPTY));
+                visit(table[bit as usize]);
             }
         }
     }
@@ -147,14 +147,14 @@ fn each_direction<T>(mut f: impl FnMut(Direction) -> T) -> [T; 4] {
     [f(a), f(b), f(c), f(d)]
 }
 
-/// Where a step ends, by pair of directions, then by 32 × direction + origin.
-static NEIGHBOURS: [[Square; 64]; 2] = {
-    let mut table = [[Square::from_index(0); 64]; 2];
+/// By pair of directions, then by 32 × direction + origin.
+static STEPS: [[Move; 64]; 2] = {
+    let mut table = [[Move::new(Square::from_index(0), Square::from_index(0), Bitboard::EMPTY); 64]; 2];
     let mut entry = 0;
     while entry < 128 {
-        let origin = Bitboard(1 << (entry % 32));
-        if let Some(neighbour) = origin.step(Direction::ALL[entry / 32]).first() {
-            table[entry / 64][entry % 64] = neighbour;
+        let from = Square::from_index(entry as u32 % 32);
+        if let Some(to) = Bitboard::of(from).step(Direction::ALL[entry / 32]).first() {
+            table[entry / 64][entry % 64] = Move::new(from, to, Bitboard::EMPTY);
         }
         entry += 1;
     }

@@ -10,6 +10,7 @@ const MOVES_AHEAD: u32 = 24;
 const MAX_STRETCH: u32 = 4;
 /// An iteration begun after this share of the target time would overshoot it, on average.
 const LAST_START: f64 = 0.7;
+const HURRY: Duration = Duration::from_millis(100);
 /// Longer times are treated as this one, so that arithmetic on them cannot overflow.
 const FOREVER: Duration = Duration::from_secs(1 << 32);
 
@@ -55,6 +56,10 @@ impl<'a> Budget<'a> {
     /// Whether time that is not used now is of use later.
     pub fn rewards_haste(&self) -> bool {
         self.deadline.is_some() && !self.control.is_pondering()
+    }
+
+    pub fn is_hurried(&self) -> bool {
+        self.target.or(self.deadline).is_some_and(|time| time < HURRY)
     }
 
     fn has_passed(&self, time: Option<Duration>) -> bool {

@@ -5,13 +5,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::path::Node;
-use super::worker::Worker;
+use super::worker::{Source, Worker};
 use super::{Depth, Line, MAX_DEPTH, Report, Score, Window};
 use crate::eval::network::Kernels;
 use crate::rules::Move;
 
 /// A move with no alternative is searched this deep, only to give it a score.
 const FORCED_MOVE_DEPTH: Depth = 4;
+
+/// Fewer nodes leave next to nothing in the table, and counting it would slow such a search.
+const COUNTABLE_NODES: u64 = 2000;
 
 struct RootMove {
     /// The latest exact result, which for all but the leading moves may be several iterations old.
@@ -50,7 +53,7 @@ impl<K: Kernels> Worker<'_, K> {
             self.has_result = true;
             report.nodes = self.publish();
             report.elapsed = started.elapsed();
-            report.hash_full = self.shared.table.fullness();
+            report.hash_full = if report.nodes < COUNTABLE_NODES { 0 } else { self.shared.table.fullness() };
             report.database_hits = self.shared.database_hits.load(Relaxed);
             on_report(&report);
 
@@ -70,7 +73,7 @@ impl<K: Kernels> Worker<'_, K> {
     /// Orders the moves by their static score, which settles ties such as database draws.
     fn first_order(&mut self, root: &Node, moves: &[Move]) -> Vec<RootMove> {
         let mut root_move = |&mv| {
-            let score = Score::from_centi(-self.evaluate(&root.after(mv)));
+            let score = Score::from_centi(-self.evaluate(&root.after(mv), Source::Evaluator));
             RootMove { line: Line { score, moves: vec![mv] }, nodes: 0 }
         };
         let mut moves: Vec<RootMove> = moves.iter().map(&mut root_move).collect();

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::path::Node;
-use super::worker::Worker;
+use super::worker::{Source, Worker};
 use super::{Line, Score, Settings};
 use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value, distance};
 use crate::eval::network::Kernels;
@@ -107,9 +107,9 @@ fn is_one_nearer(child: &Position, plies: usize) -> bool {
 }
 
 impl<K: Kernels> Worker<'_, K> {
-    /// Judges `node` without a search. After an estimate, the evaluator's priors are for `node`.
+    /// Judges `node` without a search.
     #[inline(always)]
-    pub fn assess(&mut self, node: &Node) -> Verdict {
+    pub fn assess(&mut self, node: &Node, source: Source) -> Verdict {
         let pieces = node.position.occupied().count();
         if pieces <= self.endings.max_pieces {
             let known =
@@ -119,7 +119,7 @@ impl<K: Kernels> Worker<'_, K> {
                 return verdict;
             }
         }
-        Verdict::Estimate(Score::from_centi(self.evaluate(node)))
+        Verdict::Estimate(Score::from_centi(self.evaluate(node, source)))
     }
 
     fn assess_by_distance(&mut self, node: &Node) -> Option<Verdict> {
@@ -136,7 +136,7 @@ impl<K: Kernels> Worker<'_, K> {
             return Some(Verdict::Final(for_mover(Score::win_in(node.ply + plies))));
         }
         self.history_draws += 1;
-        self.evaluate_out_of_line(node);
+        self.has_estimated = true;
         Some(Verdict::Estimate(for_mover(Score::from_centi(DOUBTFUL_WIN - plies as i32))))
     }
 
@@ -152,7 +152,7 @@ impl<K: Kernels> Worker<'_, K> {
     fn evaluate_out_of_line(&mut self, node: &Node) -> i32 {
         self.cpu.run(
             #[inline(always)]
-            || self.evaluate(node),
+            || self.evaluate(node, Source::Evaluator),
         )
     }
 }

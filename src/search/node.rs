@@ -6,17 +6,16 @@ use super::endings::Verdict;
 use super::ordering::{Picker, capture_promise};
 use super::path::Node;
 use super::pruning::Standing;
-use super::quiescence::Threats;
 use super::table::{Bound, Entry};
-use super::worker::Worker;
+use super::worker::{Source, Worker};
 use super::{Depth, Score, Window};
+use crate::eval::Priors;
 use crate::eval::network::Kernels;
 use crate::rules::{MAX_MOVES, Move, MoveList};
 
 /// A node whose moves are being searched.
 pub struct Task<'a> {
     pub node: &'a Node,
-    pub moves: &'a MoveList,
     pub depth: Depth,
     pub window: Window,
     /// `None` while there is a capture, which leaves a static score without meaning.
@@ -24,11 +23,17 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
-    /// Moves may be skipped once one has been searched, unless that would claim a loss without proof.
+    /// Moves may be skipped once one has been searched, unless that would claim a loss without
+    /// proof, or give up a win that a database shows.
     #[inline(always)]
     fn allows_skipping(&self, best_so_far: Score) -> bool {
-        let is_known_anyway = self.standing.is_some_and(|standing| standing.score.is_proven());
-        if is_known_anyway { !best_so_far.is_mate() } else { !best_so_far.is_proven() }
+        let is_known = self.standing.is_some_and(|standing| standing.score.is_proven());
+        if is_known { !best_so_far.is_mate() && !self.throws_away_win(best_so_far) } else { !best_so_far.is_proven() }
+    }
+
+    #[inline(always)]
+    fn throws_away_win(&self, score: Score) -> bool {
+        self.standing.is_some_and(|standing| standing.score.is_proven_win()) && !score.is_proven_win()
     }
 }
 
@@ -37,58 +42,61 @@ impl<K: Kernels> Worker<'_, K> {
     #[inline(always)]
     pub fn search(&mut self, node: &Node, depth: Depth, window: Window) -> Score {
         if depth <= 0 {
-            return self.quiesce(node, window, Threats::Answer);
+            return self.quiesce(node, window);
         }
         self.shared.table.prefetch(node.key);
         self.cpu.run(
             #[inline(always)]
-            || self.search_inlined(node, depth, window),
+            move || self.search_inlined(node, depth, window),
         )
     }
 
     #[inline(always)]
     fn search_inlined(&mut self, node: &Node, depth: Depth, window: Window) -> Score {
-        if let Some(score) = self.enter(node).or_else(|| mate_distance_cut(node, window)) {
+        if let Some(score) = self.enter(node).or(mate_distance_cut(node, window)) {
             return score;
         }
         let mut moves = MoveList::new();
-        node.position.push_moves(self.rules, &mut moves);
+        node.position.push_captures(&mut moves);
         if let Some(score) = self.regicide(node, &moves) {
             return score;
         }
-        let has_capture = match moves[..] {
-            [] => return Score::loss_in(node.ply),
-            [only] if only.is_capture() => return self.follow_forced_capture(node, only, depth, window),
-            [first, ..] => first.is_capture(),
-        };
-
-        // Evaluating before the probe gives the prefetch time to arrive.
-        let mut task = Task { node, moves: &moves, depth, window, standing: None };
-        if !has_capture {
-            match self.assess(node) {
-                Verdict::Final(score) => return score,
-                Verdict::Estimate(score) => task.standing = Some(Standing::new(node, score)),
-            }
+        let may_step = (moves.is_empty() || !self.rules.forced_capture) && node.position.has_step();
+        match moves[..] {
+            [] if !may_step => return Score::loss_in(node.ply),
+            [only] if !may_step => return self.follow_forced_capture(node, only, depth, window),
+            _ => {}
         }
+
+        let mut task = Task { node, depth, window, standing: None };
         let stored = self.shared.table.probe(node.key);
         if let Some(score) = self.table_cut(&task, stored) {
             return score;
         }
+        if moves.is_empty() {
+            match self.assess(node, Source::Table) {
+                Verdict::Final(score) => return score,
+                Verdict::Estimate(score) => task.standing = Some(Standing::new(node, score)),
+            }
+        }
         if let Some(score) = self.standing_cut(&task) {
             return score;
         }
-        let mut picker = Picker::new();
-        self.rank_moves(node, &moves, &mut picker);
         if let Some(score) = self.probable_cut(&task, stored) {
             return score;
         }
 
+        if may_step {
+            node.position.for_each_step(|step| moves.push(step));
+        }
+        let mut picker = Picker::new();
+        self.rank_moves(&task, &moves, &mut picker);
         let stored_index = stored.and_then(|entry| entry.best_index);
         if let Some(index) = stored_index {
             picker.prefer(index);
         }
         let history_draws = self.history_draws;
-        let (score, best_index) = self.search_moves(&task, &mut picker);
+        let (score, best_index) = self.search_moves(&task, &moves, &mut picker);
         if !self.is_aborted {
             let entry = Entry {
                 score: score.delayed(-(node.ply as i32)),
@@ -104,16 +112,18 @@ impl<K: Kernels> Worker<'_, K> {
 
     /// The best score, and the index of its move if that is above alpha.
     #[inline(always)]
-    fn search_moves(&mut self, task: &Task, picker: &mut Picker) -> (Score, Option<u8>) {
+    fn search_moves(&mut self, task: &Task, moves: &MoveList, picker: &mut Picker) -> (Score, Option<u8>) {
         let mut window = task.window;
         let (mut best_score, mut best_index) = (-Score::INFINITE, None);
         let mut failed = ArrayVec::<Move, MAX_MOVES>::new();
-        for (place, candidate) in picker.enumerate() {
+        // Counts only the moves that hold the node's result, where a database knows it.
+        let mut place = 0;
+        for candidate in picker {
             let may_skip = task.allows_skipping(best_score);
             if may_skip && self.is_too_unlikely(task, candidate) {
                 break;
             }
-            let mv = task.moves[usize::from(candidate.index)];
+            let mv = moves[usize::from(candidate.index)];
             let child = task.node.after(mv);
             if may_skip && self.is_futile(task, &child) {
                 continue;
@@ -121,7 +131,7 @@ impl<K: Kernels> Worker<'_, K> {
             let score = if place == 0 {
                 -self.search(&child, task.depth - 1, -window)
             } else {
-                let reduction = self.reduction(task, &child, place, candidate);
+                let reduction = self.reduction(task, place, candidate);
                 self.search_late_move(&child, task.depth - 1, reduction, window)
             };
             if self.is_aborted {
@@ -139,6 +149,7 @@ impl<K: Kernels> Worker<'_, K> {
                 }
             }
             failed.push(mv);
+            place += usize::from(!task.throws_away_win(score));
         }
         (best_score, best_index)
     }
@@ -168,16 +179,15 @@ impl<K: Kernels> Worker<'_, K> {
         score
     }
 
-    /// Fills `picker`. Priors are used where there is no capture, and `node` was evaluated last.
     #[inline(always)]
-    pub fn rank_moves(&self, node: &Node, moves: &MoveList, picker: &mut Picker) {
-        let has_capture = moves.first().is_some_and(|mv| mv.is_capture());
-        for &mv in moves {
+    fn rank_moves(&mut self, task: &Task, moves: &MoveList, picker: &mut Picker) {
+        let node = task.node;
+        let priors = if task.standing.is_some() { self.priors(node, moves) } else { Priors::EVEN };
+        for (index, &mv) in moves.iter().enumerate() {
             picker.push(if mv.is_capture() {
                 capture_promise(&node.position, mv)
             } else {
-                let prior = if has_capture { 0 } else { self.evaluator.prior(self.cpu, &node.position, mv) };
-                prior + self.history.merit(node, mv) * self.tuning.history_weight / 256
+                ((self.history.merit(node, mv) * self.tuning.history_weight) >> 8) - priors.gap(index)
             });
         }
     }

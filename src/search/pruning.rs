@@ -57,7 +57,7 @@ impl<K: Kernels> Worker<'_, K> {
     #[inline(always)]
     pub fn probable_cut(&mut self, task: &Task, stored: Option<Entry>) -> Option<Score> {
         let standing = prunable(task).filter(|_| task.depth >= MIN_PROBABLE_CUT_DEPTH)?;
-        let margin = self.tuning.probe_margin + self.tuning.probe_margin_per_ply * task.depth;
+        let margin = self.tuning.probe_margin * task.depth;
         let raised = task.window.beta + margin;
         let expected = stored.filter(|entry| entry.bound != Bound::Lower || entry.score > standing.score);
         if expected.map_or(standing.score, |entry| entry.score) < raised - margin / 2 {
@@ -78,15 +78,15 @@ impl<K: Kernels> Worker<'_, K> {
     /// Near the horizon and far below alpha, only a step that forces a capture can help.
     #[inline(always)]
     pub fn is_futile(&self, task: &Task, child: &Node) -> bool {
-        let margin = self.tuning.futile_margin + self.tuning.futile_margin_per_ply * task.depth;
+        let margin = self.tuning.futile_margin * task.depth;
         task.depth <= MAX_SKIPPING_DEPTH
             && prunable(task).is_some_and(|standing| standing.score + margin <= task.window.alpha)
             && !child.position.has_capture()
     }
 
-    /// How many plies less the move to `child` gets at first; `place` is its turn, from 0.
+    /// How many plies less a move gets at first; `place` is its turn, from 0.
     #[inline(always)]
-    pub fn reduction(&self, task: &Task, child: &Node, place: usize, candidate: Candidate) -> Depth {
+    pub fn reduction(&self, task: &Task, place: usize, candidate: Candidate) -> Depth {
         let Some(standing) = task.standing.filter(|_| task.depth >= 2) else { return 0 };
         let tuning = &self.tuning;
         let behind = (task.window.alpha.centi() - standing.score.centi()).clamp(0, 100);
@@ -94,8 +94,7 @@ impl<K: Kernels> Worker<'_, K> {
             + tuning.reduction_late * logarithm(task.depth as usize) * logarithm(place + 1) / (16 * 16)
             + tuning.reduction_unlikely * candidate.shortfall.min(8 * PRIOR_UNIT) / PRIOR_UNIT
             + tuning.reduction_behind * behind / 100
-            - tuning.reduction_open * i32::from(task.window.is_open())
-            - tuning.reduction_forcing * i32::from(child.position.has_capture());
+            - tuning.reduction_open * i32::from(task.window.is_open());
         (fraction / 256).clamp(0, task.depth - 1)
     }
 }

@@ -82,6 +82,10 @@ impl Score {
         self.0.abs() >= DATABASE_WIN - MAX_EVAL
     }
 
+    pub(crate) const fn is_proven_win(self) -> bool {
+        self.0 > 0 && self.is_proven()
+    }
+
     pub(crate) const fn is_mate(self) -> bool {
         self.0.abs() >= MATE - LONGEST_MATE
     }

@@ -34,6 +34,12 @@ impl Searcher {
         self.histories.clear();
     }
 
+    /// As `clear`, and does now what would slow the first search.
+    pub fn new_game(&mut self) {
+        self.table.clear_and_claim();
+        self.histories.clear();
+    }
+
     pub fn search(
         &mut self,
         game: &Game,
@@ -49,13 +55,14 @@ impl Searcher {
         if std::mem::replace(&mut self.rules, game.rules()) != game.rules() {
             self.clear();
         }
-        self.table.begin_search();
+        let budget = Budget::new(limits, control, settings.move_overhead);
+        self.table.begin_search(budget.is_hurried());
         self.histories.resize(settings.threads.max(1), History::EMPTY);
         let shared = Shared {
             game,
             settings,
             table: &self.table,
-            budget: Budget::new(limits, control, settings.move_overhead),
+            budget,
             nodes: AtomicU64::new(0),
             database_hits: AtomicU64::new(0),
             is_over: AtomicBool::new(false),

@@ -1,4 +1,5 @@
-//! The transposition table. An entry is one atomic word, so threads share it without locks.
+//! The transposition table: results of searches and of the evaluator, side by side so that one
+//! read of memory brings both. An entry is one atomic word, so threads share it without locks.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -6,8 +7,28 @@ use anyhow::{Context, Result};
 use memmap2::MmapMut;
 
 use super::{Depth, Score, Window};
+use crate::eval::Priors;
 
-type Bucket = [AtomicU64; 4];
+/// One cache line.
+#[repr(C, align(64))]
+struct Bucket {
+    entries: [AtomicU64; 4],
+    appraisals: [AppraisalSlot; 2],
+}
+
+/// A race can pair one position's evaluation with another's priors, which only orders moves badly.
+#[repr(C)]
+struct AppraisalSlot {
+    evaluation: AtomicU64,
+    priors: AtomicU64,
+}
+
+/// What the evaluator said of a position.
+#[derive(Clone, Copy)]
+pub struct Appraisal {
+    pub evaluation: i32,
+    pub priors: Option<Priors>,
+}
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -80,20 +101,22 @@ const BEST: Field = DEPTH.next(7);
 const HISTORY: Field = BEST.next(1);
 const AGE: Field = HISTORY.next(5);
 
+const APPRAISAL_CHECK: Field = Field { shift: 0, bits: 40 };
+const EVALUATION: Field = APPRAISAL_CHECK.next(16);
+const HAS_PRIORS: Field = EVALUATION.next(1);
+
 pub struct Table {
     /// Mapped rather than allocated: it starts zeroed at no cost and can have huge pages.
     memory: MmapMut,
     searches: u64,
+    has_huge_pages: bool,
 }
 
 impl Table {
     pub fn new(megabytes: usize) -> Result<Self> {
         let memory = MmapMut::map_anon(megabytes.max(1).saturating_mul(1 << 20))
             .with_context(|| format!("cannot reserve {megabytes} MB for the table"))?;
-        // Only a hint: without huge pages the table is slower, but works.
-        #[cfg(target_os = "linux")]
-        memory.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self { memory, searches: 0 })
+        Ok(Self { memory, searches: 0, has_huge_pages: false })
     }
 
     pub fn clear(&mut self) {
@@ -103,8 +126,27 @@ impl Table {
         }
     }
 
-    pub fn begin_search(&mut self) {
+    /// Clears the table, and has the system hand out all of its memory now and not during a search.
+    pub fn clear_and_claim(&mut self) {
+        self.ask_for_huge_pages();
+        self.memory.fill(0);
+        self.searches = 0;
+    }
+
+    /// Huge pages make searches faster, but the first touch of each is too slow for one that is hurried.
+    pub fn begin_search(&mut self, is_hurried: bool) {
+        if !is_hurried {
+            self.ask_for_huge_pages();
+        }
         self.searches += 1;
+    }
+
+    fn ask_for_huge_pages(&mut self) {
+        if !std::mem::replace(&mut self.has_huge_pages, true) {
+            // Only a hint: the table works without them.
+            #[cfg(target_os = "linux")]
+            self.memory.advise(memmap2::Advice::HugePage).ok();
+        }
     }
 
     /// Starts to fetch the memory that `probe` will need.
@@ -115,7 +157,7 @@ impl Table {
 
     #[inline(always)]
     pub fn probe(&self, key: u64) -> Option<Entry> {
-        let mut words = self.bucket(key).iter().map(|slot| slot.load(Relaxed));
+        let mut words = self.bucket(key).entries.iter().map(|slot| slot.load(Relaxed));
         let word = words.find(|&word| CHECK.get(word) == CHECK.get(key))?;
         let rests_on_history = HISTORY.get(word) == 1;
         Some(Entry {
@@ -135,7 +177,7 @@ impl Table {
 
     #[inline(always)]
     pub fn store(&self, key: u64, entry: Entry) {
-        let bucket = self.bucket(key);
+        let bucket = &self.bucket(key).entries;
         let (mut victim, mut least_worth) = (&bucket[0], i64::MAX);
         for slot in bucket {
             let word = slot.load(Relaxed);
@@ -162,9 +204,42 @@ impl Table {
         victim.store(word, Relaxed);
     }
 
+    #[inline(always)]
+    pub fn appraisal(&self, key: u64) -> Option<Appraisal> {
+        let slot = self.appraisal_slot(key);
+        let word = slot.evaluation.load(Relaxed);
+        (APPRAISAL_CHECK.get(word) == APPRAISAL_CHECK.get(key)).then(|| Appraisal {
+            evaluation: (EVALUATION.get(word) as i16).into(),
+            priors: (HAS_PRIORS.get(word) == 1).then_some(Priors(slot.priors.load(Relaxed))),
+        })
+    }
+
+    #[inline(always)]
+    pub fn store_evaluation(&self, key: u64, evaluation: i32) {
+        self.appraisal_slot(key)
+            .evaluation
+            .store(APPRAISAL_CHECK.put(key) | EVALUATION.put(evaluation as u64), Relaxed);
+    }
+
+    /// Adds priors to the evaluation of the same position, if that is still there.
+    #[inline(always)]
+    pub fn store_priors(&self, key: u64, priors: Priors) {
+        let slot = self.appraisal_slot(key);
+        let word = slot.evaluation.load(Relaxed);
+        if APPRAISAL_CHECK.get(word) == APPRAISAL_CHECK.get(key) {
+            slot.priors.store(priors.0, Relaxed);
+            slot.evaluation.store(word | HAS_PRIORS.put(1), Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    fn appraisal_slot(&self, key: u64) -> &AppraisalSlot {
+        &self.bucket(key).appraisals[key as usize % 2]
+    }
+
     /// Thousandths of the entries that the current search wrote, from a sample.
     pub fn fullness(&self) -> u32 {
-        let sample = self.buckets().iter().flatten().take(1000).map(|slot| slot.load(Relaxed));
+        let sample = self.buckets().iter().flat_map(|bucket| &bucket.entries).take(1000).map(|slot| slot.load(Relaxed));
         sample.filter(|&word| word != 0 && self.age_of(word) == 0).count() as u32
     }
 
@@ -194,7 +269,7 @@ mod tests {
     #[test]
     fn an_entry_that_rests_on_history_keeps_only_its_move_in_later_searches() {
         let mut table = Table::new(1).unwrap();
-        table.begin_search();
+        table.begin_search(false);
         let entry = Entry {
             score: Score::loss_in(9),
             bound: Bound::Upper,
@@ -205,7 +280,7 @@ mod tests {
         table.store(0x1234_5678_9abc_def0, entry);
         assert_eq!(table.probe(0x1234_5678_9abc_def0), Some(entry));
         assert_eq!(table.probe(0x1234_5678_9abc_def1), None);
-        table.begin_search();
+        table.begin_search(false);
         assert_eq!(table.probe(0x1234_5678_9abc_def0), Some(Entry { depth: 0, ..entry }));
     }
 }

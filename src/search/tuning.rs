@@ -37,43 +37,33 @@ macro_rules! tuning {
 
 tuning! {
     /// Half the width of the first window around the last iteration's score.
-    aspiration = 12, step 5;
+    aspiration = 8, step 5;
     /// A node is cut if its evaluation is this far above beta...
-    standing_margin = 8, step 10;
+    standing_margin = 19, step 10;
     /// ...and this much more for each ply of depth...
-    standing_margin_per_ply = 14, step 5;
+    standing_margin_per_ply = 17, step 5;
     /// ...and this much more if a capture is threatened.
-    standing_margin_threatened = 25, step 20;
-    /// A node is cut if a shallow search is this far above beta...
-    probe_margin = 10, step 10;
-    /// ...and this much more for each ply of depth.
-    probe_margin_per_ply = 4, step 2;
+    standing_margin_threatened = 50, step 20;
+    /// A node is cut if a shallow search is this far above beta for each ply of depth.
+    probe_margin = 7, step 2;
     /// A step is skipped if its prior is this far below the best...
-    unlikely_prior = 150, step 80;
+    unlikely_prior = 285, step 80;
     /// ...and this much more for each ply of depth.
-    unlikely_prior_per_ply = 90, step 30;
-    /// Steps that force nothing are skipped if the evaluation is this far below alpha...
-    futile_margin = 12, step 10;
-    /// ...and this much more for each ply of depth.
-    futile_margin_per_ply = 12, step 5;
+    unlikely_prior_per_ply = 160, step 30;
+    /// Steps that force nothing are skipped if the evaluation is this far below alpha for each ply of depth.
+    futile_margin = 7, step 3;
     /// The reduction of every step but the first.
-    reduction = 150, step 100;
+    reduction = 235, step 100;
     /// Times the logarithms of the depth and of the step's place in the order.
-    reduction_late = 110, step 40;
+    reduction_late = 100, step 40;
     /// For each unit of prior below the best.
-    reduction_unlikely = 180, step 60;
+    reduction_unlikely = 235, step 60;
     /// For each man that the evaluation is below alpha.
-    reduction_behind = 200, step 200;
+    reduction_behind = 190, step 200;
     /// Taken off on the principal variation.
-    reduction_open = 200, step 120;
-    /// Taken off for a step that forces a capture.
-    reduction_forcing = 100, step 150;
+    reduction_open = 430, step 120;
     /// The weight of history beside the prior, in 256ths.
-    history_weight = 16, step 6;
+    history_weight = 38, step 6;
     /// A cut adds this to a step's history for each ply of depth.
-    history_bonus = 200, step 80;
-    /// Quiescence answers a threat if the evaluation is this near alpha...
-    threat_margin = 60, step 30;
-    /// ...with the steps whose prior is at most this far below the best.
-    threat_prior = 400, step 160;
+    history_bonus = 110, step 80;
 }

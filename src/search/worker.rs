@@ -9,7 +9,7 @@ use super::path::{Draw, Node, Path, Variations};
 use super::table::Table;
 use super::{MAX_PLY, Score, Settings, Tuning};
 use crate::eval::network::Kernels;
-use crate::eval::{Evaluator, MAX_EVAL};
+use crate::eval::{Evaluator, MAX_EVAL, Priors};
 use crate::rules::{Game, MoveList, Rules};
 
 /// Nodes between looks at the clock: about a quarter of a millisecond.
@@ -27,6 +27,13 @@ pub struct Shared<'a> {
     pub database_hits: AtomicU64,
     /// Set when the main thread has finished.
     pub is_over: AtomicBool,
+}
+
+/// Where to look first for an evaluation. The table pays only where it has been read anyway.
+#[derive(Clone, Copy)]
+pub enum Source {
+    Table,
+    Evaluator,
 }
 
 pub struct Worker<'a, K> {
@@ -105,18 +112,44 @@ impl<'a, K: Kernels> Worker<'a, K> {
 
     /// The static evaluation, adjusted for what the evaluator does not see.
     #[inline(always)]
-    pub fn evaluate(&mut self, node: &Node) -> i32 {
+    pub fn evaluate(&mut self, node: &Node, source: Source) -> i32 {
         // Fading towards the 40-move draw makes the side that is ahead prefer progress.
         const FADE_PLIES: i32 = 200;
         const LEAD_UNDER_COUNT_WINS: i32 = 200;
         self.has_estimated = true;
         let position = &node.position;
-        let faded = self.evaluator.evaluate(self.cpu, position) * (FADE_PLIES - node.quiet_plies as i32) / FADE_PLIES;
+        let evaluation = match source {
+            Source::Table => self.remembered_evaluation(node),
+            Source::Evaluator => self.evaluator.evaluate(self.cpu, position),
+        };
+        let faded = evaluation * (FADE_PLIES - node.quiet_plies as i32) / FADE_PLIES;
         if !self.rules.count_wins {
             return faded;
         }
         let lead = position.own().count().cmp(&position.opponent().count()) as i32;
         (faded + lead * LEAD_UNDER_COUNT_WINS).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// Deepening meets most positions again and again, so the table keeps what the evaluator said.
+    #[inline(always)]
+    fn remembered_evaluation(&mut self, node: &Node) -> i32 {
+        if let Some(appraisal) = self.shared.table.appraisal(node.key) {
+            return appraisal.evaluation;
+        }
+        let evaluation = self.evaluator.evaluate(self.cpu, &node.position);
+        self.shared.table.store_evaluation(node.key, evaluation);
+        evaluation
+    }
+
+    /// `steps` are the moves of `node`, which has no capture.
+    #[inline(always)]
+    pub fn priors(&mut self, node: &Node, steps: &MoveList) -> Priors {
+        if let Some(priors) = self.shared.table.appraisal(node.key).and_then(|appraisal| appraisal.priors) {
+            return priors;
+        }
+        let priors = self.evaluator.priors(self.cpu, &node.position, steps);
+        self.shared.table.store_priors(node.key, priors);
+        priors
     }
 
     /// Adds this thread's counts to the shared ones, and returns the nodes of all threads.

@@ -26,24 +26,31 @@ impl<'a> Accumulators<'a> {
         Self { network, views: [empty_board.clone(), empty_board], activations }
     }
 
+    /// Brings the first layer to `position`.
     #[inline(always)]
-    pub fn evaluate(&mut self, cpu: impl Kernels, position: &Position) -> i32 {
+    pub fn activate(&mut self, cpu: impl Kernels, position: &Position) {
         let view = &mut self.views[position.turn() as usize];
         let features = black_features(position);
         let changes = Changes::new(view.black_features, features, view_mask(position.turn()));
         view.black_features = features;
+        for ((block, sums), activations) in self.network.blocks.iter().zip(&mut view.sums).zip(&mut self.activations) {
+            cpu.activate(block, changes, sums, activations);
+        }
+    }
 
+    #[inline(always)]
+    pub fn evaluate(&mut self, cpu: impl Kernels, position: &Position) -> i32 {
+        self.activate(cpu, position);
         let head_index = head_index(position);
         let head = &self.network.outputs.heads[head_index];
         let mut hidden = head.first_bias;
-        for ((block, sums), activations) in self.network.blocks.iter().zip(&mut view.sums).zip(&mut self.activations) {
-            cpu.activate(block, changes, sums, activations);
+        for (block, activations) in self.network.blocks.iter().zip(&self.activations) {
             cpu.add_first_layer(&block.first[head_index], activations, &mut hidden);
         }
         material(position) + cpu.run_head(head, &hidden) / (HIDDEN_UNIT * HEAD_WEIGHT_UNIT / OUTPUT_UNIT)
     }
 
-    /// The policy output `slot` for the position evaluated last.
+    /// The policy output `slot` for the position that was activated last.
     #[inline(always)]
     pub fn prior(&self, cpu: impl Kernels, slot: usize) -> i32 {
         let sum = cpu.policy(&self.network.blocks, &self.activations, slot);

@@ -1,6 +1,6 @@
 //! What the network sees. The engine and the trainer both take it from here.
 
-use crate::rules::{Bitboard, Color, Move, Position};
+use crate::rules::{Bitboard, Color, Direction, Move, Position};
 
 /// 32 squares for each of: the mover's men and kings, the opponent's kings and men.
 pub const FEATURES: usize = 128;
@@ -36,9 +36,18 @@ pub fn head_index(position: &Position) -> usize {
 /// The policy output of a move without a capture.
 #[inline(always)]
 pub fn step_slot(mover: Color, step: Move) -> usize {
-    let (from, to) = (step.from(), step.to());
-    let direction = 2 * usize::from(to < from) + usize::from(to.column() > from.column());
-    (32 * direction + from.index()) ^ view_mask(mover)
+    static SLOTS: [[u8; 32]; 32] = {
+        let mut table = [[0; 32]; 32];
+        let mut slot = 0;
+        while slot < STEP_SLOTS {
+            if let Some(to) = Bitboard(1 << (slot % 32)).step(Direction::ALL[slot / 32]).first() {
+                table[slot % 32][to.index()] = slot as u8;
+            }
+            slot += 1;
+        }
+        table
+    };
+    (usize::from(SLOTS[step.from().index()][step.to().index()]) ^ view_mask(mover)) % STEP_SLOTS
 }
 
 /// The count that the network's output corrects.

@@ -18,8 +18,10 @@ use crate::search::Score;
 pub const VALUE_SCALE: f32 = 120.0;
 const DISCOUNT_PER_SAMPLE: f32 = 0.996;
 const DISCOUNT_PER_PLY_TO_MATE: f32 = 0.998;
+/// The databases keep such play free of blunders, so the time that it takes to win can be trusted.
+const LOOKAHEAD_IN_WON_ENDINGS: f32 = 0.95;
 /// No proven win has a lower value, however little the network sees in it.
-const LEAST_WIN: f32 = 0.75;
+const LEAST_WIN: f32 = 0.7;
 /// One game in this many is kept out of training, to measure it.
 const HELD_OUT_INTERVAL: u32 = 50;
 
@@ -69,6 +71,8 @@ fn label(id: GameId, samples: &[Sample], lookahead: f32, examples: &mut Vec<Exam
         let blended = match next.filter(|_| !sample.strays && !sample.score.is_mate()) {
             Some((next, value)) => {
                 let later = if next.position.turn() == sample.position.turn() { value } else { -value };
+                let is_guided = sample.score.is_database_result() && next.score.is_proven();
+                let lookahead = if is_guided { LOOKAHEAD_IN_WON_ENDINGS } else { lookahead };
                 DISCOUNT_PER_SAMPLE * (own + lookahead * (later - own))
             }
             None => own,

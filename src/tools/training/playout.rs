@@ -6,7 +6,7 @@ use fastrand::Rng;
 use super::games_file::{GameId, MAX_SAMPLES, Sample};
 use crate::endgame::{BUILT_IN_PIECES, Value};
 use crate::eval::network::step_slot;
-use crate::rules::{Bitboard, Color, Game, Move, Position, Rules};
+use crate::rules::{Bitboard, Color, Game, Move, Piece, Position, Rank, Rules, Square};
 use crate::search::{Control, Limits, Line, Searcher, Settings};
 
 /// A game with this many plies of no progress is taken as drawn.
@@ -17,6 +17,8 @@ const DRAWN_SAMPLES: usize = 10;
 /// From this score on a game is decided, and has one chance in `DECIDED_SAMPLES` to end at each move.
 const DECIDED_SCORE: i32 = 200;
 const DECIDED_SAMPLES: u32 = 16;
+/// One game in this many starts in a won ending, which play from the opening rarely reaches.
+const ENDING_INTERVAL: u32 = 5;
 /// One move in this many is a random one, if it loses no more than a random share of `MAX_STRAY_LOSS`.
 const STRAY_INTERVAL: u32 = 10;
 const MAX_STRAY_LOSS: i32 = 120;
@@ -37,9 +39,14 @@ impl<'a> Player<'a> {
     pub fn play(&mut self, id: GameId) -> Result<Vec<Sample>> {
         let mut random = Rng::with_seed(bytemuck::cast(id));
         self.searcher.clear();
-        let mut game = self.opening(&mut random)?;
+        let ending = if random.u32(..ENDING_INTERVAL) == 0 { self.decided_ending(&mut random) } else { None };
+        let mut game = ending.map_or_else(|| self.opening(&mut random), Ok)?;
         let mut samples: Vec<Sample> = Vec::new();
-        while game.outcome().is_none() && game.quiet_plies() < STALL_PLIES && samples.len() < MAX_SAMPLES {
+        let is_won = |sample: &Sample| sample.result.is_some_and(|value| value != Value::Draw);
+        while game.outcome().is_none()
+            && samples.len() < MAX_SAMPLES
+            && (game.quiet_plies() < STALL_PLIES || samples.last().is_some_and(is_won))
+        {
             let (position, moves) = (game.position(), game.legal_moves());
             if position.has_capture() {
                 let choice = if moves.len() > 1 { self.search(&game, self.nodes, None) } else { None };
@@ -56,7 +63,7 @@ impl<'a> Player<'a> {
                 strays: stray.is_some(),
             });
             let drawn = samples.iter().rev().take_while(|sample| sample.result == Some(Value::Draw));
-            let is_decided = best.score.centi().abs() >= DECIDED_SCORE;
+            let is_decided = best.score.evaluation().abs() >= DECIDED_SCORE;
             if drawn.count() >= DRAWN_SAMPLES || (is_decided && random.u32(..DECIDED_SAMPLES) == 0) {
                 return Ok(samples);
             }
@@ -94,6 +101,25 @@ impl<'a> Player<'a> {
         unreachable!("every score is accepted in the end")
     }
 
+    /// A random position with level material that the largest databases call won, but not at once.
+    fn decided_ending(&mut self, random: &mut Rng) -> Option<Game> {
+        const TRIES: usize = 200;
+        let pieces = self.settings.database_pieces as usize;
+        (0..TRIES).find_map(|_| {
+            let mut squares: Vec<Square> = Square::all().collect();
+            random.shuffle(&mut squares);
+            let colors = [Color::Black, Color::White].into_iter().cycle();
+            let piece = |color| Piece { color, rank: if random.bool() { Rank::King } else { Rank::Man } };
+            let position =
+                Position::from_pieces(Color::Black, squares.into_iter().zip(colors.map(piece)).take(pieces)).ok()?;
+            self.settings.databases.probe_stored(&position).filter(|&value| value != Value::Draw)?;
+            let game = Game::new(position, Rules::STANDARD);
+            self.search(&game, self.nodes, None)
+                .filter(|line| pieces <= BUILT_IN_PIECES as usize || !line.score.is_mate())
+                .map(|_| game)
+        })
+    }
+
     /// Now and then, a move that is worse than `best` but plausible; play is too narrow without them.
     fn stray_move(&mut self, game: &Game, best: &Line, random: &mut Rng) -> Option<Move> {
         if random.u32(..STRAY_INTERVAL) != 0 {
@@ -101,12 +127,13 @@ impl<'a> Player<'a> {
         }
         let other = random.choice(game.legal_moves()).filter(|&mv| mv != best.moves[0])?;
         let line = self.search(game, self.nodes / 8, Some(other))?;
-        (line.score.evaluation() >= best.score.evaluation() - random.i32(0..=MAX_STRAY_LOSS)).then_some(other)
+        let is_plausible = line.score.evaluation() >= best.score.evaluation() - random.i32(0..=MAX_STRAY_LOSS);
+        (is_plausible && !best.score.is_proven()).then_some(other)
     }
 
     fn search(&mut self, game: &Game, nodes: u64, only_move: Option<Move>) -> Option<Line> {
         let mut settings = self.settings;
-        if game.position().occupied().count() <= settings.database_pieces {
+        if settings.databases.probe(&game.position()) == Some(Value::Draw) {
             // The sample gets its result from the database anyway. Play without it makes the
             // mistakes that the network has to learn about.
             settings.database_pieces = BUILT_IN_PIECES;

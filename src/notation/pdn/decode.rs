@@ -47,16 +47,10 @@ impl<R: Read> Decoder<R> {
         };
         self.undecoded.drain(..used);
 
-        for character in raw.chars() {
-            match character {
-                '\r' => text.push('\n'),
-                '\n' if self.after_carriage_return => {}
-                // DOS ended its files with Ctrl-Z.
-                '\u{feff}' | '\u{1a}' => {}
-                _ => text.push(character),
-            }
-            self.after_carriage_return = character == '\r';
-        }
+        let unseen = raw.strip_prefix('\n').filter(|_| self.after_carriage_return).unwrap_or(&raw);
+        self.after_carriage_return = raw.ends_with('\r');
+        // DOS ended its files with Ctrl-Z.
+        text.push_str(&unseen.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "").replace('\u{1a}', ""));
         Ok(has_more)
     }
 }

@@ -106,6 +106,9 @@ impl Referee<'_> {
     }
 
     fn resolve(&self, text: &str, game: &Game) -> Result<Move> {
+        if let Some(mv) = only_move(text, game) {
+            return Ok(mv);
+        }
         self.lettering.to_numbers(text)?.as_deref().unwrap_or(text).parse::<MoveText>()?.resolve(game)
     }
 
@@ -157,6 +160,15 @@ impl Referee<'_> {
     fn fault(&self, line: u64, error: &Error) -> Fault {
         Fault { game: self.record.number, line, cause: format!("{error:#}") }
     }
+}
+
+/// The legal move between two squares, if there is just one. Most moves need no more, and this allocates nothing.
+fn only_move(text: &str, game: &Game) -> Option<Move> {
+    let (from, to) = text.split_once(['-', 'x'])?;
+    let ends = (from.parse().ok()?, to.parse().ok()?);
+    let legal = game.legal_moves();
+    let mut fitting = legal.iter().filter(|mv| (mv.from().number(), mv.to().number()) == ends);
+    fitting.next().copied().filter(|_| fitting.next().is_none())
 }
 
 fn switch(name: &str, value: &str) -> Result<bool> {

@@ -2,8 +2,8 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{char, digit1, none_of, one_of, satisfy, space0, space1, u32};
-use nom::combinator::{consumed, map_opt, not, peek, recognize, value, verify};
+use nom::character::complete::{char, digit1, multispace1, none_of, one_of, satisfy, space0, space1, u32};
+use nom::combinator::{consumed, map_opt, not, opt, peek, recognize, value, verify};
 use nom::multi::{fold_many0, many_m_n, many1_count};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
@@ -47,7 +47,7 @@ type Parsed<'a, T> = IResult<&'a str, T, ()>;
 pub fn token(input: &str) -> (&str, Token<'_>) {
     let parsed = match input.chars().next() {
         None => return (input, Token::End),
-        Some('0'..='9' | '½') => alt((number, result, move_, numeral)).parse(input),
+        Some('0'..='9' | '½') => alt((tidy_move, number, result, move_, numeral)).parse(input),
         Some('[') => alt((tag_pair, broken_tag)).parse(input),
         Some('{') => Ok(comment(input)),
         Some(_) => alt((move_, bare_fen, mark)).parse(input),
@@ -90,7 +90,7 @@ fn mark(input: &str) -> Parsed<'_, Token<'_>> {
 }
 
 fn number(input: &str) -> Parsed<'_, Token<'_>> {
-    let dots = alt((tag("..."), tag(".."), tag("…"), tag("."), terminated(tag(":"), peek((space1, move_)))));
+    let dots = alt((take_while_m_n(1, 3, |next| next == '.'), tag("…"), terminated(tag(":"), peek((space1, move_)))));
     (u32, dots).map(|(number, dots)| Token::Number(MoveNumber { number, is_reply: dots.len() > 1 })).parse(input)
 }
 
@@ -116,6 +116,16 @@ fn square(input: &str) -> Parsed<'_, &str> {
         letter_square,
     ))
     .parse(input)
+}
+
+/// Nearly every move is already in the form that `move_` would give it, and this takes those much faster.
+fn tidy_move(input: &str) -> Parsed<'_, Token<'_>> {
+    let digit = |least| satisfy(move |digit| (least..='9').contains(&digit));
+    let square = || (digit('1'), opt(digit('0')));
+    let squares = recognize((square(), many1_count((satisfy(|next| matches!(next, '-' | 'x')), square()))));
+    let end = peek((multispace1, alt((digit('0'), char('{')))));
+    let text = verify(terminated(squares, end), |text: &str| !text.starts_with("1-1"));
+    text.map(|text: &str| Token::Move(text.to_owned())).parse(input)
 }
 
 fn move_(input: &str) -> Parsed<'_, Token<'_>> {

@@ -42,15 +42,15 @@ impl<R: Read> Window<R> {
             self.fill()?;
             let text = &self.text[self.start..];
             let space = &text[..text.len() - text.trim_start_matches(is_space).len()];
-            if space.is_empty() {
-                return Ok((&self.text[self.start..], self.place));
-            }
-            self.place.gap = self.place.gap.max(Gap::Space);
+            self.place.gap = self.place.gap.max(if space.is_empty() { Gap::None } else { Gap::Space });
             for _ in 0..count_lines(space) {
                 self.place.line += 1;
                 self.place.gap = if self.place.gap < Gap::NewLine { Gap::NewLine } else { Gap::BlankLine };
             }
             self.start += space.len();
+            if !self.is_short() {
+                return Ok((&self.text[self.start..], self.place));
+            }
         }
     }
 
@@ -61,8 +61,12 @@ impl<R: Read> Window<R> {
         self.start += length;
     }
 
+    fn is_short(&self) -> bool {
+        self.has_more && self.text.len() - self.start <= MAX_GAME_BYTES
+    }
+
     fn fill(&mut self) -> io::Result<()> {
-        if self.has_more && self.text.len() - self.start <= MAX_GAME_BYTES {
+        if self.is_short() {
             self.text.drain(..self.start);
             self.start = 0;
             while self.has_more && self.text.len() < 2 * MAX_GAME_BYTES {

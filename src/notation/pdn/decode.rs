@@ -50,7 +50,7 @@ impl<R: Read> Decoder<R> {
         let unseen = raw.strip_prefix('\n').filter(|_| self.after_carriage_return).unwrap_or(&raw);
         self.after_carriage_return = raw.ends_with('\r');
         // DOS ended its files with Ctrl-Z.
-        text.push_str(&unseen.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "").replace('\u{1a}', ""));
+        text.push_str(&unseen.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', '\u{1a}'], ""));
         Ok(has_more)
     }
 }

@@ -141,11 +141,18 @@ impl<K: Kernels> Worker<'_, K> {
     }
 
     fn assess_by_value(&mut self, node: &Node) -> Option<Verdict> {
-        let score = match self.endings.databases.probe(&node.position)? {
+        let sign = match self.endings.databases.probe(&node.position)? {
             Value::Draw => return Some(Verdict::Final(Score::ZERO)),
-            Value::Win => Score::database_win(self.evaluate_out_of_line(node)),
-            Value::Loss => -Score::database_win(-self.evaluate_out_of_line(node)),
+            Value::Win => 1,
+            Value::Loss => -1,
         };
+        let with_progress = |progress| Score::from_centi(sign * Score::database_win(progress).centi());
+        if self.path.returns_to_game(node) {
+            // Still a win, but the one that has got nowhere.
+            self.history_draws += 1;
+            return Some(Verdict::Final(with_progress(0)));
+        }
+        let score = with_progress(sign * self.evaluate_out_of_line(node));
         Some(if self.endings.is_root_in_database { Verdict::Estimate(score) } else { Verdict::Final(score) })
     }
 

@@ -51,7 +51,9 @@ pub enum Draw {
 pub struct Path {
     /// The keys of the nodes from the root down, by ply.
     keys: [u64; MAX_PLY + 1],
-    /// The positions that the game has had twice, the root included.
+    /// The positions of the game that can recur, the root included.
+    seen: Vec<Position>,
+    /// Those of them that it has had twice.
     seen_twice: Vec<Position>,
 }
 
@@ -60,7 +62,11 @@ impl Path {
         let repeatable = game.repeatable_positions();
         let recent = &repeatable[repeatable.len().saturating_sub(QUIET_PLY_LIMIT)..];
         let repeats = recent.iter().enumerate().filter(|&(index, position)| recent[..index].contains(position));
-        Self { keys: [0; MAX_PLY + 1], seen_twice: repeats.map(|(_, &position)| position).collect() }
+        Self {
+            keys: [0; MAX_PLY + 1],
+            seen: recent.to_vec(),
+            seen_twice: repeats.map(|(_, &position)| position).collect(),
+        }
     }
 
     /// Steps onto `node`, which is not the root, and tells whether it is drawn.
@@ -76,6 +82,11 @@ impl Path {
         }
         let is_drawn = !node.has_room_for(1) || self.drawing_positions(node).contains(&node.position);
         (is_drawn && node.position.has_move()).then_some(Draw::History)
+    }
+
+    /// Whether the game has already been where `node` is.
+    pub fn returns_to_game(&self, node: &Node) -> bool {
+        node.quiet_plies >= node.ply && self.seen.contains(&node.position)
     }
 
     /// The positions that would be a third repetition if play from `node` came to them.

@@ -84,7 +84,7 @@ impl<'a> Player<'a> {
             let missing = [0, 0, 0, 1, 1, 1, 2, 3][random.usize(..8)];
             let mut army = |color| -> Bitboard {
                 let men = Position::START.pieces(color);
-                men & !random.choose_multiple(men.into_iter(), missing).into_iter().collect::<Bitboard>()
+                men & !random.choose_multiple(men, missing).into_iter().collect::<Bitboard>()
             };
             let start = Position::new(Color::Black, army(Color::Black), army(Color::White), Bitboard::EMPTY)?;
             let mut game = Game::new(start, Rules::STANDARD);

@@ -12,6 +12,7 @@ use crate::rules::Move;
 
 /// A move with no alternative is searched this deep, only to give it a score.
 const FORCED_MOVE_DEPTH: Depth = 4;
+const UNCLAIMED_DRAW_DEPTH: Depth = 6;
 
 /// Fewer nodes leave next to nothing in the table, and counting it would slow such a search.
 const COUNTABLE_NODES: u64 = 2000;
@@ -80,6 +81,11 @@ impl<K: Kernels> Worker<'_, K> {
         moves.sort_by_key(|root_move| {
             (root.position.after(root_move.mv()).has_capture(), Reverse(root_move.line.score))
         });
+        if !root.has_room_for(2) {
+            // Every quiet move draws, but players may go on, so the first must be sound without the rule.
+            let unhurried = Node { quiet_plies: 0, ..*root };
+            (1..=UNCLAIMED_DRAW_DEPTH).for_each(|depth| self.aspirate(&unhurried, &mut moves, depth));
+        }
         moves
     }
 

@@ -14,6 +14,8 @@ use crate::rules::{Game, Position, QUIET_PLY_LIMIT, Rules};
 const PROOF_EFFORT: u32 = 30_000;
 /// A win that the 40-move rule may spoil scores this, less its length in plies.
 const DOUBTFUL_WIN: i32 = 200;
+/// Below the evaluation of any database win, however much the network misjudges it.
+const NO_PROGRESS: i32 = -500;
 
 /// The static score of a node.
 pub enum Verdict {
@@ -150,7 +152,7 @@ impl<K: Kernels> Worker<'_, K> {
         if self.path.returns_to_game(node) {
             // Still a win, but the one that has got nowhere.
             self.history_draws += 1;
-            return Some(Verdict::Final(with_progress(0)));
+            return Some(Verdict::Final(with_progress(NO_PROGRESS)));
         }
         let score = with_progress(sign * self.evaluate_out_of_line(node));
         Some(if self.endings.is_root_in_database { Verdict::Estimate(score) } else { Verdict::Final(score) })

@@ -31,6 +31,18 @@ fn a_win_that_the_forty_move_rule_spoils_is_no_mate() {
 }
 
 #[test]
+fn after_an_unclaimed_draw_the_move_is_still_the_best() {
+    let from_scratch =
+        |position: &Position| search(&mut engine(&[]), &Game::new(*position, Rules::STANDARD), &depth(1));
+    let mut game = standard("B:WK32:BK1,K5");
+    let length = |position: &Position| from_scratch(position).lines[0].score.mate_in_plies();
+    assert!(wander(&mut game, 80, &mut |position| length(position).is_some_and(|plies| plies >= 19)));
+    let report = search(&mut engine(&[]), &game, &depth(8));
+    let after = game.position().after(report.best_move().unwrap());
+    assert_eq!((report.lines[0].score, length(&after)), (Score::ZERO, length(&game.position()).map(|plies| 1 - plies)));
+}
+
+#[test]
 fn a_win_whose_captures_beat_the_forty_move_rule_is_a_mate() {
     // Sixty quiet plies and a win of more than twenty: only a capture on the way makes it one.
     let mut game = standard("B:WK29,K32:BK1,K4");

@@ -16,6 +16,8 @@ pub struct Accumulators<'a> {
     /// By side to move.
     views: [View; 2],
     activations: Vec<Activations>,
+    /// The position that `activations` belong to.
+    activated: Option<Position>,
 }
 
 impl<'a> Accumulators<'a> {
@@ -23,18 +25,21 @@ impl<'a> Accumulators<'a> {
         let empty_board =
             View { black_features: 0, sums: network.blocks.iter().map(|block| Sums(block.bias)).collect() };
         let activations = vec![Activations([0; ACTIVATIONS]); network.blocks.len()];
-        Self { network, views: [empty_board.clone(), empty_board], activations }
+        Self { network, views: [empty_board.clone(), empty_board], activations, activated: None }
     }
 
     /// Brings the first layer to `position`.
     #[inline(always)]
     pub fn activate(&mut self, cpu: impl Kernels, position: &Position) {
+        if self.activated.replace(*position) == Some(*position) {
+            return;
+        }
         let view = &mut self.views[position.turn() as usize];
         let features = black_features(position);
         let changes = Changes::new(view.black_features, features, view_mask(position.turn()));
         view.black_features = features;
         for ((block, sums), activations) in self.network.blocks.iter().zip(&mut view.sums).zip(&mut self.activations) {
-            cpu.activate(block, changes, sums, activations);
+            cpu.activate(block, &changes, sums, activations);
         }
     }
 

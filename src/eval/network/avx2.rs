@@ -10,7 +10,7 @@ use crate::cpu::Avx2;
 
 impl Kernels for Avx2 {
     #[inline(always)]
-    fn activate(self, block: &Block, changes: Changes, sums: &mut Sums, activations: &mut Activations) {
+    fn activate(self, block: &Block, changes: &Changes, sums: &mut Sums, activations: &mut Activations) {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe { activate(block, changes, sums, activations) }
     }
@@ -38,13 +38,13 @@ impl Kernels for Avx2 {
 const IN_ORDER: i32 = 0b11_01_10_00;
 
 #[inline]
-#[target_feature(enable = "avx2,bmi1,bmi2")]
-fn activate(block: &Block, changes: Changes, sums: &mut Sums, activations: &mut Activations) {
+#[target_feature(enable = "avx2")]
+fn activate(block: &Block, changes: &Changes, sums: &mut Sums, activations: &mut Activations) {
     let mut lanes: [__m256i; 8] = cast(sums.0);
-    for (feature, sign) in changes {
-        let (weights, sign): ([__m256i; 8], _) = (cast(block.features[feature]), _mm256_set1_epi16(sign));
+    for [came, went] in changes.rows(block) {
+        let (came, went): ([__m256i; 8], [__m256i; 8]) = (cast(*came), cast(*went));
         for index in 0..lanes.len() {
-            lanes[index] = _mm256_add_epi16(lanes[index], _mm256_mullo_epi16(weights[index], sign));
+            lanes[index] = _mm256_sub_epi16(_mm256_add_epi16(lanes[index], came[index]), went[index]);
         }
     }
     sums.0 = cast(lanes);

@@ -1,8 +1,11 @@
 //! The arithmetic of inference, and its portable form. Every other form gives the same bits for
 //! any weights, which is why sums wrap.
 
+use arrayvec::ArrayVec;
+
 use super::*;
 use crate::cpu::{Instructions, Portable};
+use crate::rules::MAX_PIECES;
 
 /// The accumulators of one block.
 #[derive(Clone, Copy)]
@@ -14,38 +17,38 @@ pub struct Sums(pub [i16; BLOCK_WIDTH]);
 #[repr(align(64))]
 pub struct Activations(pub [u8; ACTIVATIONS]);
 
-/// Yields each feature that differs between two positions, with 1 if it came and -1 if it went.
-#[derive(Clone, Copy)]
-pub struct Changes {
-    differing: u128,
-    present: u128,
-    view_mask: usize,
-}
+/// The features that differ between two positions, in pairs of one that came and one that went.
+/// Where one kind runs out, an index past the last feature stands in.
+pub struct Changes(ArrayVec<[u8; 2], { 2 * MAX_PIECES as usize }>);
 
 impl Changes {
     #[inline(always)]
     pub fn new(before: u128, after: u128, view_mask: usize) -> Self {
-        Self { differing: before ^ after, present: after, view_mask }
-    }
-}
-
-impl Iterator for Changes {
-    type Item = (usize, i16);
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<(usize, i16)> {
-        if self.differing == 0 {
-            return None;
+        let mut pairs = ArrayVec::new();
+        let (mut came, mut went) = (after & !before, before & !after);
+        let take_lowest = |features: &mut u128| {
+            let lowest = features.trailing_zeros() as usize;
+            *features &= features.wrapping_sub(1);
+            (lowest ^ view_mask) as u8
+        };
+        while came | went != 0 {
+            pairs.push([take_lowest(&mut came), take_lowest(&mut went)]);
         }
-        let bit = self.differing.trailing_zeros() as usize;
-        self.differing &= self.differing - 1;
-        Some(((bit ^ self.view_mask) % FEATURES, 2 * (self.present >> bit & 1) as i16 - 1))
+        Self(pairs)
+    }
+
+    /// The weights to add and to subtract.
+    #[inline(always)]
+    pub fn rows<'a>(&'a self, block: &'a Block) -> impl Iterator<Item = [&'a [i16; BLOCK_WIDTH]; 2]> {
+        static NOTHING: Sums = Sums([0; BLOCK_WIDTH]);
+        let row = |feature: u8| block.features.get(usize::from(feature)).unwrap_or(&NOTHING.0);
+        self.0.iter().map(move |&[came, went]| [row(came), row(went)])
     }
 }
 
 pub trait Kernels: Instructions {
     /// Applies `changes` to `sums`, and multiplies their clipped halves into `activations`.
-    fn activate(self, block: &Block, changes: Changes, sums: &mut Sums, activations: &mut Activations);
+    fn activate(self, block: &Block, changes: &Changes, sums: &mut Sums, activations: &mut Activations);
 
     /// Adds one block's share to the first hidden layer.
     fn add_first_layer(self, weights: &FirstWeights, activations: &Activations, hidden: &mut [i32; FIRST_HIDDEN]);
@@ -58,10 +61,10 @@ pub trait Kernels: Instructions {
 }
 
 impl Kernels for Portable {
-    fn activate(self, block: &Block, changes: Changes, sums: &mut Sums, activations: &mut Activations) {
-        for (feature, sign) in changes {
-            for (sum, weight) in sums.0.iter_mut().zip(&block.features[feature]) {
-                *sum = sum.wrapping_add(weight.wrapping_mul(sign));
+    fn activate(self, block: &Block, changes: &Changes, sums: &mut Sums, activations: &mut Activations) {
+        for [came, went] in changes.rows(block) {
+            for (index, sum) in sums.0.iter_mut().enumerate() {
+                *sum = sum.wrapping_add(came[index]).wrapping_sub(went[index]);
             }
         }
         const DIVISOR: i32 = ACCUMULATOR_UNIT * ACCUMULATOR_UNIT / ACTIVATION_UNIT;

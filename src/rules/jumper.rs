@@ -38,11 +38,15 @@ impl Jumper {
     #[inline(always)]
     pub fn jumps(&self, at: Square, taken: Bitboard) -> Jumps {
         let candidates = &JUMPS[at.index()];
+        let prey = self.prey & !taken;
         let mut open = 0;
+        // Most squares have no prey beside them, so these branches beat computing all four.
         for (bit, jump) in candidates.iter().enumerate() {
-            open |= u8::from((jump.victim & self.prey & !taken).any() & self.empty.contains(jump.landing)) << bit;
+            if self.directions >> bit & 1 != 0 && (jump.victim & prey).any() && self.empty.contains(jump.landing) {
+                open |= 1 << bit;
+            }
         }
-        Jumps { candidates, open: open & self.directions }
+        Jumps { candidates, open }
     }
 
     /// Visits every way to complete the capture.

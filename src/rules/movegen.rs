@@ -62,8 +62,32 @@ impl Position {
     #[inline(always)]
     pub(crate) fn step_count(&self) -> u32 {
         let [a, b, c, d] = self.steppers();
-        let pair = |low: Bitboard, high: Bitboard| u64::from(high.0) << 32 | u64::from(low.0);
-        pair(a, b).count_ones() + pair(c, d).count_ones()
+        a.count() + b.count() + c.count() + d.count()
+    }
+
+    /// How many routes `for_each_capture_route` would visit.
+    #[inline(always)]
+    pub(crate) fn capture_route_count(&self) -> u32 {
+        let mut springboards = Bitboard::EMPTY;
+        let [a, b, c, d] = self.by_direction(
+            #[inline(always)]
+            |back| {
+                springboards |= self.jump_origins(back);
+                self.jump_origins(back)
+            },
+        );
+        if (a | b | c | d).is_empty() {
+            return 0;
+        }
+        let [down_left, down_right, up_left, up_right] = Direction::ALL;
+        let landings = a.leap(down_left) | b.leap(down_right) | c.leap(up_left) | d.leap(up_right);
+        if (landings & springboards).is_empty() {
+            // No capture can go on, so each first jump is a whole route.
+            return a.count() + b.count() + c.count() + d.count();
+        }
+        let mut routes = 0;
+        self.for_each_capture_route(|_| routes += 1);
+        routes
     }
 
     /// Visits every move without a capture, whether or not a capture is compulsory.
@@ -108,24 +132,42 @@ impl Position {
     #[inline(always)]
     fn steppers(&self) -> [Bitboard; 4] {
         let empty = !self.occupied();
-        each_direction(
+        self.by_direction(
             #[inline(always)]
-            |direction| self.facing(direction) & empty.step(direction.opposite()),
+            |back| empty.step(back),
         )
     }
 
     /// The pieces that can begin a capture.
     #[inline(always)]
     fn capturers(&self) -> Bitboard {
-        let empty = !self.occupied();
-        let [a, b, c, d] = each_direction(
+        let [a, b, c, d] = self.by_direction(
             #[inline(always)]
-            |direction| {
-                let back = direction.opposite();
-                self.facing(direction) & self.opponent().step(back) & empty.leap(back)
-            },
+            |back| self.jump_origins(back),
         );
         a | b | c | d
+    }
+
+    /// The squares from which a jump in the direction opposite to `back` would be possible.
+    #[inline(always)]
+    fn jump_origins(&self, back: Direction) -> Bitboard {
+        self.opponent().step(back) & (!self.occupied()).leap(back)
+    }
+
+    /// For each direction, the pieces that may go that way from `origins(the opposite direction)`.
+    #[inline(always)]
+    fn by_direction(&self, mut origins: impl FnMut(Direction) -> Bitboard) -> [Bitboard; 4] {
+        let [down_left, down_right, up_left, up_right] = Direction::ALL;
+        let mut pieces = [Bitboard::EMPTY; 4];
+        // Until there is a king, one of these two halves is skipped.
+        let (down, up) = (self.facing(down_left), self.facing(up_left));
+        if down.any() {
+            (pieces[0], pieces[1]) = (down & origins(up_right), down & origins(up_left));
+        }
+        if up.any() {
+            (pieces[2], pieces[3]) = (up & origins(down_right), up & origins(down_left));
+        }
+        pieces
     }
 
     #[inline(always)]
@@ -138,13 +180,6 @@ impl Position {
             empty: !self.occupied() | Bitboard::of(from),
         }
     }
-}
-
-/// `Direction::ALL.map(f)`, which the compiler does not always unroll.
-#[inline(always)]
-fn each_direction<T>(mut f: impl FnMut(Direction) -> T) -> [T; 4] {
-    let [a, b, c, d] = Direction::ALL;
-    [f(a), f(b), f(c), f(d)]
 }
 
 /// By pair of directions, then by 32 × direction + origin.

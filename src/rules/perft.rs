@@ -7,6 +7,7 @@ use std::thread;
 use anyhow::{Result, ensure};
 
 use super::{Game, Move, Position, Route, Rules};
+use crate::cpu::{Instructions, with_best_cpu};
 
 /// The deepest count that `divide` accepts.
 pub const MAX_PERFT_DEPTH: u32 = 64;
@@ -29,14 +30,16 @@ pub fn divide(
     let mut routes: Vec<Route> = game.legal_moves().iter().flat_map(|&mv| position.routes(mv)).collect();
     routes.sort_by(|a, b| a.squares().cmp(b.squares()));
 
-    let counter = Counter { rules: game.rules(), is_stopped };
+    let leaves_after = |mv| {
+        with_best_cpu!(|cpu| Counter { cpu, rules: game.rules(), is_stopped }.leaves_after(&position, mv, depth - 1))
+    };
     let counts: Vec<AtomicU64> = routes.iter().map(|_| AtomicU64::new(0)).collect();
     let next = AtomicUsize::new(0);
     let work = || {
         loop {
             let index = next.fetch_add(1, Relaxed);
             let Some(route) = routes.get(index) else { break };
-            let leaves = if depth == 1 { 1 } else { counter.leaves_after(&position, route.to_move(), depth - 1) };
+            let leaves = if depth == 1 { 1 } else { leaves_after(route.to_move()) };
             counts[index].store(leaves, Relaxed);
         }
     };
@@ -50,12 +53,13 @@ pub fn divide(
     Ok(routes.into_iter().zip(counts.into_iter().map(AtomicU64::into_inner)).collect())
 }
 
-struct Counter<'a> {
+struct Counter<'a, I> {
+    cpu: I,
     rules: Rules,
     is_stopped: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl Counter<'_> {
+impl<I: Instructions> Counter<'_, I> {
     #[inline(always)]
     fn leaves_after(&self, position: &Position, mv: Move, depth: u32) -> u64 {
         if self.rules.is_regicide(position, mv) {
@@ -69,24 +73,35 @@ impl Counter<'_> {
 
     #[inline(always)]
     fn route_count(&self, position: &Position) -> u64 {
-        let mut routes = 0;
-        position.for_each_capture_route(|_| routes += 1);
+        let mut routes = position.capture_route_count();
         if routes == 0 || !self.rules.forced_capture {
             routes += position.step_count();
         }
         routes.into()
     }
 
+    #[inline(always)]
     fn leaves(&self, position: &Position, depth: u32) -> u64 {
+        self.cpu.run(
+            #[inline(always)]
+            move || self.leaves_inlined(position, depth),
+        )
+    }
+
+    #[inline(always)]
+    fn leaves_inlined(&self, position: &Position, depth: u32) -> u64 {
         if depth >= POLL_DEPTH && (self.is_stopped)() {
             return 0;
         }
         let mut leaves = 0;
         let mut has_capture = false;
-        position.for_each_capture_route(|mv| {
-            has_capture = true;
-            leaves += self.leaves_after(position, mv, depth - 1);
-        });
+        position.for_each_capture_route(
+            #[inline(always)]
+            |mv| {
+                has_capture = true;
+                leaves += self.leaves_after(position, mv, depth - 1);
+            },
+        );
         if !has_capture || !self.rules.forced_capture {
             position.for_each_step(
                 #[inline(always)]

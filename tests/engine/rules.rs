@@ -136,6 +136,14 @@ proptest! {
     }
 
     #[test]
+    fn perft_counts_the_routes_of_the_last_ply(position in any_position(24)) {
+        let game = Game::new(position, Rules::STANDARD);
+        for (route, leaves) in divide(&game, 2, NonZeroUsize::MIN, &|| false).unwrap() {
+            prop_assert_eq!(leaves as usize, plain_routes(&position.after(route.to_move()), Rules::STANDARD).len());
+        }
+    }
+
+    #[test]
     fn a_move_leads_to_a_valid_position(position in any_position(24)) {
         for mv in position.moves(Rules::STANDARD) {
             let next = position.after(mv);

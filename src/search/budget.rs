@@ -10,6 +10,8 @@ const MOVES_AHEAD: u32 = 24;
 const MAX_STRETCH: u32 = 4;
 /// An iteration begun after this share of the target time would overshoot it, on average.
 const LAST_START: f64 = 0.7;
+/// A game that is played on its increment keeps about this much on the clock, to survive a stall.
+const CUSHION: Duration = Duration::from_millis(200);
 const HURRY: Duration = Duration::from_millis(100);
 /// Longer times are treated as this one, so that arithmetic on them cannot overflow.
 const FOREVER: Duration = Duration::from_secs(1 << 32);
@@ -69,7 +71,8 @@ impl<'a> Budget<'a> {
 
 /// The average and the greatest time for one move.
 fn share_of(clock: Clock, overhead: Duration) -> (Duration, Duration) {
-    let usable = clock.remaining.min(FOREVER).saturating_sub(overhead);
+    let left = clock.remaining.min(FOREVER).saturating_sub(overhead);
+    let usable = left.saturating_sub(CUSHION).max(left / 4);
     let moves = clock.moves_to_go.filter(|&moves| moves > 0).map_or(MOVES_AHEAD, |moves| moves.min(MOVES_AHEAD));
     let average = usable / moves + clock.increment.min(FOREVER) * 3 / 4;
     let most = (average * MAX_STRETCH).min(if moves == 1 { usable * 3 / 4 } else { usable / 3 });
@@ -79,6 +82,17 @@ fn share_of(clock: Clock, overhead: Duration) -> (Duration, Duration) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_game_keeps_a_cushion_even_if_every_move_is_hard() {
+        let mut clock =
+            Clock { remaining: Duration::from_secs(1), increment: Duration::from_millis(10), moves_to_go: None };
+        for _ in 0..500 {
+            let (_, most) = share_of(clock, Duration::from_millis(40));
+            clock.remaining = clock.remaining - most + clock.increment;
+            assert!(clock.remaining > Duration::from_millis(150));
+        }
+    }
 
     #[test]
     fn no_move_is_given_the_whole_clock() {

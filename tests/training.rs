@@ -11,6 +11,10 @@ use tempfile::TempDir;
 
 use common::{BINARY, Run, run};
 
+/// Made by the first release's `selfplay --games 3` and `train --width 128`.
+const RELEASED_GAMES: &[u8] = include_bytes!("data/version-1.games");
+const RELEASED_NETWORK: &[u8] = include_bytes!("data/version-1.net");
+
 struct Folder(TempDir);
 
 impl Folder {
@@ -73,7 +77,7 @@ fn training_lowers_the_error_and_the_engine_plays_with_the_result() {
     let error = |line: &str| line.split([' ', ',']).nth(4).unwrap().parse::<f64>().unwrap();
     assert!(error(output.lines().last().unwrap()) < 0.9 * error(output.lines().nth(1).unwrap()), "{output}");
 
-    folder.run("train games --from a.net --output wider.net --width 384 --epochs 1").success();
+    folder.run("train games --from a.net --output wider.net --width 384 --split --epochs 1").success();
     let commands = "setoption name EvalFile value wider.net\ngo depth 5\n";
     let answers = run(Command::new(BINARY).current_dir(&folder.0), commands).success();
     assert!(answers.contains("bestmove") && !answers.contains("error"), "{answers}");
@@ -107,4 +111,37 @@ fn tuning_is_repeatable_and_its_test_sees_a_harmful_value() {
     let harmed = folder.run("tune --test --pairs 40 --nodes 500 --set standing_margin=-500").success();
     assert!(harmed.split(' ').next().unwrap().parse::<f64>().unwrap() < -30.0, "{harmed}");
     assert!(folder.run("tune --set luck=1").failure(2).contains("standing_margin"));
+}
+
+#[test]
+fn a_sequential_test_ends_early_in_favour_of_the_better_side() {
+    let folder = Folder::new();
+    folder.write("weak.net", RELEASED_NETWORK);
+    for (sides, verdict) in [
+        ("--base-network weak.net", "H1 accepted"),
+        ("--base standing_margin=-500", "H1 accepted"),
+        ("--network weak.net --base-network weak.net --set standing_margin=-500", "H0 accepted"),
+    ] {
+        let result = folder.run(&format!("tune --test --sprt 0,100 --pairs 100000 --nodes 300 {sides}")).success();
+        assert!(result.contains(verdict), "{sides}: {result}");
+    }
+    assert!(folder.run("tune --sprt 0,5").failure(2).contains("--test"));
+    assert!(folder.run("tune --test --base-network missing.net").failure(1).contains("missing.net"));
+}
+
+#[test]
+fn files_of_the_first_release_open_whole() {
+    let folder = Folder::new();
+    folder.write("old.net", RELEASED_NETWORK);
+    folder.write("old.games", RELEASED_GAMES);
+    let positions = ["B:W21-32:B1-12", "W:W13,19,20,22,24,31:B3,5,8,11,12,14", "B:WK19,K32:BK6,K11,K14"];
+    let questions = positions.map(|fen| format!("position fen {fen}\neval\n")).concat();
+    let commands = format!("setoption name EvalFile value old.net\n{questions}");
+    assert_eq!(
+        run(Command::new(BINARY).current_dir(&folder.0), &commands).success(),
+        "eval cp 0\neval cp -27\neval cp 130\n"
+    );
+
+    let output = folder.run("train old.games --from old.net --split --output new.net --epochs 1").success();
+    assert!(output.starts_with("259 distinct positions"), "{output}");
 }

@@ -23,6 +23,7 @@ pub struct Config {
     pub threads: usize,
     pub lines: usize,
     pub move_overhead: Duration,
+    pub is_move_time_average: bool,
     pub database_pieces: u32,
     /// `None` for the full search.
     pub textbook: Option<Algorithm>,
@@ -40,6 +41,7 @@ impl Config {
             threads: 1,
             lines: 1,
             move_overhead: Duration::from_millis(DEFAULT_OVERHEAD_MILLISECONDS),
+            is_move_time_average: false,
             database_pieces: ALL_DATABASES,
             textbook: None,
             handicap: None,

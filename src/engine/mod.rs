@@ -96,6 +96,7 @@ impl Engine {
             move_overhead: config.move_overhead,
             ..Settings::new(config.knowledge.evaluation(), &config.knowledge.databases)
         };
+        let limits = &if config.is_move_time_average { limits.clone().averaged() } else { limits.clone() };
         if let Some(algorithm) = config.textbook {
             textbook::search(algorithm, game, &settings, limits, control, on_report)
         } else if let Some(handicap) = config.handicap {

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow};
@@ -110,8 +109,8 @@ pub const OPTIONS: &[OptionSpec] = &[
         about: "a network to use instead of the built-in one",
         kind: OptionKind::Path,
         apply: |config, value| {
-            let network = value.path().map(Network::load).transpose()?;
-            set(&mut config.relearn().network, network.map_or_else(Network::built_in, Arc::new))
+            let network = Network::chosen(value.path())?;
+            set(&mut config.relearn().network, network)
         },
     },
     OptionSpec {
@@ -163,6 +162,12 @@ pub const OPTIONS: &[OptionSpec] = &[
             let faults: Vec<String> = faults.iter().map(|fault| format!("{fault:#}")).collect();
             Ok((!faults.is_empty()).then(|| anyhow!(faults.join("; "))))
         },
+    },
+    OptionSpec {
+        name: "AverageMoveTime",
+        about: "if true, a time for one move is an average: less for easy moves and more for hard ones",
+        kind: OptionKind::Check { default: false },
+        apply: |config, value| set(&mut config.is_move_time_average, value.is_on()),
     },
 ];
 

@@ -1,11 +1,13 @@
 //! Static evaluation: what a position is worth to the side to move, a man being about 100.
 
 mod counting;
+mod doubt;
 pub mod network;
 mod priors;
 
 use arrayvec::ArrayVec;
 
+pub use doubt::Doubt;
 use network::{Accumulators, Kernels, Network};
 pub use priors::Priors;
 
@@ -45,6 +47,13 @@ impl<'a> Evaluator<'a> {
             Self::Material => counting::material(position),
             Self::Advance => counting::advance(position),
         }
+    }
+
+    /// The doubt about the position that was evaluated last.
+    #[inline(always)]
+    pub fn doubt(&self, cpu: impl Kernels) -> Doubt {
+        let Self::Network(accumulators) = self else { return Doubt::USUAL };
+        Doubt::from_doublings(accumulators.prior(cpu, network::DOUBT_SLOT))
     }
 
     /// `steps` are the moves of `position`, which has no capture.

@@ -10,17 +10,11 @@ impl Position {
     /// The legal moves. Capture routes with the same result are listed once.
     pub fn moves(&self, rules: Rules) -> MoveList {
         let mut moves = MoveList::new();
-        self.push_moves(rules, &mut moves);
-        moves
-    }
-
-    /// As `moves`, into an empty list; hot loops save a copy this way.
-    #[inline(always)]
-    pub(crate) fn push_moves(&self, rules: Rules, moves: &mut MoveList) {
-        self.push_captures(moves);
+        self.push_captures(&mut moves);
         if moves.is_empty() || !rules.forced_capture {
             self.for_each_step(|mv| moves.push(mv));
         }
+        moves
     }
 
     /// Adds the distinct captures to `moves`.

@@ -55,6 +55,11 @@ impl<'a> Budget<'a> {
         !self.is_spent(nodes) && !self.has_passed(self.target.map(|target| target.mul_f64(LAST_START * difficulty)))
     }
 
+    /// Whether the time for this move depends on how hard it is.
+    pub fn is_flexible(&self) -> bool {
+        self.target.is_some()
+    }
+
     /// Whether time that is not used now is of use later.
     pub fn rewards_haste(&self) -> bool {
         self.deadline.is_some() && !self.control.is_pondering()
@@ -92,6 +97,18 @@ mod tests {
             clock.remaining = clock.remaining - most + clock.increment;
             assert!(clock.remaining > Duration::from_millis(150));
         }
+    }
+
+    #[test]
+    fn an_averaged_move_time_is_a_target_that_may_be_stretched() {
+        let (control, time) = (Control::new(), Duration::from_secs(10));
+        let exact = Limits { move_time: Some(time), ..Limits::default() };
+        let times = |limits| {
+            let budget = Budget::new(&limits, &control, Duration::ZERO);
+            (budget.target, budget.deadline)
+        };
+        assert_eq!(times(exact.clone()), (None, Some(time)));
+        assert_eq!(times(exact.averaged()), (Some(time), Some(4 * time)));
     }
 
     #[test]

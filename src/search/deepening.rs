@@ -14,6 +14,11 @@ use crate::rules::Move;
 const FORCED_MOVE_DEPTH: Depth = 4;
 const UNCLAIMED_DRAW_DEPTH: Depth = 6;
 
+/// The plies of the best line that decide how much time a move gets, and the limits of their effect.
+const JUDGED_PLIES: usize = 8;
+const LEAST_STAKES: f64 = 0.25;
+const GREATEST_STAKES: f64 = 1.5;
+
 /// Fewer nodes leave next to nothing in the table, and counting it would slow such a search.
 const COUNTABLE_NODES: u64 = 2000;
 
@@ -59,11 +64,12 @@ impl<K: Kernels> Worker<'_, K> {
             on_report(&report);
 
             let budget = &self.shared.budget;
+            let difficulty = if budget.is_flexible() { self.difficulty(&root, &moves[0]) } else { 1.0 };
             let is_exhausted = max_depth.is_none() && !self.has_estimated;
             if self.is_aborted
                 || is_exhausted
                 || (budget.rewards_haste() && is_obvious(&moves, depth))
-                || !budget.allows_iteration(report.nodes, self.difficulty(&moves[0]))
+                || !budget.allows_iteration(report.nodes, difficulty)
             {
                 break;
             }
@@ -143,10 +149,24 @@ impl<K: Kernels> Worker<'_, K> {
         best
     }
 
-    /// A move that took nearly all the effort had no serious rival, and deserves less time.
-    fn difficulty(&self, best: &RootMove) -> f64 {
+    /// A move deserves less time if it took nearly all the effort, and so had no serious rival,
+    /// or if the network has little doubt about where it leads.
+    fn difficulty(&mut self, root: &Node, best: &RootMove) -> f64 {
         let share = best.nodes as f64 / self.nodes as f64;
-        2.0 - 1.5 * share
+        (2.0 - 1.5 * share) * self.doubt_along(root, &best.line).clamp(LEAST_STAKES, GREATEST_STAKES)
+    }
+
+    /// The mean doubt about the first positions of `line`, as a multiple of the usual one.
+    fn doubt_along(&mut self, root: &Node, line: &Line) -> f64 {
+        let (mut position, mut total, mut count) = (root.position, 0.0, 0.0);
+        for &mv in line.moves.iter().take(JUDGED_PLIES) {
+            if !position.has_capture() {
+                self.evaluator.evaluate(self.cpu, &position);
+                (total, count) = (total + self.evaluator.doubt(self.cpu).multiple(), count + 1.0);
+            }
+            position = position.after(mv);
+        }
+        if count == 0.0 { 1.0 } else { total / count }
     }
 
     fn shown_line(&self, line: &Line) -> Line {

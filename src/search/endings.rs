@@ -143,18 +143,18 @@ impl<K: Kernels> Worker<'_, K> {
     }
 
     fn assess_by_value(&mut self, node: &Node) -> Option<Verdict> {
-        let sign = match self.endings.databases.probe(&node.position)? {
+        let is_win = match self.endings.databases.probe(&node.position)? {
             Value::Draw => return Some(Verdict::Final(Score::ZERO)),
-            Value::Win => 1,
-            Value::Loss => -1,
+            value => value == Value::Win,
         };
-        let with_progress = |progress| Score::from_centi(sign * Score::database_win(progress).centi());
+        let for_mover = |score: Score| if is_win { score } else { -score };
         if self.path.returns_to_game(node) {
             // Still a win, but the one that has got nowhere.
             self.history_draws += 1;
-            return Some(Verdict::Final(with_progress(NO_PROGRESS)));
+            return Some(Verdict::Final(for_mover(Score::database_win(NO_PROGRESS))));
         }
-        let score = with_progress(sign * self.evaluate_out_of_line(node));
+        let evaluation = self.evaluate_out_of_line(node);
+        let score = for_mover(Score::database_win(if is_win { evaluation } else { -evaluation }));
         Some(if self.endings.is_root_in_database { Verdict::Estimate(score) } else { Verdict::Final(score) })
     }
 

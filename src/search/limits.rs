@@ -24,6 +24,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// These limits, with `move_time` taken as an average.
+    pub(crate) fn averaged(self) -> Self {
+        Self { move_time: None, average_time: self.move_time.into_iter().chain(self.average_time).min(), ..self }
+    }
+
     pub(crate) fn is_timed(&self) -> bool {
         self.move_time.is_some() || self.average_time.is_some() || self.clock.is_some()
     }

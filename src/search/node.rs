@@ -76,7 +76,7 @@ impl<K: Kernels> Worker<'_, K> {
         if moves.is_empty() {
             match self.assess(node, Source::Table) {
                 Verdict::Final(score) => return score,
-                Verdict::Estimate(score) => task.standing = Some(Standing::new(node, score)),
+                Verdict::Estimate(score) => task.standing = Some(Standing::new(node, score, self.doubt(node))),
             }
         }
         if let Some(score) = self.standing_cut(&task) {
@@ -128,11 +128,12 @@ impl<K: Kernels> Worker<'_, K> {
             if may_skip && self.is_futile(task, &child) {
                 continue;
             }
+            // Captures cost no depth, so combinations are seen to their end.
+            let depth = task.depth - Depth::from(!mv.is_capture());
             let score = if place == 0 {
-                -self.search(&child, task.depth - 1, -window)
+                -self.search(&child, depth, -window)
             } else {
-                let reduction = self.reduction(task, place, candidate);
-                self.search_late_move(&child, task.depth - 1, reduction, window)
+                self.search_late_move(&child, depth, self.reduction(task, &child, place, candidate), window)
             };
             if self.is_aborted {
                 break;
@@ -169,7 +170,7 @@ impl<K: Kernels> Worker<'_, K> {
         score
     }
 
-    /// A capture with no alternative costs no depth, so combinations are seen to their end.
+    /// A capture with no alternative needs neither the table nor an order.
     #[inline(always)]
     fn follow_forced_capture(&mut self, node: &Node, capture: Move, depth: Depth, window: Window) -> Score {
         let score = -self.search(&node.after(capture), depth, -window);

@@ -6,6 +6,7 @@ use super::path::Node;
 use super::table::{Bound, Entry};
 use super::worker::Worker;
 use super::{Depth, Score, Window};
+use crate::eval::Doubt;
 use crate::eval::network::{Kernels, PRIOR_UNIT};
 
 const MAX_STANDING_CUT_DEPTH: Depth = 8;
@@ -16,13 +17,14 @@ const MAX_SKIPPING_DEPTH: Depth = 6;
 #[derive(Clone, Copy)]
 pub struct Standing {
     pub score: Score,
+    pub doubt: Doubt,
     pub is_threatened: bool,
 }
 
 impl Standing {
     #[inline(always)]
-    pub fn new(node: &Node, score: Score) -> Self {
-        Self { score, is_threatened: node.position.is_threatened() }
+    pub fn new(node: &Node, score: Score, doubt: Doubt) -> Self {
+        Self { score, doubt, is_threatened: node.position.is_threatened() }
     }
 }
 
@@ -46,9 +48,11 @@ impl<K: Kernels> Worker<'_, K> {
     #[inline(always)]
     pub fn standing_cut(&self, task: &Task) -> Option<Score> {
         let standing = prunable(task).filter(|_| task.depth <= MAX_STANDING_CUT_DEPTH)?;
-        let margin = self.tuning.standing_margin
-            + self.tuning.standing_margin_per_ply * task.depth
-            + self.tuning.standing_margin_threatened * i32::from(standing.is_threatened);
+        let tuning = &self.tuning;
+        let margin = tuning.standing_margin
+            + tuning.standing_margin_per_ply * task.depth
+            + standing.doubt.scale(tuning.standing_doubt + tuning.standing_doubt_per_ply * task.depth)
+            + tuning.standing_margin_threatened * i32::from(standing.is_threatened);
         (standing.score - margin >= task.window.beta).then_some(standing.score - margin)
     }
 
@@ -57,7 +61,7 @@ impl<K: Kernels> Worker<'_, K> {
     #[inline(always)]
     pub fn probable_cut(&mut self, task: &Task, stored: Option<Entry>) -> Option<Score> {
         let standing = prunable(task).filter(|_| task.depth >= MIN_PROBABLE_CUT_DEPTH)?;
-        let margin = self.tuning.probe_margin * task.depth;
+        let margin = self.tuning.probe_margin * task.depth + standing.doubt.scale(self.tuning.probe_doubt * task.depth);
         let raised = task.window.beta + margin;
         let expected = stored.filter(|entry| entry.bound != Bound::Lower || entry.score > standing.score);
         if expected.map_or(standing.score, |entry| entry.score) < raised - margin / 2 {
@@ -78,15 +82,16 @@ impl<K: Kernels> Worker<'_, K> {
     /// Near the horizon and far below alpha, only a step that forces a capture can help.
     #[inline(always)]
     pub fn is_futile(&self, task: &Task, child: &Node) -> bool {
-        let margin = self.tuning.futile_margin * task.depth;
+        let margin =
+            |doubt: Doubt| self.tuning.futile_margin * task.depth + doubt.scale(self.tuning.futile_doubt * task.depth);
         task.depth <= MAX_SKIPPING_DEPTH
-            && prunable(task).is_some_and(|standing| standing.score + margin <= task.window.alpha)
+            && prunable(task).is_some_and(|standing| standing.score + margin(standing.doubt) <= task.window.alpha)
             && !child.position.has_capture()
     }
 
     /// How many plies less a move gets at first; `place` is its turn, from 0.
     #[inline(always)]
-    pub fn reduction(&self, task: &Task, place: usize, candidate: Candidate) -> Depth {
+    pub fn reduction(&self, task: &Task, child: &Node, place: usize, candidate: Candidate) -> Depth {
         let Some(standing) = task.standing.filter(|_| task.depth >= 2) else { return 0 };
         let tuning = &self.tuning;
         let behind = (task.window.alpha.centi() - standing.score.centi()).clamp(0, 100);
@@ -94,6 +99,7 @@ impl<K: Kernels> Worker<'_, K> {
             + tuning.reduction_late * logarithm(task.depth as usize) * logarithm(place + 1) / (16 * 16)
             + tuning.reduction_unlikely * candidate.shortfall.min(8 * PRIOR_UNIT) / PRIOR_UNIT
             + tuning.reduction_behind * behind / 100
+            - tuning.reduction_forcing * i32::from(child.position.has_capture())
             - tuning.reduction_open * i32::from(task.window.is_open());
         (fraction / 256).clamp(0, task.depth - 1)
     }

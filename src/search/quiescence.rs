@@ -1,6 +1,7 @@
 //! Past the horizon: playing out the captures, so that a static score can be trusted.
 //!
-//! Threats and shots are left to the network, which learns from searches that see them.
+//! Shots are searched one ply earlier, where the pruning spares steps that force a capture. Beyond that
+//! they are left to the network, which learns from searches that see them.
 
 use super::endings::Verdict;
 use super::path::Node;

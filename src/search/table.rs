@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use memmap2::MmapMut;
 
 use super::{Depth, Score, Window};
-use crate::eval::Priors;
+use crate::eval::{Doubt, Priors};
 
 /// One cache line.
 #[repr(C, align(64))]
@@ -27,6 +27,7 @@ struct AppraisalSlot {
 #[derive(Clone, Copy)]
 pub struct Appraisal {
     pub evaluation: i32,
+    pub doubt: Doubt,
     pub priors: Option<Priors>,
 }
 
@@ -103,7 +104,8 @@ const AGE: Field = HISTORY.next(5);
 
 const APPRAISAL_CHECK: Field = Field { shift: 0, bits: 40 };
 const EVALUATION: Field = APPRAISAL_CHECK.next(16);
-const HAS_PRIORS: Field = EVALUATION.next(1);
+const DOUBT: Field = EVALUATION.next(7);
+const HAS_PRIORS: Field = DOUBT.next(1);
 
 pub struct Table {
     /// Mapped rather than allocated: it starts zeroed at no cost and can have huge pages.
@@ -210,15 +212,15 @@ impl Table {
         let word = slot.evaluation.load(Relaxed);
         (APPRAISAL_CHECK.get(word) == APPRAISAL_CHECK.get(key)).then(|| Appraisal {
             evaluation: (EVALUATION.get(word) as i16).into(),
+            doubt: Doubt(DOUBT.get(word) as u8),
             priors: (HAS_PRIORS.get(word) == 1).then_some(Priors(slot.priors.load(Relaxed))),
         })
     }
 
     #[inline(always)]
-    pub fn store_evaluation(&self, key: u64, evaluation: i32) {
-        self.appraisal_slot(key)
-            .evaluation
-            .store(APPRAISAL_CHECK.put(key) | EVALUATION.put(evaluation as u64), Relaxed);
+    pub fn store_evaluation(&self, key: u64, evaluation: i32, doubt: Doubt) {
+        let word = APPRAISAL_CHECK.put(key) | EVALUATION.put(evaluation as u64) | DOUBT.put(doubt.0.into());
+        self.appraisal_slot(key).evaluation.store(word, Relaxed);
     }
 
     /// Adds priors to the evaluation of the same position, if that is still there.

@@ -37,33 +37,43 @@ macro_rules! tuning {
 
 tuning! {
     /// Half the width of the first window around the last iteration's score.
-    aspiration = 8, step 5;
+    aspiration = 5, step 5;
     /// A node is cut if its evaluation is this far above beta...
-    standing_margin = 19, step 10;
+    standing_margin = 6, step 10;
     /// ...and this much more for each ply of depth...
-    standing_margin_per_ply = 17, step 5;
+    standing_margin_per_ply = 3, step 5;
+    /// ...and this much more, times the doubt...
+    standing_doubt = 4, step 6;
+    /// ...and this much more for each ply of depth, times the doubt...
+    standing_doubt_per_ply = 7, step 3;
     /// ...and this much more if a capture is threatened.
-    standing_margin_threatened = 50, step 20;
-    /// A node is cut if a shallow search is this far above beta for each ply of depth.
-    probe_margin = 7, step 2;
+    standing_margin_threatened = 55, step 20;
+    /// A node is cut if a shallow search is this far above beta for each ply of depth...
+    probe_margin = 2, step 2;
+    /// ...and this much more, times the doubt.
+    probe_doubt = 4, step 1;
     /// A step is skipped if its prior is this far below the best...
-    unlikely_prior = 285, step 80;
+    unlikely_prior = 240, step 80;
     /// ...and this much more for each ply of depth.
-    unlikely_prior_per_ply = 160, step 30;
-    /// Steps that force nothing are skipped if the evaluation is this far below alpha for each ply of depth.
-    futile_margin = 7, step 3;
+    unlikely_prior_per_ply = 170, step 30;
+    /// Steps that force nothing are skipped if the evaluation is this far below alpha for each ply of depth...
+    futile_margin = 5, step 3;
+    /// ...and this much more, times the doubt.
+    futile_doubt = 2, step 2;
     /// The reduction of every step but the first.
-    reduction = 235, step 100;
+    reduction = 10, step 100;
     /// Times the logarithms of the depth and of the step's place in the order.
-    reduction_late = 100, step 40;
+    reduction_late = 152, step 40;
     /// For each unit of prior below the best.
-    reduction_unlikely = 235, step 60;
+    reduction_unlikely = 158, step 60;
     /// For each man that the evaluation is below alpha.
-    reduction_behind = 190, step 200;
+    reduction_behind = 590, step 200;
+    /// Taken off for a step that forces a capture.
+    reduction_forcing = 325, step 120;
     /// Taken off on the principal variation.
-    reduction_open = 430, step 120;
+    reduction_open = 415, step 120;
     /// The weight of history beside the prior, in 256ths.
-    history_weight = 38, step 6;
+    history_weight = 29, step 6;
     /// A cut adds this to a step's history for each ply of depth.
-    history_bonus = 110, step 80;
+    history_bonus = 171, step 80;
 }

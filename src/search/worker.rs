@@ -9,7 +9,7 @@ use super::path::{Draw, Node, Path, Variations};
 use super::table::Table;
 use super::{MAX_PLY, Score, Settings, Tuning};
 use crate::eval::network::Kernels;
-use crate::eval::{Evaluator, MAX_EVAL, Priors};
+use crate::eval::{Doubt, Evaluator, MAX_EVAL, Priors};
 use crate::rules::{Game, MoveList, Rules};
 
 /// Nodes between looks at the clock: about a quarter of a millisecond.
@@ -137,8 +137,14 @@ impl<'a, K: Kernels> Worker<'a, K> {
             return appraisal.evaluation;
         }
         let evaluation = self.evaluator.evaluate(self.cpu, &node.position);
-        self.shared.table.store_evaluation(node.key, evaluation);
+        self.shared.table.store_evaluation(node.key, evaluation, self.evaluator.doubt(self.cpu));
         evaluation
+    }
+
+    /// The doubt about the evaluation of `node`, if that was just taken through the table.
+    #[inline(always)]
+    pub fn doubt(&self, node: &Node) -> Doubt {
+        self.shared.table.appraisal(node.key).map_or(Doubt::USUAL, |appraisal| appraisal.doubt)
     }
 
     /// `steps` are the moves of `node`, which has no capture.

@@ -8,6 +8,7 @@ mod house_rules;
 mod play;
 mod progress;
 mod shard;
+mod statistics;
 mod training;
 mod tree;
 

@@ -33,6 +33,25 @@ fn both_dialects_get_their_clocks() {
 }
 
 #[test]
+fn an_engine_that_can_spread_its_time_is_told_when_the_limit_is_an_average() {
+    let folder = Folder::new();
+    let players = [&mock("log=a.log option=AverageMoveTime")[..], &mock("log=b.log")];
+    let sent = |flags: &str| {
+        ["a.log", "b.log"].iter().for_each(|log| folder.write(log, ""));
+        folder.json(&players, &format!("--games 2 {flags}"));
+        assert!(!folder.read("b.log").contains("AverageMoveTime"));
+        let log = folder.read("a.log");
+        log.lines()
+            .filter_map(|line| line.strip_prefix("setoption name AverageMoveTime value "))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(sent("--movetime 5"), "true");
+    assert_eq!(sent("--movetime 5 --option-a AverageMoveTime=false"), "true false");
+    assert_eq!(sent("--tc 600+1"), "");
+}
+
+#[test]
 fn the_account_asks_more_of_a_quick_player_and_less_of_a_slow_one() {
     let folder = Folder::new();
     let players = [&mock("log=a.log")[..], &mock("log=b.log share=300")];

@@ -1,10 +1,10 @@
-//! Inference, with the first layer updated from the last position that the same side evaluated.
+//! Inference, with the first layer updated from the last position of the same head and side to move.
 
 use super::kernels::{Activations, Changes, Sums};
 use super::*;
 use crate::rules::Position;
 
-/// The first layer as one side sees it.
+/// The first layer of one head, as one side sees it.
 #[derive(Clone)]
 struct View {
     black_features: u128,
@@ -13,19 +13,27 @@ struct View {
 
 pub struct Accumulators<'a> {
     network: &'a Network,
-    /// By side to move.
-    views: [View; 2],
+    /// By head, then by side to move.
+    views: [[View; 2]; HEADS],
     activations: Vec<Activations>,
-    /// The position that `activations` belong to.
+    /// The position that `activations` belong to, and the blocks that they came from.
     activated: Option<Position>,
+    blocks: &'a [Block],
 }
 
 impl<'a> Accumulators<'a> {
     pub fn new(network: &'a Network) -> Self {
-        let empty_board =
-            View { black_features: 0, sums: network.blocks.iter().map(|block| Sums(block.bias)).collect() };
-        let activations = vec![Activations([0; ACTIVATIONS]); network.blocks.len()];
-        Self { network, views: [empty_board.clone(), empty_board], activations, activated: None }
+        let empty_board = |head| {
+            let blocks = &network.blocks[network.layout.feeding(head)];
+            View { black_features: 0, sums: blocks.iter().map(|block| Sums(block.bias)).collect() }
+        };
+        Self {
+            network,
+            views: std::array::from_fn(|head| [empty_board(head), empty_board(head)]),
+            activations: vec![Activations([0; ACTIVATIONS]); network.layout.width],
+            activated: None,
+            blocks: &[],
+        }
     }
 
     /// Brings the first layer to `position`.
@@ -34,11 +42,13 @@ impl<'a> Accumulators<'a> {
         if self.activated.replace(*position) == Some(*position) {
             return;
         }
-        let view = &mut self.views[position.turn() as usize];
+        let head = head_index(position);
+        self.blocks = &self.network.blocks[self.network.layout.feeding(head)];
+        let view = &mut self.views[head][position.turn() as usize];
         let features = black_features(position);
         let changes = Changes::new(view.black_features, features, view_mask(position.turn()));
         view.black_features = features;
-        for ((block, sums), activations) in self.network.blocks.iter().zip(&mut view.sums).zip(&mut self.activations) {
+        for ((block, sums), activations) in self.blocks.iter().zip(&mut view.sums).zip(&mut self.activations) {
             cpu.activate(block, &changes, sums, activations);
         }
     }
@@ -49,7 +59,7 @@ impl<'a> Accumulators<'a> {
         let head_index = head_index(position);
         let head = &self.network.outputs.heads[head_index];
         let mut hidden = head.first_bias;
-        for (block, activations) in self.network.blocks.iter().zip(&self.activations) {
+        for (block, activations) in self.blocks.iter().zip(&self.activations) {
             cpu.add_first_layer(&block.first[head_index], activations, &mut hidden);
         }
         material(position) + cpu.run_head(head, &hidden) / (HIDDEN_UNIT * HEAD_WEIGHT_UNIT / OUTPUT_UNIT)
@@ -58,7 +68,7 @@ impl<'a> Accumulators<'a> {
     /// The policy output `slot` for the position that was activated last.
     #[inline(always)]
     pub fn prior(&self, cpu: impl Kernels, slot: usize) -> i32 {
-        let sum = cpu.policy(&self.network.blocks, &self.activations, slot);
+        let sum = cpu.policy(self.blocks, &self.activations, slot);
         sum.wrapping_add(self.network.outputs.policy_bias[slot]) / (ACTIVATION_UNIT * POLICY_WEIGHT_UNIT / PRIOR_UNIT)
     }
 }
@@ -72,8 +82,10 @@ mod tests {
     use crate::rules::Rules;
 
     /// Weights of every size, so that each overflow and saturation is met.
-    fn noise(random: &mut fastrand::Rng) -> Network {
-        let mut network = Network { blocks: vec![Block::zeroed(); 2], outputs: Outputs::zeroed() };
+    fn noise(is_split: bool, random: &mut fastrand::Rng) -> Network {
+        let layout = Layout { width: 2, is_split };
+        let mut network =
+            Network { layout, blocks: vec![Block::zeroed(); layout.blocks()], outputs: Outputs::zeroed() };
         random.fill(bytemuck::cast_slice_mut(&mut network.blocks));
         random.fill(bytemuck::bytes_of_mut(&mut network.outputs));
         network
@@ -82,7 +94,7 @@ mod tests {
     #[test]
     fn vector_updates_equal_a_portable_evaluation_of_the_turned_board_from_scratch() {
         let mut random = fastrand::Rng::with_seed(1);
-        for network in [&noise(&mut random), &Network::built_in()] {
+        for network in [&noise(false, &mut random), &noise(true, &mut random), &Network::built_in()] {
             let mut updated = Accumulators::new(network);
             let mut position = Position::START;
             for _ in 0..2000 {

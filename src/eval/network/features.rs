@@ -7,6 +7,9 @@ pub const FEATURES: usize = 128;
 pub const HEADS: usize = 4;
 /// 32 origins for each of four directions.
 pub const STEP_SLOTS: usize = 128;
+/// No step leads forward from the last square, so that output gives the doubt about the value.
+/// A network that was trained without it has zeros there, which stand for the usual doubt.
+pub const DOUBT_SLOT: usize = 31;
 
 /// The features of a position as Black sees it. The order of the planes makes White's view the
 /// same bits backwards, so that no board has to be turned round.

@@ -2,13 +2,15 @@
 //!
 //! Piece-square features feed blocks of accumulators. Within a block, the two halves are clipped
 //! and multiplied in pairs. These activations feed a small value head, chosen by the number of
-//! pieces, and one linear output for each possible step.
+//! pieces, and one linear output for each possible step. The heads share their blocks, or each has
+//! its own, which holds more knowledge at nearly the same speed.
 
 mod accumulators;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod features;
 mod kernels;
+mod layout;
 
 use std::fs::File;
 use std::io::Read;
@@ -21,6 +23,7 @@ use bytemuck::{Pod, Zeroable};
 pub use accumulators::Accumulators;
 pub use features::*;
 pub use kernels::Kernels;
+pub use layout::Layout;
 
 use crate::container::Format;
 
@@ -84,6 +87,7 @@ pub struct Outputs {
 
 #[derive(Clone)]
 pub struct Network {
+    pub layout: Layout,
     pub blocks: Vec<Block>,
     pub outputs: Outputs,
 }
@@ -96,12 +100,19 @@ impl Network {
         Arc::clone(&BUILT_IN)
     }
 
+    /// The network in the file at `path`, or without one the built-in network.
+    pub fn chosen(path: Option<&Path>) -> Result<Arc<Self>> {
+        path.map_or_else(|| Ok(Self::built_in()), |path| Self::load(path).map(Arc::new))
+    }
+
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
             // Opening a pipe could block, and a wrong file could be huge.
             ensure!(path.metadata()?.is_file(), "it is not a plain file");
             let mut bytes = Vec::new();
-            File::open(path)?.take(2 * payload_length(MAX_BLOCKS) as u64).read_to_end(&mut bytes)?;
+            File::open(path)?
+                .take(2 * payload_length(Layout { width: MAX_BLOCKS, is_split: true }) as u64)
+                .read_to_end(&mut bytes)?;
             Self::from_bytes(&bytes)
         };
         read().with_context(|| format!("cannot load the network {}", path.display()))
@@ -109,11 +120,12 @@ impl Network {
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let sealed = FORMAT.open(bytes)?;
-        let blocks = usize::from(sealed.shape[0]);
-        let is_known = (1..=MAX_BLOCKS).contains(&blocks) && sealed.shape == shape(blocks);
-        ensure!(is_known && sealed.payload.len() == payload_length(blocks), "its shape {:?} is unknown", sealed.shape);
+        let layout = Layout { width: sealed.shape[0].into(), is_split: sealed.shape[5] != 0 };
+        let is_known = (1..=MAX_BLOCKS).contains(&layout.width) && sealed.shape == shape(layout);
+        ensure!(is_known && sealed.payload.len() == payload_length(layout), "its shape {:?} is unknown", sealed.shape);
         let (outputs, blocks) = sealed.payload.split_at(size_of::<Outputs>());
         Ok(Self {
+            layout,
             blocks: blocks.chunks_exact(size_of::<Block>()).map(bytemuck::pod_read_unaligned).collect(),
             outputs: bytemuck::pod_read_unaligned(outputs),
         })
@@ -122,14 +134,14 @@ impl Network {
     #[cfg(feature = "tools")]
     pub fn to_bytes(&self) -> Vec<u8> {
         let payload = [bytemuck::bytes_of(&self.outputs), bytemuck::cast_slice(&self.blocks)].concat();
-        FORMAT.seal(shape(self.blocks.len()), &payload)
+        FORMAT.seal(shape(self.layout), &payload)
     }
 }
 
-fn shape(blocks: usize) -> [u8; 8] {
-    [blocks, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, HEADS, 0, 0, 0].map(|size| size as u8)
+fn shape(layout: Layout) -> [u8; 8] {
+    [layout.width, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, HEADS, layout.is_split.into(), 0, 0].map(|size| size as u8)
 }
 
-fn payload_length(blocks: usize) -> usize {
-    size_of::<Outputs>() + blocks * size_of::<Block>()
+fn payload_length(layout: Layout) -> usize {
+    size_of::<Outputs>() + layout.blocks() * size_of::<Block>()
 }

@@ -5,8 +5,10 @@
 
 use std::time::Duration;
 
-/// A surplus or a debt is spread over about this many moves.
+/// A surplus or a debt is spread over about this many moves at first.
 const HORIZON: f64 = 40.0;
+/// Each move adds this, so that a long match does not undo a player's own spreading of time within a game.
+const HORIZON_GROWTH: f64 = 0.1;
 
 /// A new player is trusted to use what it is asked to, with the weight of this many moves.
 const TRUST: f64 = 10.0;
@@ -17,6 +19,7 @@ pub struct Account {
     target: Duration,
     /// Time due and not used yet; negative for a debt.
     balance: f64,
+    horizon: f64,
     asked: f64,
     used: f64,
 }
@@ -24,14 +27,16 @@ pub struct Account {
 impl Account {
     /// An account that takes over from `moves` earlier moves, which took `time` in all.
     pub fn new(target: Duration, moves: u64, time: Duration) -> Self {
-        Self { target, balance: moves as f64 - time.div_duration_f64(target), asked: TRUST, used: TRUST }
+        let (balance, horizon) =
+            (moves as f64 - time.div_duration_f64(target), HORIZON + HORIZON_GROWTH * moves as f64);
+        Self { target, balance, horizon, asked: TRUST, used: TRUST }
     }
 
     /// The time to ask for next, in whole milliseconds.
     pub fn request(&self) -> Duration {
         // The bounds keep one stalled move, or a run of instant ones, from distorting the moves that follow.
         let habit = (self.asked / self.used).clamp(0.1, 4.0);
-        let repayment = (1.0 + self.balance / HORIZON).clamp(0.5, 2.0);
+        let repayment = (1.0 + self.balance / self.horizon).clamp(0.5, 2.0);
         let milliseconds = self.target.as_secs_f64() * 1e3 * habit * repayment;
         Duration::from_millis(milliseconds.round().max(1.0) as u64)
     }
@@ -39,6 +44,7 @@ impl Account {
     pub fn charge(&mut self, asked: Duration, used: Duration) {
         let used = used.div_duration_f64(self.target);
         self.balance += 1.0 - used;
+        self.horizon += HORIZON_GROWTH;
         self.asked += asked.div_duration_f64(self.target);
         self.used += used;
     }

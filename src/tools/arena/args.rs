@@ -10,9 +10,9 @@ use super::adjudication::Adjudication;
 use super::limit::{self, Limit, TimeControl};
 use super::player::{Entrant, Program, Setting};
 use super::side::Side;
-use super::statistics::Sprt;
 use crate::tools::house_rules::HouseRules;
 use crate::tools::shard::Shard;
+use crate::tools::statistics::Sprt;
 
 #[derive(clap::Args)]
 #[command(

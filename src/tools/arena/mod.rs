@@ -20,7 +20,6 @@ mod referee;
 mod report;
 mod session;
 mod side;
-mod statistics;
 mod table;
 mod tally;
 mod usage;

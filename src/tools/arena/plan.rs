@@ -9,9 +9,9 @@ use super::args::Setup;
 use super::openings::Openings;
 use super::player::Entrant;
 use super::side::{Round, Sides};
-use super::statistics::Sprt;
 use crate::rules::Rules;
 use crate::tools::shard::Shard;
+use crate::tools::statistics::Sprt;
 
 /// Where a sequential test gives up, unless `--games` is set.
 const SPRT_GAMES: u64 = 100_000;

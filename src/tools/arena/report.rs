@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::side::Side;
-use super::statistics::{Elo, Hypothesis, Sprt};
 use super::tally::Tally;
+use crate::tools::statistics::{Elo, Sprt};
 
 pub fn print(tally: &Tally, sprt: Option<Sprt>, as_json: bool) -> io::Result<()> {
     let text = if as_json { to_json(tally, sprt).to_string() } else { summary(tally, sprt) };
@@ -35,15 +35,7 @@ fn summary(tally: &Tally, sprt: Option<Sprt>) -> String {
         format!("Elo    {}, 95% interval", elo(tally)),
         format!("Pairs  {} with 0 to 2 points", tally.pairs.0.map(|count| count.to_string()).join(", ")),
     ];
-    lines.extend(sprt.map(|sprt| {
-        let verdict = match sprt.verdict(tally.pairs) {
-            Some(Hypothesis::H0) => "H0 accepted",
-            Some(Hypothesis::H1) => "H1 accepted",
-            None => "undecided",
-        };
-        let (ratio, bound) = (sprt.log_likelihood_ratio(tally.pairs), Sprt::BOUND);
-        format!("SPRT   {},{}: LLR {ratio:.2} (-{bound:.2}, {bound:.2}), {verdict}", sprt.elo0, sprt.elo1)
-    }));
+    lines.extend(sprt.map(|sprt| format!("SPRT   {}", sprt.standing(tally.pairs))));
     lines.extend(Side::BOTH.map(|side| format!("{side}      {}", conduct(tally, side))));
     lines.join("\n")
 }

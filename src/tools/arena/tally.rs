@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 
 use super::record::Entry;
 use super::side::{Round, Side, Sides};
-use super::statistics::{Elo, Pairs};
 use super::usage::Usage;
+use crate::tools::statistics::{Elo, Pairs};
 
 #[derive(Default)]
 pub struct Tally {

@@ -26,7 +26,7 @@ pub struct Args {
 
 impl Args {
     pub fn load(&self) -> Result<Equipment> {
-        let network = self.network.as_deref().map(Network::load).transpose()?.map_or_else(Network::built_in, Arc::new);
+        let network = Network::chosen(self.network.as_deref())?;
         let (databases, faults) = self.endgame_path.as_deref().map(Databases::open).unwrap_or_default();
         match faults.into_iter().next() {
             Some(fault) => Err(fault),

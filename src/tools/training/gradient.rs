@@ -8,13 +8,16 @@ use super::dataset::{Example, VALUE_SCALE};
 use super::model::{Block, Head, Model};
 use super::vectors::{Lanes, add_scaled, clipped, dot, stop_where_clipped};
 use crate::eval::network::{
-    ACCUMULATOR_CEILING, ACCUMULATOR_UNIT, ACTIVATIONS, BLOCK_WIDTH, FIRST_HIDDEN, OUTPUT_UNIT, SECOND_HIDDEN,
-    black_features, head_index, material, step_slot,
+    ACCUMULATOR_CEILING, ACCUMULATOR_UNIT, ACTIVATIONS, BLOCK_WIDTH, DOUBT_SLOT, FIRST_HIDDEN, OUTPUT_UNIT,
+    SECOND_HIDDEN, black_features, head_index, material, step_slot,
 };
 use crate::rules::{Color, MAX_PIECES, Position};
 
 /// How much the choice of move counts beside the value, in the layer that they share.
 const POLICY_SHARE: f32 = 0.04;
+const DOUBT_SHARE: f32 = 0.01;
+/// The mean error of a value that has the usual doubt.
+const USUAL_ERROR: f32 = 0.08;
 const CEILING: f32 = ACCUMULATOR_CEILING as f32 / ACCUMULATOR_UNIT as f32;
 const MAX_STEPS: usize = 4 * MAX_PIECES as usize;
 
@@ -63,6 +66,7 @@ pub struct Pass {
     steps: ArrayVec<(usize, f32), MAX_STEPS>,
     evaluation: f32,
     value_error: f32,
+    doubt_error: f32,
 }
 
 impl Pass {
@@ -71,12 +75,13 @@ impl Pass {
         Self {
             features: ArrayVec::new(),
             head: 0,
-            blocks: vec![block; model.blocks.len()],
+            blocks: vec![block; model.layout.width],
             first: [0.0; FIRST_HIDDEN],
             second: [0.0; SECOND_HIDDEN],
             steps: ArrayVec::new(),
             evaluation: 0.0,
             value_error: 0.0,
+            doubt_error: 0.0,
         }
     }
 
@@ -84,7 +89,9 @@ impl Pass {
     pub fn forward(&mut self, model: &Model, example: &Example) -> Fit {
         self.evaluate(model, &example.position);
         self.weigh_steps(model, &example.position);
-        self.value_error = (self.evaluation / VALUE_SCALE).tanh() - example.value;
+        let value = (self.evaluation / VALUE_SCALE).tanh();
+        self.value_error = value - example.value;
+        self.doubt_error = doubt_error(self.linear_output(model, DOUBT_SLOT), value, example.value);
         let favourite = self.steps.iter().max_by(|a, b| a.1.total_cmp(&b.1));
         Fit {
             examples: 1.0,
@@ -102,12 +109,12 @@ impl Pass {
         self.head = head_index(position);
         let head = &model.outputs.heads[self.head];
 
-        for (block, state) in model.blocks.iter().zip(&mut self.blocks) {
+        for (block, state) in model.feeding(self.head).iter().zip(&mut self.blocks) {
             state.activate(block, &self.features);
         }
         let mut first = head.first_bias;
         for (output, sum) in first.iter_mut().enumerate() {
-            *sum += weigh_activations(model, &self.blocks, |block| &block.first[self.head][output]);
+            *sum += self.weigh_activations(model, |block| &block.first[self.head][output]);
         }
         self.first = clipped(first, 1.0);
         let mut second = head.second_bias;
@@ -124,14 +131,28 @@ impl Pass {
         self.steps.clear();
         position.for_each_step(|step| self.steps.push((step_slot(Color::Black, step), 0.0)));
         let mut highest = f32::MIN;
-        for (slot, logit) in &mut self.steps {
-            *logit =
-                model.outputs.policy_bias[*slot] + weigh_activations(model, &self.blocks, |block| &block.policy[*slot]);
-            highest = highest.max(*logit);
+        for index in 0..self.steps.len() {
+            self.steps[index].1 = self.linear_output(model, self.steps[index].0);
+            highest = highest.max(self.steps[index].1);
         }
         self.steps.iter_mut().for_each(|(_, weight)| *weight = (*weight - highest).max(-20.0).exp());
         let total: f32 = self.steps.iter().map(|(_, weight)| weight).sum();
         self.steps.iter_mut().for_each(|(_, weight)| *weight /= total);
+    }
+
+    #[inline(always)]
+    fn linear_output(&self, model: &Model, slot: usize) -> f32 {
+        model.outputs.policy_bias[slot] + self.weigh_activations(model, |block| &block.policy[slot])
+    }
+
+    /// The dot product of all activations with one row of each block.
+    #[inline(always)]
+    fn weigh_activations(&self, model: &Model, row: impl Fn(&Block) -> &[f32; ACTIVATIONS]) -> f32 {
+        let mut lanes = Lanes::default();
+        for (block, state) in model.feeding(self.head).iter().zip(&self.blocks) {
+            lanes.add_products(&state.activations, row(block));
+        }
+        lanes.total()
     }
 
     /// Adds to `gradient` that of the cross-entropies of the example that went forward last.
@@ -142,13 +163,16 @@ impl Pass {
         let step_error = |&(slot, probability): &(usize, f32)| {
             (slot, POLICY_SHARE * (probability - f32::from(slot == usize::from(example.best_slot))))
         };
-        for (slot, error) in self.steps.iter().map(step_error) {
+        let mut linear_errors: ArrayVec<_, { MAX_STEPS + 1 }> = self.steps.iter().map(step_error).collect();
+        linear_errors.push((DOUBT_SLOT, DOUBT_SHARE * self.doubt_error));
+        for &(slot, error) in &linear_errors {
             gradient.outputs.policy_bias[slot] += error;
         }
         let erring_outputs = first_error.iter().rev().fold(0, |set, &error| set << 1 | u64::from(error != 0.0));
-        for ((block, state), gradient) in model.blocks.iter().zip(&self.blocks).zip(&mut gradient.blocks) {
+        let block_gradients = &mut gradient.blocks[model.layout.feeding(self.head)];
+        for ((block, state), gradient) in model.feeding(self.head).iter().zip(&self.blocks).zip(block_gradients) {
             let mut activation_error = [0.0; ACTIVATIONS];
-            for (slot, error) in self.steps.iter().map(step_error) {
+            for &(slot, error) in &linear_errors {
                 add_scaled(&mut gradient.policy[slot], &state.activations, error);
                 add_scaled(&mut activation_error, &block.policy[slot], error);
             }
@@ -179,6 +203,14 @@ impl Pass {
         add_scaled(&mut gradient.first_bias, &first_error, 1.0);
         first_error
     }
+}
+
+/// The slope of a Laplace distribution's loss, for a scale of `doublings` from the usual one.
+#[inline(always)]
+fn doubt_error(doublings: f32, value: f32, target: f32) -> f32 {
+    // The search's margins are in evaluations, which tanh has squeezed.
+    let error = (value - target).abs() / (1.0 - value * value).max(0.25) + USUAL_ERROR / 8.0;
+    1.0 - (error / USUAL_ERROR * (-doublings).exp2()).min(10.0)
 }
 
 // A block is taken half at a time, because half of it fits the vector registers.
@@ -228,16 +260,6 @@ fn bits(mut set: u64) -> impl Iterator<Item = usize> {
         set &= set - 1;
         Some(lowest)
     })
-}
-
-/// The dot product of all activations with one row of each block.
-#[inline(always)]
-fn weigh_activations(model: &Model, states: &[BlockState], row: impl Fn(&Block) -> &[f32; ACTIVATIONS]) -> f32 {
-    let mut lanes = Lanes::default();
-    for (block, state) in model.blocks.iter().zip(states) {
-        lanes.add_products(&state.activations, row(block));
-    }
-    lanes.total()
 }
 
 #[cfg(test)]

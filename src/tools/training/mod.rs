@@ -1,6 +1,7 @@
 //! Making the engine stronger from its own games: the network, and the numbers of the search.
 
 mod dataset;
+mod duel;
 mod equipment;
 mod games_file;
 mod gradient;

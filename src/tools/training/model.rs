@@ -33,6 +33,7 @@ pub struct Outputs {
 /// Weights, or anything else with one number for each weight, such as a gradient.
 #[derive(Clone)]
 pub struct Model {
+    pub layout: Layout,
     pub blocks: Vec<Block>,
     pub outputs: Outputs,
 }
@@ -44,32 +45,41 @@ const MAX_POLICY_WEIGHT: f32 = 127.0 / POLICY_WEIGHT_UNIT as f32;
 const MAX_HEAD_WEIGHT: f32 = 6.0;
 
 impl Model {
-    pub fn zeroed(blocks: usize) -> Self {
-        Self { blocks: vec![Block::zeroed(); blocks], outputs: Outputs::zeroed() }
+    pub fn zeroed(layout: Layout) -> Self {
+        Self { layout, blocks: vec![Block::zeroed(); layout.blocks()], outputs: Outputs::zeroed() }
     }
 
-    pub fn random(blocks: usize, random: &mut Rng) -> Self {
-        let mut model = Self::zeroed(0);
+    pub fn random(layout: Layout, random: &mut Rng) -> Self {
+        let mut model = Self::zeroed(Layout { width: 0, is_split: false });
         let mut scatter = |weights: &mut [f32], reach: f32| weights.fill_with(|| reach * (2.0 * random.f32() - 1.0));
         // Heads that start alike want the same features.
         let mut head = Head { first_bias: [0.2; FIRST_HIDDEN], second_bias: [0.2; SECOND_HIDDEN], ..Head::zeroed() };
         scatter(head.second.as_flattened_mut(), 0.4);
         scatter(&mut head.output, 0.1);
         model.outputs.heads = [head; HEADS];
-        model.widen(blocks, 0.25, random);
-        model
+        model.grown(layout, 0.25, random)
     }
 
-    /// Adds random blocks until there are `blocks`; `reach` is how much they count at first.
-    pub fn widen(&mut self, blocks: usize, reach: f32, random: &mut Rng) {
+    /// The same model in a larger layout. Blocks that it lacks are random, and count by `reach` at first.
+    pub fn grown(&self, layout: Layout, reach: f32, random: &mut Rng) -> Self {
         let mut scatter = |weights: &mut [f32], reach: f32| weights.fill_with(|| reach * (2.0 * random.f32() - 1.0));
-        while self.blocks.len() < blocks {
+        let mut fresh_block = |_| {
             let mut block = Block { bias: [0.3; BLOCK_WIDTH], ..Block::zeroed() };
             scatter(block.features.as_flattened_mut(), 0.12);
             scatter(block.first[0].as_flattened_mut(), reach);
-            block.first = [block.first[0]; HEADS];
-            self.blocks.push(block);
+            Block { first: [block.first[0]; HEADS], ..block }
+        };
+        let fresh: Vec<Block> = (self.layout.width..layout.width).map(&mut fresh_block).collect();
+        let mut model = Self { outputs: self.outputs, ..Self::zeroed(layout) };
+        for head in 0..HEADS {
+            model.blocks[layout.feeding(head)].copy_from_slice(&[self.feeding(head), &fresh].concat());
         }
+        model
+    }
+
+    #[inline(always)]
+    pub fn feeding(&self, head: usize) -> &[Block] {
+        &self.blocks[self.layout.feeding(head)]
     }
 
     pub fn numbers(&self) -> [&[f32]; 2] {
@@ -95,14 +105,17 @@ impl Model {
     }
 
     pub fn of(network: &Network) -> Self {
-        let mut model = Self::zeroed(network.blocks.len());
+        let mut model = Self::zeroed(network.layout);
         model.pair_with(&mut network.clone(), &mut |float, integer, unit| *float = integer.get() / unit as f32);
         model
     }
 
     pub fn quantised(&self) -> Network {
-        let mut network =
-            Network { blocks: vec![network::Block::zeroed(); self.blocks.len()], outputs: Zeroable::zeroed() };
+        let mut network = Network {
+            layout: self.layout,
+            blocks: vec![network::Block::zeroed(); self.blocks.len()],
+            outputs: Zeroable::zeroed(),
+        };
         self.clone().pair_with(&mut network, &mut |float, integer, unit| integer.set(*float * unit as f32));
         network
     }
@@ -169,10 +182,27 @@ integers!(i8, i16, i32);
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cpu::Portable;
+    use crate::rules::{Position, Rules};
+
+    #[test]
+    fn a_network_that_is_split_and_silently_widened_says_what_it_said() {
+        let mut random = Rng::with_seed(1);
+        let model = Model::random(Layout { width: 1, is_split: false }, &mut random);
+        let split = model.grown(Layout { width: 2, is_split: true }, 0.0, &mut random);
+        let networks = [&model, &split, &split.grown(Layout { width: 3, is_split: true }, 0.0, &mut random)];
+        let networks = networks.map(Model::quantised);
+        let mut position = Position::START;
+        while let Some(mv) = random.choice(position.moves(Rules::STANDARD)) {
+            let values = networks.each_ref().map(|network| Accumulators::new(network).evaluate(Portable, &position));
+            assert_eq!(values, [values[0]; 3], "{position}");
+            position = position.after(mv);
+        }
+    }
 
     #[test]
     fn a_network_survives_the_round_trip_through_floats() {
-        let network = Model::random(2, &mut Rng::with_seed(1)).quantised();
+        let network = Model::random(Layout { width: 2, is_split: true }, &mut Rng::with_seed(1)).quantised();
         assert!(Model::of(&network).quantised().to_bytes() == network.to_bytes());
     }
 }

@@ -17,7 +17,7 @@ pub struct Adam {
 
 impl Adam {
     pub fn new(model: &Model) -> Self {
-        Self { momentum: Model::zeroed(model.blocks.len()), variance: Model::zeroed(model.blocks.len()), steps: 0 }
+        Self { momentum: Model::zeroed(model.layout), variance: Model::zeroed(model.layout), steps: 0 }
     }
 
     #[inline(always)]

@@ -11,17 +11,26 @@ use crate::search::{Control, Limits, Line, Searcher, Settings};
 
 /// A game with this many plies of no progress is taken as drawn.
 pub const STALL_PLIES: usize = 24;
-const MAX_OPENING_SCORE: i32 = 90;
+/// A side that is this far ahead gets twice as long, since a short search wins slowly.
+const PROMISING_SCORE: i32 = 55;
+const MAX_OPENING_SCORE: i32 = 70;
 /// Samples that a game may have in positions that a database calls drawn.
 const DRAWN_SAMPLES: usize = 10;
 /// From this score on a game is decided, and has one chance in `DECIDED_SAMPLES` to end at each move.
-const DECIDED_SCORE: i32 = 200;
-const DECIDED_SAMPLES: u32 = 16;
-/// One game in this many starts in a won ending, which play from the opening rarely reaches.
-const ENDING_INTERVAL: u32 = 5;
+/// Strength comes from the positions that are still open, so the rest get few samples.
+const DECIDED_SCORE: i32 = 75;
+const DECIDED_SAMPLES: u32 = 4;
+/// One game in this many goes on for `CONVERSION_SAMPLES` instead, to show how a win is brought home.
+const CONVERSION_INTERVAL: u32 = 5;
+const CONVERSION_SAMPLES: u32 = 80;
 /// One move in this many is a random one, if it loses no more than a random share of `MAX_STRAY_LOSS`.
 const STRAY_INTERVAL: u32 = 10;
-const MAX_STRAY_LOSS: i32 = 120;
+const MAX_STRAY_LOSS: i32 = 80;
+
+/// A table that suits searches of so many nodes.
+pub fn table_megabytes(nodes: u64) -> usize {
+    1 + (nodes / 4000).min(255) as usize
+}
 
 /// A searcher that ends each search with the first iteration that reaches so many nodes.
 pub struct Player<'a> {
@@ -32,21 +41,19 @@ pub struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(settings: Settings<'a>, nodes: u64) -> Result<Self> {
-        Ok(Self { searcher: Searcher::new(1 + (nodes / 4000).min(255) as usize)?, settings, nodes })
+        Ok(Self { searcher: Searcher::new(table_megabytes(nodes))?, settings, nodes })
     }
 
     /// The result depends only on `id` and on how this player was made.
     pub fn play(&mut self, id: GameId) -> Result<Vec<Sample>> {
         let mut random = Rng::with_seed(bytemuck::cast(id));
         self.searcher.clear();
-        let ending = if random.u32(..ENDING_INTERVAL) == 0 { self.decided_ending(&mut random) } else { None };
+        let converts = random.u32(..CONVERSION_INTERVAL) == 0;
+        let decided_samples = if converts { CONVERSION_SAMPLES } else { DECIDED_SAMPLES };
+        let ending = if converts && random.bool() { self.decided_ending(&mut random) } else { None };
         let mut game = ending.map_or_else(|| self.opening(&mut random), Ok)?;
         let mut samples: Vec<Sample> = Vec::new();
-        let is_won = |sample: &Sample| sample.result.is_some_and(|value| value != Value::Draw);
-        while game.outcome().is_none()
-            && samples.len() < MAX_SAMPLES
-            && (game.quiet_plies() < STALL_PLIES || samples.last().is_some_and(is_won))
-        {
+        while game.outcome().is_none() && samples.len() < MAX_SAMPLES && !has_stalled(&game, samples.last()) {
             let (position, moves) = (game.position(), game.legal_moves());
             if position.has_capture() {
                 let choice = if moves.len() > 1 { self.search(&game, self.nodes, None) } else { None };
@@ -63,8 +70,8 @@ impl<'a> Player<'a> {
                 strays: stray.is_some(),
             });
             let drawn = samples.iter().rev().take_while(|sample| sample.result == Some(Value::Draw));
-            let is_decided = best.score.evaluation().abs() >= DECIDED_SCORE;
-            if drawn.count() >= DRAWN_SAMPLES || (is_decided && random.u32(..DECIDED_SAMPLES) == 0) {
+            let is_decided = best.score.centi().abs() >= DECIDED_SCORE;
+            if drawn.count() >= DRAWN_SAMPLES || (is_decided && random.u32(..decided_samples) == 0) {
                 return Ok(samples);
             }
             game.play(stray.unwrap_or(best.moves[0]))?;
@@ -102,6 +109,7 @@ impl<'a> Player<'a> {
     }
 
     /// A random position with level material that the largest databases call won, but not at once.
+    /// Play from the opening rarely reaches such endings.
     fn decided_ending(&mut self, random: &mut Rng) -> Option<Game> {
         const TRIES: usize = 200;
         let pieces = self.settings.database_pieces as usize;
@@ -148,4 +156,10 @@ impl<'a> Player<'a> {
         });
         report.lines.into_iter().next()
     }
+}
+
+fn has_stalled(game: &Game, last: Option<&Sample>) -> bool {
+    let is_won = last.is_some_and(|last| last.result.is_some_and(|value| value != Value::Draw));
+    let is_promising = last.is_some_and(|last| last.score.centi().abs() >= PROMISING_SCORE);
+    !is_won && game.quiet_plies() >= if is_promising { 2 * STALL_PLIES } else { STALL_PLIES }
 }

@@ -14,7 +14,7 @@ use super::gradient::{Fit, Pass};
 use super::model::Model;
 use super::optimiser::Adam;
 use crate::cpu::{Instructions, with_best_cpu};
-use crate::eval::network::{BLOCK_WIDTH, MAX_BLOCKS, Network};
+use crate::eval::network::{BLOCK_WIDTH, HEADS, Layout, MAX_BLOCKS, Network, head_index};
 use crate::tools::progress::Progress;
 use crate::tools::{all_cores, atomic_file};
 
@@ -37,6 +37,9 @@ pub struct Args {
     /// Accumulators, a multiple of 128 up to 1024 [default: 256, or as in --from]
     #[arg(long = "width", value_name = "WIDTH", value_parser = parse_width)]
     blocks: Option<usize>,
+    /// Give each stage of the game accumulators of its own, which takes more games to fill
+    #[arg(long)]
+    split: bool,
     /// Passes over the data
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
@@ -78,12 +81,13 @@ fn train(args: &Args) -> Result<()> {
     let Dataset { mut training, held_out } = Dataset::load(&args.games, args.lookahead)?;
     writeln!(io::stdout(), "{} distinct positions, and {} held out", training.len(), held_out.len())?;
 
-    let batches = u64::from(args.epochs) * training.len().div_ceil(BATCH) as u64;
+    let batch_size = if trainer.model.layout.is_split { HEADS * BATCH } else { BATCH };
+    let batches = u64::from(args.epochs) * training.len().div_ceil(batch_size) as u64;
     let (progress, mut done) = (Progress::new(batches, 0), 0);
     for epoch in 1..=args.epochs {
         random.shuffle(&mut training);
         let mut fit = Fit::default();
-        for batch in training.chunks(BATCH) {
+        for batch in training.chunks_mut(batch_size) {
             let elapsed = (done as f32 + 0.5) / batches as f32;
             fit += trainer.learn(batch, args.rate * (elapsed / WARM_UP).min(1.0 - elapsed));
             done += 1;
@@ -91,19 +95,24 @@ fn train(args: &Args) -> Result<()> {
         }
         let network = trainer.model.quantised();
         atomic_file::write(&args.output, &network.to_bytes())?;
-        let held_out_fit = measure(&Model::of(&network), &held_out);
+        let held_out_fit = run_passes(&Model::of(&network), &held_out, None);
         progress.suspend(|| writeln!(io::stdout(), "epoch {epoch}: training {fit}; held out {held_out_fit}"))?;
     }
     Ok(())
 }
 
 fn first_model(args: &Args, random: &mut Rng) -> Result<Model> {
-    let Some(path) = &args.from else { return Ok(Model::random(args.blocks.unwrap_or(DEFAULT_BLOCKS), random)) };
-    let mut model = Model::of(&Network::load(path)?);
-    let blocks = args.blocks.unwrap_or(model.blocks.len());
-    ensure!(blocks >= model.blocks.len(), "{} is wider than --width, and a network cannot shrink", path.display());
-    model.widen(blocks, 0.02, random);
-    Ok(model)
+    let Some(path) = &args.from else {
+        return Ok(Model::random(
+            Layout { width: args.blocks.unwrap_or(DEFAULT_BLOCKS), is_split: args.split },
+            random,
+        ));
+    };
+    let model = Model::of(&Network::load(path)?);
+    let Layout { width, is_split } = model.layout;
+    let layout = Layout { width: args.blocks.unwrap_or(width), is_split: is_split || args.split };
+    ensure!(layout.width >= width, "{} is wider than --width, and a network cannot shrink", path.display());
+    Ok(model.grown(layout, 0.02, random))
 }
 
 struct Trainer {
@@ -117,16 +126,20 @@ impl Trainer {
     fn new(model: Model, threads: NonZeroUsize) -> Self {
         Self {
             adam: Adam::new(&model),
-            gradients: vec![Model::zeroed(model.blocks.len()); threads.get().min(BATCH / 64)],
+            gradients: vec![Model::zeroed(model.layout); threads.get().min(BATCH / 64)],
             model,
         }
     }
 
-    fn learn(&mut self, batch: &[Example], rate: f32) -> Fit {
-        let shares = batch.par_chunks(batch.len().div_ceil(self.gradients.len()));
+    fn learn(&mut self, batch: &mut [Example], rate: f32) -> Fit {
+        let shares = batch.par_chunks_mut(batch.len().div_ceil(self.gradients.len()));
         let fits: Vec<Fit> = shares
             .zip(&mut self.gradients)
-            .map(|(share, gradient)| run_passes(&self.model, share, Some(gradient)))
+            .map(|(share, gradient)| {
+                // One head's weights at a time fit the cache.
+                share.sort_by_key(|example| head_index(&example.position));
+                run_passes(&self.model, share, Some(gradient))
+            })
             .collect();
         let (total, others) = self.gradients.split_at_mut(1);
         for other in &others[..fits.len() - 1] {
@@ -142,10 +155,6 @@ impl Trainer {
         fits.into_iter().for_each(|share| fit += share);
         fit
     }
-}
-
-fn measure(model: &Model, examples: &[Example]) -> Fit {
-    run_passes(model, examples, None)
 }
 
 /// Measures the fit to `examples`, and replaces `gradient`, if there is one, with theirs.

@@ -3,29 +3,33 @@
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
+use super::duel::play_pair;
 use super::equipment;
-use super::playout::{Player, STALL_PLIES};
-use crate::endgame::Value;
-use crate::rules::{Color, Game};
-use crate::search::{Control, Limits, Searcher, Settings, Tuning};
+use crate::eval::Evaluation;
+use crate::eval::network::Network;
+use crate::search::{Settings, Tuning};
 use crate::tools::all_cores;
 use crate::tools::progress::Progress;
+use crate::tools::statistics::{Elo, Pairs, Sprt};
 
 /// Pairs that are played between updates, so that the result does not depend on the threads.
 const PAIRS_PER_ROUND: u64 = 16;
 /// The steps by which a won game moves each number, at the start. It falls to zero.
 const FIRST_RATE: f64 = 0.05;
-/// A side that the other scores this far behind has lost.
-const RESIGNING_SCORE: i32 = 200;
-const OPENING_NODES: u64 = 1000;
+
+/// The numbers of `Tuning::KNOBS`, with the fractions that tuning gives them.
+type Values = [f64; Tuning::KNOBS.len()];
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("difference").multiple(true).args(["set", "base", "base_network"]))]
 pub struct Args {
     /// Pairs of games to play
     #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
@@ -37,8 +41,17 @@ pub struct Args {
     #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',', value_parser = parse_setting)]
     set: Vec<(usize, i16)>,
     /// Tune nothing: measure the --set values against the built-in ones
-    #[arg(long, requires = "set")]
+    #[arg(long, requires = "difference")]
     test: bool,
+    /// Give the opponent of --test another value than the built-in one
+    #[arg(long, requires = "test", value_name = "NAME=VALUE", value_delimiter = ',', value_parser = parse_setting)]
+    base: Vec<(usize, i16)>,
+    /// Give the opponent of --test this network
+    #[arg(long, requires = "test", value_name = "FILE")]
+    base_network: Option<PathBuf>,
+    /// End --test as soon as it can tell a gain of ELO1 from one of ELO0
+    #[arg(long, requires = "test", value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
     /// Decides the openings and the changes
     #[arg(long, default_value_t = 0)]
     seed: u32,
@@ -59,79 +72,75 @@ fn parse_setting(text: &str) -> Result<(usize, i16)> {
 
 pub fn run(args: Args) -> Result<()> {
     let equipment = args.equipment.load()?;
-    let mut values = Tuning::KNOBS.map(|knob| f64::from(knob.value));
-    args.set.iter().for_each(|&(index, value)| values[index] = value.into());
-    let tuning = |values: [f64; _]| Tuning::from_values(values.map(|value: f64| value.round() as i32));
-
     let pool = ThreadPoolBuilder::new().num_threads(args.threads.get()).build()?;
+    let result = pool.install(|| if args.test { test } else { tune }(&args, equipment.settings()))?;
+    Ok(writeln!(io::stdout(), "{result}")?)
+}
+
+fn tune(args: &Args, settings: Settings) -> Result<String> {
+    let mut values = values_with(&args.set);
     let progress = Progress::new(args.pairs, 0);
-    let mut leads = Vec::new();
-    for first in (0..args.pairs).step_by(PAIRS_PER_ROUND as usize) {
-        let play = |pair: u64| {
-            let mut random = Rng::with_seed(u64::from(args.seed) << 32 | pair);
+    for round in rounds(args.pairs) {
+        let rate = FIRST_RATE * (1.0 - round.start as f64 / args.pairs as f64);
+        let results = play_round(round, args.seed, |random| {
             let change = Tuning::KNOBS.map(|knob| f64::from(if random.bool() { knob.step } else { -knob.step }));
-            let changed = |sign: f64| tuning(std::array::from_fn(|index| values[index] + sign * change[index]));
-            let rivals = if args.test { [tuning(values), Tuning::BEST] } else { [changed(1.0), changed(-1.0)] };
-            Ok((change, play_pair(equipment.settings(), rivals, args.nodes, &mut random)?))
-        };
-        let pairs = first..args.pairs.min(first + PAIRS_PER_ROUND);
-        let results: Vec<_> = pool.install(|| pairs.into_par_iter().map(play).collect::<Result<_>>())?;
-        let rate = if args.test { 0.0 } else { FIRST_RATE * (1.0 - first as f64 / args.pairs as f64) };
-        for (change, lead) in &results {
-            values.iter_mut().zip(change).for_each(|(value, change)| *value += rate * lead * change);
-            leads.push(*lead);
+            let rival = |sign: f64| tuned(settings, std::array::from_fn(|index| values[index] + sign * change[index]));
+            Ok((change, play_pair([rival(1.0), rival(-1.0)], args.nodes, random)?))
+        })?;
+        for &(change, lead) in &results {
+            values.iter_mut().zip(change).for_each(|(value, change)| *value += rate * f64::from(lead) * change);
         }
-        progress.advance(results.len() as u64, if args.test { elo_text(&leads) } else { settings_text(&values) });
+        progress.advance(results.len() as u64, settings_text(&values));
     }
-    drop(progress);
-    Ok(writeln!(io::stdout(), "{}", if args.test { elo_text(&leads) } else { settings_text(&values) })?)
+    Ok(settings_text(&values))
+}
+
+fn test(args: &Args, settings: Settings) -> Result<String> {
+    let base_network = args.base_network.as_deref().map(Network::load).transpose()?;
+    let base =
+        Settings { evaluation: base_network.as_ref().map_or(settings.evaluation, Evaluation::Network), ..settings };
+    let rivals = [tuned(settings, values_with(&args.set)), tuned(base, values_with(&args.base))];
+    let (progress, mut pairs) = (Progress::new(args.pairs, 0), Pairs::default());
+    for round in rounds(args.pairs) {
+        let leads = play_round(round, args.seed, |random| play_pair(rivals, args.nodes, random))?;
+        leads.iter().for_each(|lead| pairs.0[(2 + lead) as usize] += 1);
+        progress.advance(leads.len() as u64, result_text(pairs, args.sprt));
+        if args.sprt.is_some_and(|sprt| sprt.verdict(pairs).is_some()) {
+            break;
+        }
+    }
+    Ok(result_text(pairs, args.sprt))
+}
+
+/// The numbers of the pairs, a round at a time.
+fn rounds(pairs: u64) -> impl Iterator<Item = Range<u64>> {
+    (0..pairs).step_by(PAIRS_PER_ROUND as usize).map(move |first| first..pairs.min(first + PAIRS_PER_ROUND))
+}
+
+fn play_round<T: Send>(round: Range<u64>, seed: u32, play: impl Fn(&mut Rng) -> Result<T> + Sync) -> Result<Vec<T>> {
+    round.into_par_iter().map(|pair| play(&mut Rng::with_seed(u64::from(seed) << 32 | pair))).collect()
+}
+
+/// The built-in values, but for `settings`.
+fn values_with(settings: &[(usize, i16)]) -> Values {
+    let mut values = Tuning::KNOBS.map(|knob| f64::from(knob.value));
+    settings.iter().for_each(|&(index, value)| values[index] = value.into());
+    values
+}
+
+fn tuned(settings: Settings, values: Values) -> Settings {
+    Settings { tuning: Tuning::from_values(values.map(|value| value.round() as i32)), ..settings }
 }
 
 /// In the form that `--set` reads.
-fn settings_text(values: &[f64]) -> String {
+fn settings_text(values: &Values) -> String {
     let settings = Tuning::KNOBS.iter().zip(values).map(|(knob, value)| format!("{}={value:.0}", knob.name));
     settings.collect::<Vec<_>>().join(",")
 }
 
-fn elo_text(leads: &[f64]) -> String {
-    let pairs = leads.len() as f64;
-    let mean = leads.iter().sum::<f64>() / pairs;
-    let error = 1.96 * (leads.iter().map(|lead| (lead - mean).powi(2)).sum::<f64>()).sqrt() / pairs;
-    let elo = |lead: f64| 400.0 * ((2.0 + lead) / (2.0 - lead)).log10();
-    format!("{:+.1} Elo ({:+.1}, {:+.1}) in {pairs} pairs", elo(mean), elo(mean - error), elo(mean + error))
-}
-
-/// The first rival's wins less its losses, over one uneven opening with both colours.
-fn play_pair(settings: Settings, rivals: [Tuning; 2], nodes: u64, random: &mut Rng) -> Result<f64> {
-    let opening = Player::new(settings, OPENING_NODES)?.opening(random)?;
-    let [first, second] = rivals.map(|tuning| Settings { tuning, database_pieces: 0, ..settings });
-    let black_lead = |sides| {
-        let winner = play_game(opening.clone(), sides, nodes)?;
-        anyhow::Ok(winner.map_or(0.0, |color| if color == Color::Black { 1.0 } else { -1.0 }))
-    };
-    Ok(black_lead([first, second])? - black_lead([second, first])?)
-}
-
-/// The winner. To save time, the databases and lopsided scores decide games.
-fn play_game(mut game: Game, sides: [Settings; 2], nodes: u64) -> Result<Option<Color>> {
-    let mut searchers = [Searcher::new(1)?, Searcher::new(1)?];
-    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-    while game.outcome().is_none() && game.quiet_plies() < STALL_PLIES {
-        let (turn, moves) = (game.position().turn(), game.legal_moves());
-        match sides[0].databases.probe(&game.position()) {
-            Some(Value::Win) => return Ok(Some(turn)),
-            Some(Value::Loss) => return Ok(Some(!turn)),
-            Some(Value::Draw) => return Ok(None),
-            None if moves.len() == 1 => game.play(moves[0])?,
-            None => {
-                let side = turn as usize;
-                let report = searchers[side].search(&game, &sides[side], &limits, &Control::new(), &mut |_| ());
-                if report.lines[0].score.centi() >= RESIGNING_SCORE {
-                    return Ok(Some(turn));
-                }
-                game.play(report.lines[0].moves[0])?;
-            }
-        }
-    }
-    Ok(game.outcome().and_then(|outcome| outcome.winner))
+/// The result of a test so far.
+fn result_text(pairs: Pairs, sprt: Option<Sprt>) -> String {
+    let Elo { estimate, low, high } = Elo::new(pairs.score(), pairs);
+    let test = sprt.map(|sprt| format!("; SPRT {}", sprt.standing(pairs))).unwrap_or_default();
+    format!("{estimate:+.1} Elo ({low:+.1}, {high:+.1}) in {} pairs{test}", pairs.count())
 }

@@ -4,6 +4,7 @@
 //!
 //! - `fault=KIND at=N`: misbehaves at its Nth `go`, the first by default. With `once=FILE`, only if FILE is new.
 //! - `dialect=ugi`: knows only UGI, and with `strict=1` exits at `uci`.
+//! - `option=NAME`: lists that option too.
 //! - `share=PERCENT`: uses that much of a `movetime`. `sleep=MS`: takes that long.
 //! - `score=CP`: reports that score. `log=FILE`: adds its input to FILE. `pids=FILE`: adds its processes' ids.
 
@@ -49,6 +50,9 @@ fn main() {
         let words: Vec<&str> = line.split(' ').collect();
         match words[0] {
             greeting if greeting == dialect => {
+                if let Some(name) = keys.get("option") {
+                    println!("option name {name} type check default false");
+                }
                 println!("id name Mock\noption name Skill Level type spin default 1 min 1 max 9\n{dialect}ok");
             }
             "uci" if keys.contains_key("strict") => process::exit(2),

@@ -125,6 +125,11 @@ impl<'a> Player<'a> {
     }
 
     fn configure(mut self, entrant: &Entrant, rules: Rules) -> Result<Self> {
+        // Libraries take a time as an average too. The user's own settings come later, and overrule this.
+        let average = Setting::average_move_time();
+        if matches!(entrant.limit, Limit::MoveTime(_)) && self.options.contains(&average.name) {
+            self.set(&average)?;
+        }
         for setting in &entrant.settings {
             if let Some(refusal) = self.set(setting)? {
                 bail!("cannot set {setting}: {refusal}");

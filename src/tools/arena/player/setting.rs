@@ -14,6 +14,11 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// Lets an engine spread its time as a match's average allows.
+    pub fn average_move_time() -> Self {
+        Self { name: "AverageMoveTime".into(), value: "true".into() }
+    }
+
     /// The options that tell an engine how `rules` differ from the standard.
     pub fn for_rules(rules: Rules) -> Vec<Self> {
         let changed =

@@ -14,6 +14,15 @@ const Z_95: f64 = 1.959_963_984_540_054;
 pub struct Pairs(pub [u64; 5]);
 
 impl Pairs {
+    pub fn count(self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// The mean score, from 0 to 1.
+    pub fn score(self) -> f64 {
+        self.cells().iter().map(|(value, count)| value * count).sum::<f64>() / self.count() as f64
+    }
+
     /// Each kind of pair as its mean score, from 0 to 1, and its count.
     fn cells(self) -> [(f64, f64); 5] {
         std::array::from_fn(|index| (index as f64 / 4.0, self.0[index] as f64))
@@ -31,7 +40,7 @@ pub struct Elo {
 impl Elo {
     /// `score` is the mean of all games, which may include some whose pair is not complete.
     pub fn new(score: f64, pairs: Pairs) -> Self {
-        let count = pairs.0.iter().sum::<u64>() as f64;
+        let count = pairs.count() as f64;
         let (below, above) = if pairs.0.iter().filter(|&&count| count > 0).count() > 1 {
             let variance = pairs.cells().map(|(value, weight)| weight * (value - score).powi(2)).iter().sum::<f64>();
             let margin = Z_95 * variance.sqrt() / count;
@@ -82,6 +91,17 @@ impl Sprt {
     pub fn verdict(self, pairs: Pairs) -> Option<Hypothesis> {
         let ratio = self.log_likelihood_ratio(pairs);
         (ratio.abs() >= Self::BOUND).then_some(if ratio > 0.0 { Hypothesis::H1 } else { Hypothesis::H0 })
+    }
+
+    /// The bounds, the ratio and the verdict, for people.
+    pub fn standing(self, pairs: Pairs) -> String {
+        let verdict = match self.verdict(pairs) {
+            Some(Hypothesis::H0) => "H0 accepted",
+            Some(Hypothesis::H1) => "H1 accepted",
+            None => "undecided",
+        };
+        let (ratio, bound) = (self.log_likelihood_ratio(pairs), Self::BOUND);
+        format!("{},{}: LLR {ratio:.2} (-{bound:.2}, {bound:.2}), {verdict}", self.elo0, self.elo1)
     }
 }
 

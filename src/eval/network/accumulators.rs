@@ -14,7 +14,7 @@ struct View {
 pub struct Accumulators<'a> {
     network: &'a Network,
     /// By head, then by side to move.
-    views: [[View; 2]; HEADS],
+    views: Vec<[View; 2]>,
     activations: Vec<Activations>,
     /// The position that `activations` belong to, and the blocks that they came from.
     activated: Option<Position>,
@@ -29,7 +29,7 @@ impl<'a> Accumulators<'a> {
         };
         Self {
             network,
-            views: std::array::from_fn(|head| [empty_board(head), empty_board(head)]),
+            views: (0..HEADS).map(|head| [empty_board(head), empty_board(head)]).collect(),
             activations: vec![Activations([0; ACTIVATIONS]); network.layout.width],
             activated: None,
             blocks: &[],

@@ -1,27 +1,34 @@
 //! Progress on standard error: a live bar on a terminal, and a plain line now and then in a log.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Shared by reference between threads. The bar goes away when it is dropped.
 pub struct Progress {
     bar: ProgressBar,
+    job: Job,
     last_logged: Mutex<Instant>,
 }
 
 impl Progress {
     /// `total` and `done` are in any unit of work; `done` is what an earlier run finished.
     pub fn new(total: u64, done: u64) -> Self {
-        let style = ProgressStyle::with_template("{bar:16} {percent:>3}% {eta} left  {wide_msg}");
-        let bar = ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let job = Job { total, done_earlier: done };
+        let write_time_left = move |state: &ProgressState, out: &mut dyn fmt::Write| {
+            write!(out, "{:#}", HumanDuration(job.time_left(state.pos(), state.elapsed()))).ok();
+        };
+        let style = ProgressStyle::with_template("{bar:16} {percent:>3}% {time_left} left  {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar())
+            .with_key("time_left", write_time_left);
+        let bar = ProgressBar::new(total).with_style(style);
         bar.set_position(done);
-        bar.reset_eta();
-        Self { bar, last_logged: Mutex::new(Instant::now()) }
+        Self { bar, job, last_logged: Mutex::new(Instant::now()) }
     }
 
     /// Counts more work as done, and replaces the text beside the bar.
@@ -31,8 +38,9 @@ impl Progress {
         let mut last_logged = self.last_logged.lock().unwrap_or_else(PoisonError::into_inner);
         if self.bar.is_hidden() && last_logged.elapsed() >= LOG_INTERVAL {
             *last_logged = Instant::now();
-            let percent = 100.0 * self.bar.position() as f64 / self.bar.length().unwrap_or(1).max(1) as f64;
-            self.note(&format!("{percent:.0}%, {} left: {}", HumanDuration(self.bar.eta()), self.bar.message()));
+            let percent = 100.0 * self.bar.position() as f64 / self.job.total.max(1) as f64;
+            let time_left = HumanDuration(self.job.time_left(self.bar.position(), self.bar.elapsed()));
+            self.note(&format!("{percent:.0}%, {time_left} left: {}", self.bar.message()));
         }
     }
 
@@ -51,5 +59,35 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Job {
+    total: u64,
+    done_earlier: u64,
+}
+
+impl Job {
+    /// At the mean pace of this run. The bar's own estimate follows the last few seconds, and so
+    /// swings wildly when one game takes that long.
+    fn time_left(self, done: u64, elapsed: Duration) -> Duration {
+        let (done_now, left) = (done.saturating_sub(self.done_earlier), self.total.saturating_sub(done));
+        // With nothing done there is no pace, and the quotient is not a duration.
+        Duration::try_from_secs_f64(elapsed.as_secs_f64() * left as f64 / done_now as f64).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_follows_the_mean_pace_of_this_run() {
+        let resumed = Job { total: 1000, done_earlier: 400 };
+        let minute = Duration::from_secs(60);
+        assert_eq!(resumed.time_left(500, minute), 5 * minute);
+        assert_eq!(resumed.time_left(400, minute), Duration::ZERO);
+        assert_eq!(resumed.time_left(1001, minute), Duration::ZERO);
     }
 }

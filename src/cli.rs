@@ -8,6 +8,7 @@ use anyhow::{Error, Result};
 use clap::{Parser, Subcommand};
 
 use crate::engine::bench;
+use crate::notation::parse_fen;
 use crate::protocol::{self, Start};
 use crate::rules::{self, Game, MAX_PERFT_DEPTH, Position, Rules};
 
@@ -62,11 +63,6 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-/// Reads a `--fen` flag; clap would show only the outermost layer of the error.
-pub(crate) fn parse_fen(text: &str) -> Result<Position, String> {
-    text.parse().map_err(|error: Error| error.root_cause().to_string())
 }
 
 fn run(command: Option<Command>) -> Result<()> {

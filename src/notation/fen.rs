@@ -15,6 +15,11 @@ use nom::{Finish, IResult, Parser};
 use super::Excerpt;
 use crate::rules::{Color, Piece, Position, Rank, Square};
 
+/// Reads a `--fen` flag; clap would show only the outermost layer of the error.
+pub fn parse_fen(text: &str) -> Result<Position, String> {
+    text.parse().map_err(|error: Error| error.root_cause().to_string())
+}
+
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(letter(self.turn()))?;

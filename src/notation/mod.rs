@@ -21,5 +21,6 @@ mod move_text;
 pub(crate) mod pdn;
 
 pub(crate) use excerpt::Excerpt;
+pub(crate) use fen::parse_fen;
 pub(crate) use move_text::perft_text;
 pub use move_text::{MoveText, line_text};

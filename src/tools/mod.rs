@@ -1,18 +1,20 @@
 //! The subcommands that are built on the engine.
 
 mod analyse;
-mod arena;
 mod atomic_file;
 mod endgame;
+mod host;
 mod house_rules;
+mod r#match;
 mod play;
 mod progress;
+mod selfplay;
 mod shard;
 mod statistics;
-mod training;
+mod threads;
+mod train;
 mod tree;
-
-use std::num::NonZeroUsize;
+mod tune;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -26,18 +28,18 @@ pub enum Tool {
     /// Draw the textbook search of a position, with the branches that alpha-beta cuts
     Tree(tree::Args),
     /// Referee a match between two engines
-    Match(Box<arena::Args>),
+    Match(Box<r#match::Args>),
     /// Build, probe and check endgame databases
     Endgame(endgame::Args),
     /// Play the engine against itself to make training data
-    Selfplay(training::SelfplayArgs),
+    Selfplay(selfplay::Args),
     /// Train a network on self-play games
-    Train(training::TrainArgs),
+    Train(train::Args),
     /// Tune the numbers of the search by self-play
-    Tune(training::TuneArgs),
+    Tune(tune::Args),
     /// Host a CheckerBoard library for `match`
     #[command(hide = true)]
-    Host(arena::HostArgs),
+    Host(host::Args),
 }
 
 impl Tool {
@@ -46,17 +48,12 @@ impl Tool {
             Self::Play(args) => play::run(args),
             Self::Analyse(args) => analyse::run(args),
             Self::Tree(args) => tree::run(args),
-            Self::Match(args) => arena::run(*args),
+            Self::Match(args) => r#match::run(*args),
             Self::Endgame(args) => endgame::run(args),
-            Self::Selfplay(args) => training::selfplay(args),
-            Self::Train(args) => training::train(args),
-            Self::Tune(args) => training::tune(args),
-            Self::Host(args) => arena::host(args),
+            Self::Selfplay(args) => selfplay::run(args),
+            Self::Train(args) => train::run(args),
+            Self::Tune(args) => tune::run(args),
+            Self::Host(args) => host::run(args),
         }
     }
-}
-
-/// The default of every `--threads` flag that uses the whole machine.
-fn all_cores() -> NonZeroUsize {
-    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }

@@ -13,7 +13,7 @@ mod value;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::io::{Read, Seek};
-use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
+use std::num::{NonZeroU32, NonZeroU64};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -24,6 +24,7 @@ use self::output::Output;
 use self::review::Review;
 use self::searchers::{Effort, Searchers};
 use super::progress::Progress;
+use super::threads::Threads;
 use crate::notation::pdn::Reader;
 use crate::rules::Position;
 
@@ -33,7 +34,7 @@ pub struct Args {
     #[arg(required_unless_present = "fen")]
     file: Option<PathBuf>,
     /// Solve this position instead of reading a file
-    #[arg(long, conflicts_with = "file", value_parser = crate::cli::parse_fen)]
+    #[arg(long, conflicts_with = "file", value_parser = crate::notation::parse_fen)]
     fen: Option<Position>,
     /// Search each position to this depth, which gives the same result on every run
     #[arg(long, value_name = "N", conflicts_with = "movetime")]
@@ -57,8 +58,8 @@ pub struct Args {
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     game: Vec<NonZeroU64>,
     /// Positions to search at once
-    #[arg(long, value_name = "N", default_value_t = super::all_cores())]
-    threads: NonZeroUsize,
+    #[arg(long, value_name = "N", default_value_t)]
+    threads: Threads,
     /// Set an engine option, such as EndgamePath=DIR
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
     option: Vec<(String, String)>,

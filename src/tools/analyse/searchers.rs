@@ -1,6 +1,5 @@
 //! Threads that search one position each.
 
-use std::num::NonZeroUsize;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -12,6 +11,7 @@ use super::review::{Line, Question};
 use super::value::Value;
 use crate::engine::{Control, Engine, Limits};
 use crate::rules::{Game, Move, Rules};
+use crate::tools::threads::Threads;
 
 const USUAL_TIME: Duration = Duration::from_millis(200);
 const USUAL_PROBLEM_TIME: Duration = Duration::from_secs(2);
@@ -36,12 +36,7 @@ pub struct Answer(Receiver<Line>);
 
 impl Searchers {
     /// Starts enough threads for this many `questions`.
-    pub fn start(
-        effort: Effort,
-        threads: NonZeroUsize,
-        questions: usize,
-        options: &[(String, String)],
-    ) -> Result<Self> {
+    pub fn start(effort: Effort, threads: Threads, questions: usize, options: &[(String, String)]) -> Result<Self> {
         let engines = threads.get().min(questions).max(1);
         // Threads that share a search would make a given depth unrepeatable.
         let threads_each = if matches!(effort, Effort::Depth(_)) { 1 } else { threads.get() / engines };

@@ -1,7 +1,6 @@
 //! `endgame build`.
 
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -13,8 +12,8 @@ use super::workshop::Workshop;
 use super::{compress, solver, stats};
 use crate::endgame::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
 use crate::endgame::slice;
-use crate::tools::all_cores;
 use crate::tools::progress::Progress;
+use crate::tools::threads::Threads;
 
 const MEGABYTE: u64 = 1_000_000;
 
@@ -27,8 +26,8 @@ pub struct Args {
     #[arg(long, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_DATABASE_PIECES)))]
     pieces: u32,
     /// Threads to build with
-    #[arg(long, default_value_t = all_cores())]
-    threads: NonZeroUsize,
+    #[arg(long, default_value_t)]
+    threads: Threads,
     /// The memory that the build may use, if not all that is free
     #[arg(long, value_name = "MB")]
     memory: Option<u32>,
@@ -43,8 +42,7 @@ pub fn run(args: Args) -> Result<()> {
     let all_steps = plan::steps(args.pieces, |_| false, |_| false);
     let [total, left] = [&all_steps, &steps].map(|steps| steps.iter().map(Step::work).sum::<u64>());
     let progress = Progress::new(total, total - left);
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.get()).build();
-    let threads = threads.context("cannot start the threads")?;
+    let threads = args.threads.pool()?;
     for step in &steps {
         progress.advance(0, format!("solving {}", step.material));
         threads.install(|| take_step(step, &workshop)).context("the build stopped, and the same command resumes it")?;

@@ -18,7 +18,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::house_rules::HouseRules;
-use crate::cli::parse_fen;
+use crate::notation::parse_fen;
 use crate::rules::{Color, Game, Position};
 use contest::{Contest, Level};
 use opponent::Opponent;

@@ -10,9 +10,9 @@ use std::io::{self, BufWriter, Write};
 use anyhow::{Result, bail};
 
 use super::house_rules::HouseRules;
-use crate::cli::parse_fen;
 use crate::eval::Evaluation;
 use crate::eval::network::Network;
+use crate::notation::parse_fen;
 use crate::rules::{Game, Position};
 use crate::search::textbook::Algorithm;
 use trace::{MAX_COUNTED, MAX_DRAWN, Trace};

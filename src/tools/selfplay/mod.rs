@@ -1,21 +1,22 @@
 //! `crownhead selfplay`: training games on all cores.
 
+pub mod engine_flags;
+pub mod games_file;
+pub mod playout;
+
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::Result;
-use rayon::ThreadPoolBuilder;
 
-use super::equipment;
-use super::games_file::{GameId, Writer};
-use super::playout::Player;
-use crate::tools::all_cores;
 use crate::tools::progress::Progress;
 use crate::tools::shard::Shard;
+use crate::tools::threads::Threads;
+use games_file::{GameId, Writer};
+use playout::Player;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,10 +35,10 @@ pub struct Args {
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     /// Games to play at once
-    #[arg(long, default_value_t = all_cores())]
-    threads: NonZeroUsize,
+    #[arg(long, default_value_t)]
+    threads: Threads,
     #[command(flatten)]
-    equipment: equipment::Args,
+    equipment: engine_flags::Args,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -57,7 +58,7 @@ pub fn run(args: Args) -> Result<()> {
     let next_id = || lock().0.next();
 
     let (progress, positions, started) = (Progress::new(total, kept), AtomicU64::new(0), Instant::now());
-    let results = ThreadPoolBuilder::new().num_threads(args.threads.get()).build()?.broadcast(|_| {
+    let results = args.threads.pool()?.broadcast(|_| {
         let mut player = Player::new(settings, args.nodes)?;
         while let Some(id) = next_id() {
             let samples = player.play(id)?;

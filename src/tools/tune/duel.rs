@@ -3,10 +3,10 @@
 use anyhow::Result;
 use fastrand::Rng;
 
-use super::playout::{Player, STALL_PLIES, table_megabytes};
 use crate::endgame::Value;
 use crate::rules::{Color, Game};
 use crate::search::{Control, Limits, Searcher, Settings};
+use crate::tools::selfplay::playout::{Player, STALL_PLIES, table_megabytes};
 
 /// A side that the other scores this far behind has lost.
 const RESIGNING_SCORE: i32 = 200;

@@ -1,24 +1,24 @@
 //! `crownhead tune`: the search's numbers by SPSA. Each pair of games sets a random change of
 //! all numbers against its opposite, and the numbers move a little towards the winner.
 
+mod duel;
+
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use super::duel::play_pair;
-use super::equipment;
 use crate::eval::Evaluation;
 use crate::eval::network::Network;
 use crate::search::{Settings, Tuning};
-use crate::tools::all_cores;
 use crate::tools::progress::Progress;
+use crate::tools::selfplay::engine_flags;
 use crate::tools::statistics::{Elo, Pairs, Sprt};
+use crate::tools::threads::Threads;
+use duel::play_pair;
 
 /// Pairs that are played between updates, so that the result does not depend on the threads.
 const PAIRS_PER_ROUND: u64 = 16;
@@ -56,10 +56,10 @@ pub struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u32,
     /// Pairs to play at once
-    #[arg(long, default_value_t = all_cores())]
-    threads: NonZeroUsize,
+    #[arg(long, default_value_t)]
+    threads: Threads,
     #[command(flatten)]
-    equipment: equipment::Args,
+    equipment: engine_flags::Args,
 }
 
 /// The index of a number, and its value.
@@ -72,7 +72,7 @@ fn parse_setting(text: &str) -> Result<(usize, i16)> {
 
 pub fn run(args: Args) -> Result<()> {
     let equipment = args.equipment.load()?;
-    let pool = ThreadPoolBuilder::new().num_threads(args.threads.get()).build()?;
+    let pool = args.threads.pool()?;
     let result = pool.install(|| if args.test { test } else { tune }(&args, equipment.settings()))?;
     Ok(writeln!(io::stdout(), "{result}")?)
 }

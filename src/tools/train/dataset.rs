@@ -9,10 +9,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use rayon::slice::ParallelSliceMut;
 
-use super::games_file::{self, GameId, Sample};
 use crate::endgame::Value;
 use crate::rules::Position;
 use crate::search::Score;
+use crate::tools::selfplay::games_file::{self, GameId, Sample};
 
 /// An evaluation of this much is a value of tanh(1).
 pub const VALUE_SCALE: f32 = 120.0;

@@ -2,7 +2,7 @@
 
 use crate::notation::line_text;
 use crate::rules::{Color, Game, Position};
-use crate::tools::arena::limit::Allowance;
+use crate::tools::r#match::limit::Allowance;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Dialect {

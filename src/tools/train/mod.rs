@@ -1,22 +1,27 @@
 //! `crownhead train`: fitting a network to self-play games.
 
+mod dataset;
+mod gradient;
+mod model;
+mod optimiser;
+mod vectors;
+
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use super::dataset::{Dataset, Example};
-use super::gradient::{Fit, Pass};
-use super::model::Model;
-use super::optimiser::Adam;
 use crate::cpu::{Instructions, with_best_cpu};
 use crate::eval::network::{BLOCK_WIDTH, HEADS, Layout, MAX_BLOCKS, Network, head_index};
+use crate::tools::atomic_file;
 use crate::tools::progress::Progress;
-use crate::tools::{all_cores, atomic_file};
+use crate::tools::threads::Threads;
+use dataset::{Dataset, Example};
+use gradient::{Fit, Pass};
+use model::Model;
+use optimiser::Adam;
 
 const BATCH: usize = 2048;
 const DEFAULT_BLOCKS: usize = 2;
@@ -53,8 +58,8 @@ pub struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Threads to train with
-    #[arg(long, default_value_t = all_cores())]
-    threads: NonZeroUsize,
+    #[arg(long, default_value_t)]
+    threads: Threads,
 }
 
 fn parse_width(text: &str) -> Result<usize> {
@@ -67,7 +72,7 @@ fn parse_fraction(text: &str) -> Result<f32> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    ThreadPoolBuilder::new().num_threads(args.threads.get()).build()?.install(|| train(&args))
+    args.threads.pool()?.install(|| train(&args))
 }
 
 fn train(args: &Args) -> Result<()> {
@@ -123,7 +128,7 @@ struct Trainer {
 }
 
 impl Trainer {
-    fn new(model: Model, threads: NonZeroUsize) -> Self {
+    fn new(model: Model, threads: Threads) -> Self {
         Self {
             adam: Adam::new(&model),
             gradients: vec![Model::zeroed(model.layout); threads.get().min(BATCH / 64)],

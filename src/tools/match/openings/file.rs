@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::notation::pdn::{self, Reader};
 use crate::notation::{Excerpt, MoveText};
 use crate::rules::{Game, Position, Rules};
-use crate::tools::arena::input;
+use crate::tools::r#match::input;
 
 /// Each opening of the file, after `prepare`.
 pub fn read(path: &Path, rules: Rules, prepare: impl Fn(&Game) -> Result<Game>) -> Result<Vec<Game>> {

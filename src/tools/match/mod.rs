@@ -7,7 +7,6 @@ mod account;
 mod adjudication;
 mod args;
 mod combine;
-mod host;
 mod identity;
 mod input;
 mod journal;
@@ -32,7 +31,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result, ensure};
 
 pub use args::Args;
-pub use host::{HostArgs, host};
 use identity::Identity;
 use journal::Journal;
 use plan::Plan;

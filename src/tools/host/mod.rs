@@ -27,12 +27,12 @@ const LENIENT: Rules = Rules { forced_capture: false, ..Rules::STANDARD };
 const WARM_UP: &str = "B:W21,22,23,24,25,K32:BK1,8,9,10,11,12";
 
 #[derive(clap::Args)]
-pub struct HostArgs {
+pub struct Args {
     /// A .so, .dll or .dylib file that exports getmove and enginecommand
     library: PathBuf,
 }
 
-pub fn host(args: HostArgs) -> Result<()> {
+pub fn run(args: Args) -> Result<()> {
     let server = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || serve(&args.library))?;
     server.join().map_err(|_| anyhow!("the host failed"))?
 }

@@ -1,0 +1,69 @@
+//! A file that one process adds records to, while any other may read it.
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+/// A kill or a power cut can spoil only the record that is being added: it may be short, or hold zeros.
+pub struct AppendFile {
+    path: PathBuf,
+    file: File,
+}
+
+impl AppendFile {
+    /// Opens the file or makes it, and changes nothing that is in it. The caller names the file in an error.
+    pub fn open(path: &Path) -> Result<Self> {
+        ensure!(path != Path::new("-") && (path.is_file() || !path.exists()), "it is not a plain file");
+        let file = open_as_only_writer(path)?.context("another run is writing to it")?;
+        // A new file's name must outlast a power cut too. Not every system lets a folder be opened for that.
+        if let Some(folder) = path.canonicalize().ok().and_then(|path| File::open(path.parent()?).ok()) {
+            folder.sync_all().ok();
+        }
+        Ok(Self { path: path.to_owned(), file })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file, to be read from its start.
+    pub fn reader(&self) -> io::Result<&File> {
+        (&self.file).rewind().map(|()| &self.file)
+    }
+
+    /// Cuts off whatever follows the first `length` bytes.
+    pub fn truncate(&mut self, length: u64) -> io::Result<()> {
+        if self.file.metadata()?.len() > length { self.file.set_len(length) } else { Ok(()) }
+    }
+
+    /// Returns once `record` is on the disk.
+    pub fn append(&mut self, record: &[u8]) -> Result<()> {
+        let written = self.file.seek(SeekFrom::End(0)).and_then(|_| self.file.write_all(record));
+        written.and_then(|()| self.file.sync_data()).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+/// `None` if another process is the writer.
+fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
+    let mut options = File::options();
+    // Not opened for appending, since Windows would then refuse to truncate it.
+    options.read(true).write(true).create(true).truncate(false);
+    #[cfg(windows)]
+    {
+        // A lock would shut out readers too, so the file is shared for all but writing.
+        const SHARE_READ_AND_DELETE: u32 = 1 | 4;
+        const SHARING_VIOLATION: i32 = 32;
+        match std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, SHARE_READ_AND_DELETE).open(path) {
+            Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => Ok(None),
+            opened => opened.map(Some),
+        }
+    }
+    #[cfg(not(windows))]
+    {
+        let file = options.open(path)?;
+        // Some network file systems have no locks, and that is no reason to refuse them.
+        Ok((!matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock))).then_some(file))
+    }
+}

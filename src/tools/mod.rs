@@ -1,6 +1,7 @@
 //! The subcommands that are built on the engine.
 
 mod analyse;
+mod append_file;
 mod atomic_file;
 mod endgame;
 mod host;

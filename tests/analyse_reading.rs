@@ -93,8 +93,6 @@ fn reads_every_encoding() {
     for bytes in [
         text.as_bytes().to_vec(),
         marked.as_bytes().to_vec(),
-        utf16(text, u16::to_le_bytes),
-        utf16(text, u16::to_be_bytes),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
         b"[Black \"Zo\xeb \x96 \x93Ace\x94\"]\r\n11\x9615 22\x9618 15\xd722 25\xd718".to_vec(),
@@ -104,6 +102,11 @@ fn reads_every_encoding() {
         assert_eq!(games.len(), 2000);
         assert!(games.iter().all(|game| game["tags"]["Black"] == "Zoë – “Ace”" && game["fen"] == EXCHANGE));
         assert_eq!(games[1999]["line"], 2000);
+    }
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let games = check(utf16("9-13 *\r\n[Black \"Zoë\"]\r\n11-15 22-18 15×22 25×18", order));
+        assert_eq!((&games[1]["tags"]["Black"], &games[1]["line"]), (&"Zoë".into(), &2.into()));
+        assert!(crownhead(&["analyse", "-", "--check"], utf16(text, order)).failure(1).contains("byte-order mark"));
     }
 }
 

@@ -14,13 +14,22 @@
 //! # anyhow::Ok(())
 //! ```
 
-mod excerpt;
+#[allow(dead_code)]
+mod decoder;
 mod fen;
+#[allow(dead_code)]
+mod lines;
 mod move_text;
 #[cfg(feature = "tools")]
 pub(crate) mod pdn;
+mod printable;
 
-pub(crate) use excerpt::Excerpt;
+#[allow(unused_imports)]
+pub(crate) use decoder::Decoder;
 pub(crate) use fen::parse_fen;
+#[allow(unused_imports)]
+pub(crate) use lines::{Line, Lines};
 pub(crate) use move_text::perft_text;
 pub use move_text::{MoveText, line_text};
+#[allow(unused_imports)]
+pub(crate) use printable::{Excerpt, Printable};

@@ -3,7 +3,6 @@
 //! A [`Reader`] yields one [`Record`] a game, [`Record::replay`] checks its moves, and a record's
 //! `Display` writes it. [`Record::from_game`] goes the other way.
 
-mod decode;
 mod draft;
 mod reader;
 mod record;
@@ -14,7 +13,6 @@ mod variant;
 mod window;
 mod writer;
 
-pub use decode::decode;
 pub use reader::Reader;
 pub use record::{GameResult, Item, MoveNumber, Record, WrittenMove};
 pub use replay::Replay;
@@ -24,3 +22,8 @@ pub use writer::Movetext;
 const MAX_GAME_BYTES: usize = 1 << 20;
 /// How deep variations may nest.
 const MAX_NESTING: usize = 100;
+
+/// The text of a whole file.
+pub fn decode(bytes: &[u8]) -> std::io::Result<String> {
+    std::io::read_to_string(super::Decoder::new(bytes))
+}

@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 
 use super::MAX_GAME_BYTES;
-use super::decode::Decoder;
 use super::token::is_space;
+use crate::notation::Decoder;
 
 /// What lies between a token and the one before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -70,7 +70,9 @@ impl<R: Read> Window<R> {
             self.text.drain(..self.start);
             self.start = 0;
             while self.has_more && self.text.len() < 2 * MAX_GAME_BYTES {
-                self.has_more = self.decoder.read_into(&mut self.text)?;
+                let piece = self.decoder.next_piece()?;
+                self.has_more = piece.is_some();
+                self.text.extend(piece);
             }
         }
         Ok(())

@@ -35,7 +35,7 @@ pub struct Config {
 impl Config {
     pub fn new() -> Self {
         Self {
-            searcher: Searcher::new(DEFAULT_HASH_MEGABYTES).expect("out of memory"),
+            searcher: Searcher::deferred(DEFAULT_HASH_MEGABYTES),
             knowledge: Knowledge { eval: Eval::Network, network: Network::built_in(), databases: Databases::default() },
             rules: Rules::STANDARD,
             threads: 1,

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use crate::endgame::BUILT_IN_PIECES;
 use crate::eval::Evaluation;
 use crate::rules::{Game, MAX_MOVES};
-use crate::search::{Control, Limits, Line, Report, Searcher, Settings};
+use crate::search::{Analysis, Control, Limits, Searcher, Settings, Variation};
 
 pub const FULL_STRENGTH: usize = 10;
 
@@ -61,15 +61,16 @@ impl Handicap {
         settings: &Settings,
         limits: &Limits,
         control: &Control,
-        on_report: &mut dyn FnMut(&Report),
-    ) -> Report {
-        let mut searcher = Searcher::new(1).expect("out of memory");
-        let mut report = searcher.search(game, &self.settings(settings), &self.limits(limits), control, &mut |_| ());
+        on_report: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        let mut searcher = Searcher::deferred(1);
+        let mut report = searcher.think(game, &self.settings(settings), &self.limits(limits), control, &mut |_| ());
 
         let occasion = game.position().key().wrapping_add(game.played().len() as u64);
         let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ occasion);
         // A forced end is not misjudged, or a level would put off a win that it has seen.
-        let mut misjudge = |line: &Line| line.score + if line.score.is_mate() { 0 } else { random.i32(0..=self.error) };
+        let mut misjudge =
+            |line: &Variation| line.score + if line.score.is_mate() { 0 } else { random.i32(0..=self.error) };
         report.lines.sort_by_cached_key(|line| Reverse(misjudge(line)));
         report.lines.truncate(settings.lines);
         if !report.lines.is_empty() {

@@ -21,7 +21,7 @@ mod options;
 
 use anyhow::Result;
 
-pub use crate::search::{Clock, Control, Limits, Line, Report, Score};
+pub use crate::search::{Analysis, Bound, Clock, Control, Goal, Limits, Line, Report, Score, Variation};
 pub use options::{OPTIONS, OptionKind, OptionSpec};
 
 use crate::cpu::with_best_cpu;
@@ -65,9 +65,24 @@ impl Engine {
         self.config.rules
     }
 
-    /// Forgets every earlier search, and keeps the options.
+    /// Forgets every earlier search, so that results repeat, and keeps the options.
+    ///
+    /// This takes time in proportion to `Hash`. Play is as sound without it: no remembered score
+    /// rests on another game's moves.
     pub fn new_game(&mut self) {
-        self.config.searcher.new_game();
+        self.config.searcher.clear();
+        self.prepare();
+    }
+
+    /// Claims the table's memory now, which would otherwise slow the first searches. Once that is
+    /// done, it costs nothing until `Hash` is set again.
+    pub fn prepare(&mut self) {
+        self.config.searcher.prepare();
+    }
+
+    /// What has gone wrong since the last call without stopping a search, such as a lack of memory for threads.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.config.searcher.warnings)
     }
 
     /// The static evaluation for the side to move.
@@ -76,11 +91,7 @@ impl Engine {
         Score::from_centi(with_best_cpu!(|cpu| evaluator.evaluate(cpu, position)))
     }
 
-    /// Finds a move for the last position of `game`.
-    ///
-    /// It returns when a limit is reached, when `control` is stopped, or when nothing is left to
-    /// find, and no thread outlives it. Unless the side to move has lost, `on_report` is called
-    /// after each iteration, the last time with the result.
+    /// As [`think`](Self::think) for a move in a game, but it does not tell which scores are bounds.
     pub fn search(
         &mut self,
         game: &Game,
@@ -88,8 +99,25 @@ impl Engine {
         control: &Control,
         on_report: &mut dyn FnMut(&Report),
     ) -> Report {
-        let config = &mut self.config;
+        (&self.think(game, Goal::Play, limits, control, |analysis| on_report(&analysis.into()))).into()
+    }
+
+    /// Finds a move for the last position of `game`.
+    ///
+    /// It returns when a limit is reached, when `control` is stopped, or when nothing is left to
+    /// find, and no thread outlives it. Unless the side to move has lost, `on_report` is called
+    /// after each iteration, the last time with the result.
+    pub fn think(
+        &mut self,
+        game: &Game,
+        goal: Goal,
+        limits: &Limits,
+        control: &Control,
+        mut on_report: impl FnMut(&Analysis),
+    ) -> Analysis {
+        let (config, on_report) = (&mut self.config, &mut on_report);
         let settings = Settings {
+            goal,
             database_pieces: config.database_pieces,
             threads: config.threads,
             lines: config.lines,
@@ -102,7 +130,7 @@ impl Engine {
         } else if let Some(handicap) = config.handicap {
             handicap.search(config.seed, game, &settings, limits, control, on_report)
         } else {
-            config.searcher.search(game, &settings, limits, control, on_report)
+            config.searcher.think(game, &settings, limits, control, on_report)
         }
     }
 }

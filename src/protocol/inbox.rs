@@ -9,7 +9,7 @@ use std::sync::{Condvar, Mutex, MutexGuard};
 
 use super::lines::Line;
 use super::output::say;
-use crate::engine::{Control, Engine, Limits, Report};
+use crate::engine::{Analysis, Control, Engine, Goal, Limits};
 use crate::rules::Game;
 
 /// Reading pauses while this many bytes of commands wait.
@@ -36,14 +36,30 @@ struct Stamp {
 }
 
 /// When a search may give its answer.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Mode {
     /// When it is done.
+    #[default]
     Think,
     /// After a ponder hit or a stop.
     Ponder,
     /// After a stop.
     Infinite,
+}
+
+/// A search that a client has asked for.
+#[derive(Default)]
+pub struct Request {
+    pub goal: Goal,
+    pub limits: Limits,
+    pub mode: Mode,
+}
+
+impl Request {
+    /// Whether the search is sure to end by itself.
+    pub fn has_limit(&self) -> bool {
+        has_limit(&self.limits) || matches!(self.goal, Goal::Mate(_))
+    }
 }
 
 /// The search in progress.
@@ -204,12 +220,11 @@ impl Turn<'_> {
         &self,
         engine: &mut Engine,
         game: &Game,
-        limits: &Limits,
-        mode: Mode,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Report {
-        let search = self.begin(mode, has_limit(limits));
-        let report = engine.search(game, limits, &search.control, progress);
+        request: &Request,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        let search = self.begin(request.mode, request.has_limit());
+        let report = engine.think(game, request.goal, &request.limits, &search.control, progress);
         let is_early = |state: &mut State| state.running.as_ref().is_some_and(Running::withholds_answer);
         drop(self.inbox.wait_while(self.inbox.lock(), is_early));
         report

@@ -4,7 +4,7 @@
 //! which acts at once on the few that cannot wait; the calling thread carries out the rest in order.
 
 pub mod checkerboard;
-mod hub;
+pub(crate) mod hub;
 mod inbox;
 mod lines;
 mod output;

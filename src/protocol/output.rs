@@ -1,5 +1,6 @@
 //! Standard output. An engine that nobody hears has nothing left to do, so a failure here ends the process.
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process;
 
@@ -21,8 +22,8 @@ pub fn send(mut text: String) {
     process::exit(1);
 }
 
-/// An error and its causes on one line, whatever they quote.
-pub fn one_line(error: &anyhow::Error) -> String {
+/// A message, or an error and its causes, on one line and without escape codes, whatever they quote.
+pub fn one_line(error: &impl Display) -> String {
     format!("{error:#}").replace(|character: char| character.is_control() || character.is_whitespace(), " ")
 }
 

@@ -58,12 +58,24 @@ pub struct Game {
     /// One more than there are moves.
     positions: Vec<Position>,
     moves: Vec<Move>,
+    quiet_plies_at_start: usize,
 }
 
 impl Game {
     /// A game with no moves yet.
     pub fn new(start: Position, rules: Rules) -> Self {
-        Self { rules, positions: vec![start], moves: Vec::new() }
+        Self { rules, positions: vec![start], moves: Vec::new(), quiet_plies_at_start: 0 }
+    }
+
+    /// This game, with so many plies before its start that count towards the 40-move rule.
+    #[must_use]
+    pub fn with_quiet_plies(self, plies: usize) -> Self {
+        Self { quiet_plies_at_start: plies, ..self }
+    }
+
+    /// What [`with_quiet_plies`](Self::with_quiet_plies) has set: a FEN's half-move clock.
+    pub fn quiet_plies_at_start(&self) -> usize {
+        self.quiet_plies_at_start
     }
 
     /// The rules that it is played by.
@@ -113,13 +125,15 @@ impl Game {
 
     /// Plies since the last capture or move of a man.
     pub fn quiet_plies(&self) -> usize {
-        let latest_first = self.positions.iter().zip(&self.moves).rev();
-        latest_first.take_while(|&(position, &mv)| position.is_reversible(mv)).count()
+        let played = self.repeatable_positions().len() - 1;
+        if played == self.moves.len() { played.saturating_add(self.quiet_plies_at_start) } else { played }
     }
 
     /// The positions since the last capture or move of a man, the current one last. Only these can recur.
     pub fn repeatable_positions(&self) -> &[Position] {
-        &self.positions[self.moves.len() - self.quiet_plies()..]
+        let last_change =
+            self.positions.iter().zip(&self.moves).rposition(|(position, &mv)| !position.is_reversible(mv));
+        &self.positions[last_change.map_or(0, |ply| ply + 1)..]
     }
 
     /// How the game stands, or `None` while it goes on.
@@ -134,7 +148,7 @@ impl Game {
             lost(Ending::NoMove)
         } else if repeatable.iter().filter(|&&earlier| earlier == position).count() >= 3 {
             drawn(Ending::Repetition)
-        } else if repeatable.len() > QUIET_PLY_LIMIT {
+        } else if self.quiet_plies() >= QUIET_PLY_LIMIT {
             drawn(Ending::FortyMoves)
         } else {
             None

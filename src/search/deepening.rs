@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use super::path::Node;
+use super::root::{RootMove, after_part_of_iteration, check_mate};
 use super::worker::{Source, Worker};
-use super::{Depth, Line, MAX_DEPTH, Report, Score, Window};
+use super::{Analysis, Bound, Depth, Goal, Limits, MAX_DEPTH, Score, Variation, Window, depth_limit};
 use crate::eval::network::Kernels;
 use crate::rules::Move;
 
-/// A move with no alternative is searched this deep, only to give it a score.
+/// In a game, a move that the rules force is searched this deep, only to give it a score.
 const FORCED_MOVE_DEPTH: Depth = 4;
 const UNCLAIMED_DRAW_DEPTH: Depth = 6;
 
@@ -22,75 +22,123 @@ const GREATEST_STAKES: f64 = 1.5;
 /// Fewer nodes leave next to nothing in the table, and counting it would slow such a search.
 const COUNTABLE_NODES: u64 = 2000;
 
-struct RootMove {
-    /// The latest exact result, which for all but the leading moves may be several iterations old.
-    line: Line,
-    /// The nodes spent below it.
-    nodes: u64,
-}
-
-impl RootMove {
-    fn mv(&self) -> Move {
-        self.line.moves[0]
-    }
-}
-
 impl<K: Kernels> Worker<'_, K> {
     /// Searches `moves`, at least one, ever deeper until a limit is reached.
-    pub fn deepen(&mut self, moves: &[Move], max_depth: Option<Depth>, on_report: &mut dyn FnMut(&Report)) -> Report {
-        let started = Instant::now();
-        let root = Node::root(self.shared.game);
+    pub fn deepen(&mut self, moves: &[Move], limits: &Limits, on_report: &mut dyn FnMut(&Analysis)) -> Analysis {
+        let (root, goal) = (Node::root(self.shared.game), self.shared.settings.goal);
+        let is_forced = goal == Goal::Play && limits.only_moves.is_empty() && moves.len() == 1;
+        let max_depth = depth_limit(&limits.clone().deep_enough_for(goal));
         let mut moves = self.first_order(&root, moves);
-        let shown = self.shared.settings.lines.min(moves.len());
-        let mut report = Report::default();
-        for depth in 1..=max_depth.unwrap_or(MAX_DEPTH) {
-            (self.selective_depth, self.has_estimated) = (0, false);
-            for line in 0..shown {
-                self.aspirate(&root, &mut moves[line..], depth);
-            }
-            if !self.is_aborted || !self.has_result {
-                moves[..shown].sort_by_key(|root_move| Reverse(root_move.line.score));
-                (report.depth, report.selective_depth) = (depth as u32, self.selective_depth as u32);
-            }
-            // Part of an iteration can find a better move, but its scores do not compare with the last one's.
-            if !self.is_aborted || !self.has_result || shown == 1 {
-                report.lines = moves[..shown].iter().map(|root_move| self.shown_line(&root_move.line)).collect();
-            }
-            self.has_result = true;
-            report.nodes = self.publish();
-            report.elapsed = started.elapsed();
-            report.hash_full = if report.nodes < COUNTABLE_NODES { 0 } else { self.shared.table.fullness() };
-            report.database_hits = self.shared.database_hits.load(Relaxed);
-            on_report(&report);
 
-            let budget = &self.shared.budget;
+        // What stands if not even the first iteration ends.
+        let guess = Score::from_centi(self.evaluate(&root, Source::Evaluator));
+        let guesses = moves.iter().map(|root_move| Variation::new(guess, Bound::Upper, vec![root_move.mv]));
+        let mut analysis =
+            Analysis { lines: guesses.take(self.shared.settings.lines).collect(), ..Analysis::default() };
+
+        for depth in 1..=max_depth.unwrap_or(MAX_DEPTH) {
+            self.iterate(&root, &mut moves, depth);
+            self.conclude(&root, &moves, depth, &mut analysis);
+            on_report(&analysis);
+
+            let (budget, score) = (&self.shared.budget, analysis.lines[0].score);
             let difficulty = if budget.is_flexible() { self.difficulty(&root, &moves[0]) } else { 1.0 };
             let is_exhausted = max_depth.is_none() && !self.has_estimated;
-            if self.is_aborted
-                || is_exhausted
-                || (budget.rewards_haste() && is_obvious(&moves, depth))
-                || !budget.allows_iteration(report.nodes, difficulty)
-            {
+            let is_obvious = (is_forced && depth >= FORCED_MOVE_DEPTH) || is_end_in_sight(score, depth);
+            if self.is_aborted || goal.is_met_by(score) || !budget.allows_iteration(analysis.nodes, difficulty) {
+                return analysis;
+            }
+            if is_exhausted || (budget.rewards_haste() && is_obvious) {
                 break;
             }
         }
-        report
+        if let Some(plies) = goal.mate_plies()
+            && let Some(depth) = max_depth
+        {
+            let mate = self.seek_mate(&root, &mut moves, depth);
+            analysis.is_mate_refuted = mate.is_none() && !self.is_aborted && depth as u32 >= plies;
+            if let Some(line) = mate {
+                analysis.lines.retain(|other| other.moves[0] != line.moves[0]);
+                analysis.lines.insert(0, line);
+                analysis.lines.truncate(self.shared.settings.lines);
+            }
+            self.count_work(&mut analysis);
+            on_report(&analysis);
+        }
+        analysis
+    }
+
+    /// Fills the table for the main thread, which alone decides when the time is up.
+    pub fn help(&mut self, moves: &[Move], limits: &Limits) {
+        let root = Node::root(self.shared.game);
+        let mut moves = self.first_order(&root, moves);
+        for depth in 1..=depth_limit(limits).unwrap_or(MAX_DEPTH) {
+            self.iterate(&root, &mut moves, depth);
+            if self.is_aborted {
+                break;
+            }
+        }
+    }
+
+    /// Gives exact scores to the leading moves, unless the search is stopped.
+    fn iterate(&mut self, root: &Node, moves: &mut [RootMove], depth: Depth) {
+        let shown = self.shared.settings.lines.min(moves.len());
+        (self.selective_depth, self.has_estimated) = (0, false);
+        moves.iter_mut().for_each(|root_move| root_move.is_fresh = false);
+        for line in 0..shown {
+            self.aspirate(root, &mut moves[line..], depth);
+        }
+        if !self.is_aborted {
+            moves[..shown].sort_by_key(|root_move| Reverse(root_move.line.score));
+        }
+        self.has_result = true;
+    }
+
+    /// Brings `analysis` up to date with an iteration, whole or not.
+    fn conclude(&mut self, root: &Node, moves: &[RootMove], depth: Depth, analysis: &mut Analysis) {
+        if self.is_aborted {
+            analysis.lines = after_part_of_iteration(&analysis.lines, moves);
+        } else {
+            analysis.lines = moves[..analysis.lines.len()].iter().map(|root_move| root_move.line.clone()).collect();
+            (analysis.depth, analysis.selective_depth) = (depth as u32, self.selective_depth as u32);
+        }
+        analysis.lines.iter_mut().for_each(|line| self.finish_line(root, line));
+        self.count_work(analysis);
+    }
+
+    fn finish_line(&mut self, root: &Node, line: &mut Variation) {
+        self.endings.complete(root, line);
+        check_mate(self.shared.game, line);
+    }
+
+    fn count_work(&mut self, analysis: &mut Analysis) {
+        analysis.nodes = self.publish();
+        analysis.elapsed = self.shared.started.elapsed();
+        analysis.hash_full = if analysis.nodes < COUNTABLE_NODES { 0 } else { self.shared.table.fullness() };
+        analysis.database_hits = self.shared.database_hits.load(Relaxed);
+    }
+
+    /// A win within `plies` that pruning has hidden. Unless the search is stopped, `None` proves that there is none.
+    fn seek_mate(&mut self, root: &Node, moves: &mut [RootMove], plies: Depth) -> Option<Variation> {
+        self.turn_exhaustive();
+        let window = Window { alpha: Score::win_in(plies as usize + 1), ..Window::FULL };
+        (1..=plies).find(|&depth| self.search_root(root, moves, depth, window) > window.alpha)?;
+        let mut line =
+            Variation { bound: if self.is_aborted { Bound::Lower } else { Bound::Exact }, ..moves[0].line.clone() };
+        self.finish_line(root, &mut line);
+        Some(line)
     }
 
     /// Orders the moves by their static score, which settles ties such as database draws.
     fn first_order(&mut self, root: &Node, moves: &[Move]) -> Vec<RootMove> {
-        let mut root_move = |&mv| {
-            let score = Score::from_centi(-self.evaluate(&root.after(mv), Source::Evaluator));
-            RootMove { line: Line { score, moves: vec![mv] }, nodes: 0 }
-        };
-        let mut moves: Vec<RootMove> = moves.iter().map(&mut root_move).collect();
-        moves.sort_by_key(|root_move| {
-            (root.position.after(root_move.mv()).has_capture(), Reverse(root_move.line.score))
-        });
+        let root_move = |&mv| RootMove::new(mv, Score::from_centi(-self.evaluate(&root.after(mv), Source::Evaluator)));
+        let mut moves: Vec<RootMove> = moves.iter().map(root_move).collect();
+        moves.sort_by_key(|root_move| (root.position.after(root_move.mv).has_capture(), Reverse(root_move.line.score)));
         if !root.has_room_for(2) {
             // Every quiet move draws, but players may go on, so the first must be sound without the rule.
             let unhurried = Node { quiet_plies: 0, ..*root };
             (1..=UNCLAIMED_DRAW_DEPTH).for_each(|depth| self.aspirate(&unhurried, &mut moves, depth));
+            moves.iter_mut().for_each(RootMove::forget_loss);
         }
         moves
     }
@@ -121,7 +169,7 @@ impl<K: Kernels> Worker<'_, K> {
         self.nodes += 1;
         let mut best = -Score::INFINITE;
         for place in 0..moves.len() {
-            let (mv, nodes_before) = (moves[place].mv(), self.nodes);
+            let (mv, nodes_before) = (moves[place].mv, self.nodes);
             let child = root.after(mv);
             let score = if self.rules.is_regicide(&root.position, mv) {
                 self.variations.clear(child.ply);
@@ -130,16 +178,16 @@ impl<K: Kernels> Worker<'_, K> {
                 -self.search(&child, depth - 1, -window)
             } else {
                 let reduction = Depth::from(depth >= 4 && place >= 2) + Depth::from(depth >= 8 && place >= 4);
-                self.search_late_move(&child, depth - 1, reduction, window)
+                self.search_late_move(&child, depth - 1, if self.is_exhaustive { 0 } else { reduction }, window)
             };
             moves[place].nodes += self.nodes - nodes_before;
             if self.is_aborted {
                 break;
             }
             best = best.max(score);
+            moves[place].record(score, Bound::of(score, window), self.variations.from(child.ply));
             if score > window.alpha {
                 window.alpha = score;
-                moves[place].line = Line { score, moves: [&[mv], self.variations.from(child.ply)].concat() };
                 moves[..=place].rotate_right(1);
                 if score >= window.beta {
                     break;
@@ -157,7 +205,7 @@ impl<K: Kernels> Worker<'_, K> {
     }
 
     /// The mean doubt about the first positions of `line`, as a multiple of the usual one.
-    fn doubt_along(&mut self, root: &Node, line: &Line) -> f64 {
+    fn doubt_along(&mut self, root: &Node, line: &Variation) -> f64 {
         let (mut position, mut total, mut count) = (root.position, 0.0, 0.0);
         for &mv in line.moves.iter().take(JUDGED_PLIES) {
             if !position.has_capture() {
@@ -168,16 +216,9 @@ impl<K: Kernels> Worker<'_, K> {
         }
         if count == 0.0 { 1.0 } else { total / count }
     }
-
-    fn shown_line(&self, line: &Line) -> Line {
-        let mut line = line.clone();
-        self.endings.complete(&self.shared.game.position(), &mut line);
-        line
-    }
 }
 
-/// Whether more depth cannot change the move: it is forced, or it leads to an end that is well within sight.
-fn is_obvious(moves: &[RootMove], depth: Depth) -> bool {
-    let is_forced = moves.len() == 1 && depth >= FORCED_MOVE_DEPTH;
-    is_forced || moves[0].line.score.mate_in_plies().is_some_and(|plies| depth >= 2 * plies.abs())
+/// Whether more depth cannot change the move, as it leads to an end that is well within sight.
+fn is_end_in_sight(score: Score, depth: Depth) -> bool {
+    score.mate_in_plies().is_some_and(|plies| depth >= 2 * plies.abs())
 }

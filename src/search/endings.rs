@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::path::Node;
 use super::worker::{Source, Worker};
-use super::{Line, Score, Settings};
+use super::{Score, Settings, Variation};
 use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value, distance};
 use crate::eval::network::Kernels;
 use crate::rules::{Game, Position, QUIET_PLY_LIMIT, Rules};
@@ -27,8 +27,8 @@ pub enum Verdict {
 pub struct Endings<'a> {
     databases: &'a Databases,
     max_pieces: u32,
-    /// If it is, then a win without a distance does not say how to make progress, and is searched on.
-    is_root_in_database: bool,
+    /// A win without a distance is searched on where it takes a length, or progress, to choose a move.
+    searches_wins: bool,
     hits: u64,
     /// Whether the fastest win from a position, after so many quiet plies, comes in time.
     in_time: HashMap<(Position, usize), bool>,
@@ -39,14 +39,26 @@ impl<'a> Endings<'a> {
     pub fn new(game: &Game, settings: &Settings<'a>) -> Self {
         let available = settings.database_pieces.min(settings.databases.max_pieces());
         let max_pieces = if game.rules() == Rules::STANDARD { available } else { 0 };
+        let pieces = game.position().occupied().count();
         Self {
             databases: settings.databases,
             max_pieces,
-            is_root_in_database: game.position().occupied().count() <= max_pieces,
+            searches_wins: pieces > BUILT_IN_PIECES && (pieces <= max_pieces || settings.goal.mate_plies().is_some()),
             hits: 0,
             in_time: HashMap::new(),
             effort_left: PROOF_EFFORT,
         }
+    }
+
+    /// Whether a win scores less for returning to a position of the game.
+    pub fn avoids_returns(&self) -> bool {
+        self.searches_wins
+    }
+
+    /// Whether `position` is judged by the built-in table.
+    #[inline(always)]
+    pub fn has_distance(&self, position: &Position) -> bool {
+        position.occupied().count() <= self.max_pieces.min(BUILT_IN_PIECES)
     }
 
     pub fn take_hits(&mut self) -> u64 {
@@ -54,17 +66,19 @@ impl<'a> Endings<'a> {
     }
 
     /// Continues a line that stops at a database's mate with the best play, to the end.
-    pub fn complete(&self, root: &Position, line: &mut Line) {
+    pub fn complete(&mut self, root: &Node, line: &mut Variation) {
         let Some(plies) = line.score.mate_in_plies() else { return };
-        let mut position = line.moves.iter().fold(*root, |position, &mv| position.after(mv));
-        while position.occupied().count() <= self.max_pieces
-            && let Some(left) = plies_to_end(&position)
-            && line.moves.len() + left == plies.unsigned_abs() as usize
-            && let Some(best) =
-                position.moves(Rules::STANDARD).into_iter().find(|&mv| is_one_nearer(&position.after(mv), left))
+        let mut node = line.moves.iter().fold(*root, |node, &mv| node.after(mv));
+        while self.has_distance(&node.position)
+            && let Some(left) = plies_to_end(&node.position)
+            && node.ply + left == plies.unsigned_abs() as usize
+            && let Some(best) = node.position.moves(Rules::STANDARD).into_iter().find(|&mv| {
+                let child = node.after(mv);
+                is_one_nearer(&child.position, left) && self.ends_in_time(&child.position, child.quiet_plies)
+            })
         {
             line.moves.push(best);
-            position = position.after(best);
+            node = node.after(best);
         }
     }
 
@@ -137,7 +151,6 @@ impl<K: Kernels> Worker<'_, K> {
         if !may_repeat && self.endings.ends_in_time(&node.position, node.quiet_plies) {
             return Some(Verdict::Final(for_mover(Score::win_in(node.ply + plies))));
         }
-        self.history_draws += 1;
         self.has_estimated = true;
         Some(Verdict::Estimate(for_mover(Score::from_centi(DOUBTFUL_WIN - plies as i32))))
     }
@@ -148,14 +161,13 @@ impl<K: Kernels> Worker<'_, K> {
             value => value == Value::Win,
         };
         let for_mover = |score: Score| if is_win { score } else { -score };
-        if self.path.returns_to_game(node) {
+        if self.path.returns_to_game(node) && !self.is_exhaustive {
             // Still a win, but the one that has got nowhere.
-            self.history_draws += 1;
             return Some(Verdict::Final(for_mover(Score::database_win(NO_PROGRESS))));
         }
         let evaluation = self.evaluate_out_of_line(node);
         let score = for_mover(Score::database_win(if is_win { evaluation } else { -evaluation }));
-        Some(if self.endings.is_root_in_database { Verdict::Estimate(score) } else { Verdict::Final(score) })
+        Some(if self.endings.searches_wins { Verdict::Estimate(score) } else { Verdict::Final(score) })
     }
 
     fn evaluate_out_of_line(&mut self, node: &Node) -> i32 {

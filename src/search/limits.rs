@@ -4,7 +4,32 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use super::score::Score;
 use crate::rules::Move;
+
+/// What a search is for.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Goal {
+    /// A move in a game. Under a time limit, one that the rules force is played at once.
+    #[default]
+    Play,
+    /// A score, for which even a forced move gets its time.
+    Analyse,
+    /// A win in this many moves or fewer. The search ends on finding one, or on showing that there is none.
+    Mate(u32),
+}
+
+impl Goal {
+    /// The plies within which the mate must come. Under `CountWins` the loser may make the last move.
+    pub(crate) fn mate_plies(self) -> Option<u32> {
+        if let Self::Mate(moves) = self { Some(moves.saturating_mul(2)) } else { None }
+    }
+
+    pub(crate) fn is_met_by(self, score: Score) -> bool {
+        matches!(self, Self::Mate(moves) if score.wins_within(moves))
+    }
+}
 
 /// When a search ends: at the first limit that it reaches. The default has none.
 #[derive(Clone, Default, PartialEq, Eq, Debug)]
@@ -27,6 +52,11 @@ impl Limits {
     /// These limits, with `move_time` taken as an average.
     pub(crate) fn averaged(self) -> Self {
         Self { move_time: None, average_time: self.move_time.into_iter().chain(self.average_time).min(), ..self }
+    }
+
+    /// These limits, with no more depth than `goal` needs.
+    pub(crate) fn deep_enough_for(self, goal: Goal) -> Self {
+        Self { depth: self.depth.into_iter().chain(goal.mate_plies()).min(), ..self }
     }
 
     pub(crate) fn is_timed(&self) -> bool {

@@ -1,15 +1,18 @@
 //! Choosing a move: the full search, and the textbook algorithms that it grew from.
 
+mod analysis;
 mod budget;
 mod deepening;
 mod endings;
 mod limits;
+mod memory;
 mod node;
 mod ordering;
 mod path;
 mod pruning;
 mod quiescence;
 mod report;
+mod root;
 mod score;
 mod searcher;
 mod table;
@@ -19,9 +22,10 @@ mod worker;
 
 use std::time::Duration;
 
-pub use limits::{Clock, Control, Limits};
+pub use analysis::{Analysis, Variation};
+pub use limits::{Clock, Control, Goal, Limits};
 pub use report::{Line, Report};
-pub use score::{Score, Window};
+pub use score::{Bound, Score, Window};
 pub use searcher::Searcher;
 pub use tuning::Tuning;
 
@@ -39,6 +43,7 @@ const MAX_PLY: usize = 160;
 /// How to search, as opposed to how long.
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
+    pub goal: Goal,
     pub evaluation: Evaluation<'a>,
     pub databases: &'a Databases,
     /// The most pieces of a position that is looked up.
@@ -55,6 +60,7 @@ impl<'a> Settings<'a> {
     /// One thread and one line, with every database that there is.
     pub fn new(evaluation: Evaluation<'a>, databases: &'a Databases) -> Self {
         Self {
+            goal: Goal::Play,
             evaluation,
             databases,
             database_pieces: databases.max_pieces(),

@@ -6,9 +6,9 @@ use super::endings::Verdict;
 use super::ordering::{Picker, capture_promise};
 use super::path::Node;
 use super::pruning::Standing;
-use super::table::{Bound, Entry};
+use super::table::Entry;
 use super::worker::{Source, Worker};
-use super::{Depth, Score, Window};
+use super::{Bound, Depth, Score, Window};
 use crate::eval::Priors;
 use crate::eval::network::Kernels;
 use crate::rules::{MAX_MOVES, Move, MoveList};
@@ -69,7 +69,8 @@ impl<K: Kernels> Worker<'_, K> {
         }
 
         let mut task = Task { node, depth, window, standing: None };
-        let stored = self.shared.table.probe(node.key);
+        let key = self.table_key(node, depth);
+        let stored = self.shared.table.probe(key);
         if let Some(score) = self.table_cut(&task, stored) {
             return score;
         }
@@ -95,7 +96,6 @@ impl<K: Kernels> Worker<'_, K> {
         if let Some(index) = stored_index {
             picker.prefer(index);
         }
-        let history_draws = self.history_draws;
         let (score, best_index) = self.search_moves(&task, &moves, &mut picker);
         if !self.is_aborted {
             let entry = Entry {
@@ -103,9 +103,8 @@ impl<K: Kernels> Worker<'_, K> {
                 bound: Bound::of(score, window),
                 depth,
                 best_index: best_index.or(stored_index),
-                rests_on_history: self.history_draws != history_draws,
             };
-            self.shared.table.store(node.key, entry);
+            self.shared.table.store(key, entry);
         }
         score
     }

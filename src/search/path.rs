@@ -32,6 +32,12 @@ impl Node {
         Self { position, key: position.key(), ply: self.ply + 1, quiet_plies, arrival: mv.to() }
     }
 
+    /// Whether every move since the root can be taken back, so that the game's positions can recur.
+    #[inline(always)]
+    fn can_repeat_game(&self) -> bool {
+        self.quiet_plies >= self.ply
+    }
+
     /// Whether the 40-move rule leaves room for this many plies, whatever they are.
     #[inline(always)]
     pub fn has_room_for(&self, plies: usize) -> bool {
@@ -39,60 +45,70 @@ impl Node {
     }
 }
 
-/// Why a node counts as drawn.
+/// Which repetition ends a line.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Draw {
-    /// It repeats a node below the root. Whoever allowed that once can do no better again.
-    Cycle,
-    /// The rules draw it, given the moves before the root.
-    History,
+pub enum Repetition {
+    /// The first below the root: whoever allowed it once can do no better again.
+    First,
+    /// The third occurrence, as in a game. A claim about the length of a line needs this.
+    Third,
 }
 
 pub struct Path {
     /// The keys of the nodes from the root down, by ply.
     keys: [u64; MAX_PLY + 1],
+    repetition: Repetition,
     /// The positions of the game that can recur, the root included.
     seen: Vec<Position>,
     /// Those of them that it has had twice.
     seen_twice: Vec<Position>,
+    /// A hash of the game's positions that bear on scores.
+    history_key: u64,
 }
 
 impl Path {
-    pub fn new(game: &Game) -> Self {
+    /// `avoids_returns` tells that scores depend on `returns_to_game`.
+    pub fn new(game: &Game, repetition: Repetition, avoids_returns: bool) -> Self {
         let repeatable = game.repeatable_positions();
-        let recent = &repeatable[repeatable.len().saturating_sub(QUIET_PLY_LIMIT)..];
-        let repeats = recent.iter().enumerate().filter(|&(index, position)| recent[..index].contains(position));
-        Self {
-            keys: [0; MAX_PLY + 1],
-            seen: recent.to_vec(),
-            seen_twice: repeats.map(|(_, &position)| position).collect(),
-        }
+        let seen = repeatable[repeatable.len().saturating_sub(QUIET_PLY_LIMIT)..].to_vec();
+        let repeats = seen.iter().enumerate().filter(|&(index, position)| seen[..index].contains(position));
+        let seen_twice: Vec<Position> = repeats.map(|(_, &position)| position).collect();
+        let relevant = if avoids_returns || repetition == Repetition::Third { &seen } else { &seen_twice };
+        let history_key = relevant.iter().fold(0_u64, |sum, position| sum.wrapping_add(position.key().rotate_left(32)));
+        Self { keys: [0; MAX_PLY + 1], repetition, seen, seen_twice, history_key }
     }
 
-    /// Steps onto `node`, which is not the root, and tells whether it is drawn.
+    /// Steps onto `node`, which is not the root, and tells whether repetition or the 40-move rule ends the line.
     #[inline(always)]
-    pub fn visit(&mut self, node: &Node) -> Option<Draw> {
+    pub fn visit(&mut self, node: &Node) -> bool {
         self.keys[node.ply] = node.key;
         if node.quiet_plies < 4 {
-            return None;
+            return false;
         }
         let reach = node.quiet_plies.min(node.ply - 1);
-        if (2..=reach / 2).any(|moves| self.keys[node.ply - 2 * moves] == node.key) {
-            return Some(Draw::Cycle);
-        }
-        let is_drawn = !node.has_room_for(1) || self.drawing_positions(node).contains(&node.position);
-        (is_drawn && node.position.has_move()).then_some(Draw::History)
+        let mut cycles = (2..=reach / 2).filter(|moves| self.keys[node.ply - 2 * moves] == node.key);
+        let repeats = cycles.next().is_some()
+            && (self.repetition == Repetition::First || cycles.next().is_some() || self.returns_to_game(node));
+        repeats
+            || self.drawing_positions(node).contains(&node.position)
+            || (!node.has_room_for(1) && node.position.has_move())
     }
 
     /// Whether the game has already been where `node` is.
     pub fn returns_to_game(&self, node: &Node) -> bool {
-        node.quiet_plies >= node.ply && self.seen.contains(&node.position)
+        node.can_repeat_game() && self.seen.contains(&node.position)
     }
 
     /// The positions that would be a third repetition if play from `node` came to them.
     #[inline(always)]
     pub fn drawing_positions(&self, node: &Node) -> &[Position] {
-        if node.quiet_plies >= node.ply { &self.seen_twice } else { &[] }
+        if node.can_repeat_game() { &self.seen_twice } else { &[] }
+    }
+
+    /// A hash of the part of the game that the score of `node` can rest on.
+    #[inline(always)]
+    pub fn history_key(&self, node: &Node) -> u64 {
+        if node.can_repeat_game() { self.history_key } else { 0 }
     }
 }
 

@@ -3,9 +3,9 @@
 use super::node::Task;
 use super::ordering::Candidate;
 use super::path::Node;
-use super::table::{Bound, Entry};
+use super::table::Entry;
 use super::worker::Worker;
-use super::{Depth, Score, Window};
+use super::{Bound, Depth, Score, Window};
 use crate::eval::Doubt;
 use crate::eval::network::{Kernels, PRIOR_UNIT};
 
@@ -29,25 +29,38 @@ impl Standing {
 }
 
 impl<K: Kernels> Worker<'_, K> {
-    /// The table already has the answer, and the 40-move rule cannot have changed it.
+    /// The table already has the answer.
     #[inline(always)]
     pub fn table_cut(&mut self, task: &Task, stored: Option<Entry>) -> Option<Score> {
         let entry = stored.filter(|entry| entry.depth >= task.depth && !task.window.is_open())?;
         let score = entry.score.delayed(task.node.ply as i32);
-        let horizon = entry.score.mate_in_plies().unwrap_or(task.depth).unsigned_abs() as usize;
-        let is_timeless = task.node.quiet_plies == 0 || task.node.has_room_for(horizon);
-        if !(entry.bound.settles(score, task.window) && (is_timeless || entry.rests_on_history)) {
-            return None;
-        }
-        self.history_draws += u64::from(entry.rests_on_history);
-        self.has_estimated = true;
-        Some(score)
+        let is_true = entry.score.mate_in_plies().is_none_or(|plies| self.mate_holds(task, plies.unsigned_abs()));
+        let is_settled = is_true && entry.bound.settles(score, task.window);
+        self.has_estimated |= is_settled;
+        is_settled.then_some(score)
+    }
+
+    /// Whether a mate that was found by another way to this position holds on this one. It must come before
+    /// the 40-move rule, and under `CountWins` it may be a repetition of that other way.
+    #[inline(always)]
+    fn mate_holds(&self, task: &Task, plies: u32) -> bool {
+        let node = task.node;
+        !self.rules.count_wins
+            && (node.quiet_plies == 0
+                || node.has_room_for(plies as usize)
+                || self.feels_forty_move_rule(node, task.depth))
+    }
+
+    /// The standing of a node that may be pruned: off the principal variation, with no forced end in question.
+    #[inline(always)]
+    fn prunable(&self, task: &Task) -> Option<Standing> {
+        task.standing.filter(|_| !task.window.is_open() && !task.window.beta.is_mate() && !self.is_exhaustive)
     }
 
     /// The evaluation is so far above beta that a shallow search will not bring it back.
     #[inline(always)]
     pub fn standing_cut(&self, task: &Task) -> Option<Score> {
-        let standing = prunable(task).filter(|_| task.depth <= MAX_STANDING_CUT_DEPTH)?;
+        let standing = self.prunable(task).filter(|_| task.depth <= MAX_STANDING_CUT_DEPTH)?;
         let tuning = &self.tuning;
         let margin = tuning.standing_margin
             + tuning.standing_margin_per_ply * task.depth
@@ -60,7 +73,7 @@ impl<K: Kernels> Worker<'_, K> {
     /// which zugzwang rules out in draughts.
     #[inline(always)]
     pub fn probable_cut(&mut self, task: &Task, stored: Option<Entry>) -> Option<Score> {
-        let standing = prunable(task).filter(|_| task.depth >= MIN_PROBABLE_CUT_DEPTH)?;
+        let standing = self.prunable(task).filter(|_| task.depth >= MIN_PROBABLE_CUT_DEPTH)?;
         let margin = self.tuning.probe_margin * task.depth + standing.doubt.scale(self.tuning.probe_doubt * task.depth);
         let raised = task.window.beta + margin;
         let expected = stored.filter(|entry| entry.bound != Bound::Lower || entry.score > standing.score);
@@ -75,7 +88,7 @@ impl<K: Kernels> Worker<'_, K> {
     #[inline(always)]
     pub fn is_too_unlikely(&self, task: &Task, candidate: Candidate) -> bool {
         task.depth <= MAX_SKIPPING_DEPTH
-            && prunable(task).is_some()
+            && self.prunable(task).is_some()
             && candidate.shortfall > self.tuning.unlikely_prior + self.tuning.unlikely_prior_per_ply * task.depth
     }
 
@@ -85,14 +98,14 @@ impl<K: Kernels> Worker<'_, K> {
         let margin =
             |doubt: Doubt| self.tuning.futile_margin * task.depth + doubt.scale(self.tuning.futile_doubt * task.depth);
         task.depth <= MAX_SKIPPING_DEPTH
-            && prunable(task).is_some_and(|standing| standing.score + margin(standing.doubt) <= task.window.alpha)
+            && self.prunable(task).is_some_and(|standing| standing.score + margin(standing.doubt) <= task.window.alpha)
             && !child.position.has_capture()
     }
 
     /// How many plies less a move gets at first; `place` is its turn, from 0.
     #[inline(always)]
     pub fn reduction(&self, task: &Task, child: &Node, place: usize, candidate: Candidate) -> Depth {
-        let Some(standing) = task.standing.filter(|_| task.depth >= 2) else { return 0 };
+        let Some(standing) = task.standing.filter(|_| task.depth >= 2 && !self.is_exhaustive) else { return 0 };
         let tuning = &self.tuning;
         let behind = (task.window.alpha.centi() - standing.score.centi()).clamp(0, 100);
         let fraction = tuning.reduction
@@ -103,12 +116,6 @@ impl<K: Kernels> Worker<'_, K> {
             - tuning.reduction_open * i32::from(task.window.is_open());
         (fraction / 256).clamp(0, task.depth - 1)
     }
-}
-
-/// The standing of a node that may be pruned: off the principal variation, with no forced end in question.
-#[inline(always)]
-fn prunable(task: &Task) -> Option<Standing> {
-    task.standing.filter(|_| !task.window.is_open() && !task.window.beta.is_mate())
 }
 
 /// The natural logarithm in sixteenths, from a table so that every machine searches alike.

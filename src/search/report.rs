@@ -1,4 +1,4 @@
-//! What a search has found.
+//! What a search has found, without the bounds of its scores.
 
 use std::time::Duration;
 
@@ -46,6 +46,10 @@ impl Report {
 
     /// The speed of the search.
     pub fn nodes_per_second(&self) -> u64 {
-        (u128::from(self.nodes) * 1_000_000 / self.elapsed.as_micros().max(1)) as u64
+        nodes_per_second(self.nodes, self.elapsed)
     }
+}
+
+pub fn nodes_per_second(nodes: u64, elapsed: Duration) -> u64 {
+    (u128::from(nodes) * 1_000_000 / elapsed.as_micros().max(1)) as u64
 }

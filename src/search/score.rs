@@ -86,6 +86,15 @@ impl Score {
         self.0 > 0 && self.is_proven()
     }
 
+    pub(crate) const fn is_proven_loss(self) -> bool {
+        self.0 < 0 && self.is_proven()
+    }
+
+    /// Whether this is a win in `moves` moves or fewer.
+    pub(crate) fn wins_within(self, moves: u32) -> bool {
+        self.mate_in_moves().is_some_and(|needed| needed > 0 && needed.unsigned_abs() <= moves)
+    }
+
     pub(crate) const fn is_mate(self) -> bool {
         self.0.abs() >= MATE - LONGEST_MATE
     }
@@ -126,6 +135,45 @@ impl Sub<i32> for Score {
 
     fn sub(self, centi: i32) -> Self {
         Self(self.0 - centi)
+    }
+}
+
+/// How a score relates to what a whole search to its depth would give.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub enum Bound {
+    /// The score is this or better.
+    Lower = 1,
+    /// The score is this or worse.
+    Upper = 2,
+    /// The score is this.
+    Exact = 3,
+}
+
+impl Bound {
+    /// UCI's word for a score that is not exact: `lowerbound` or `upperbound`.
+    pub const fn word(self) -> Option<&'static str> {
+        match self {
+            Self::Lower => Some("lowerbound"),
+            Self::Upper => Some("upperbound"),
+            Self::Exact => None,
+        }
+    }
+
+    /// What `score` is, as the result of a search with `window`.
+    pub(crate) fn of(score: Score, window: Window) -> Self {
+        if score >= window.beta {
+            Self::Lower
+        } else if score <= window.alpha {
+            Self::Upper
+        } else {
+            Self::Exact
+        }
+    }
+
+    /// Whether `score` with this bound answers a search with `window`.
+    pub(crate) fn settles(self, score: Score, window: Window) -> bool {
+        self == Self::Exact || self == Self::of(score, window)
     }
 }
 

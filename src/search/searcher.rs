@@ -4,6 +4,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -11,74 +12,114 @@ use super::budget::Budget;
 use super::ordering::History;
 use super::table::Table;
 use super::worker::{Shared, Worker};
-use super::{Control, Limits, Report, Settings, depth_limit, root_moves};
+use super::{Analysis, Control, Limits, Settings, memory, root_moves};
 use crate::cpu::with_best_cpu;
 use crate::rules::{Game, Rules};
 
 pub struct Searcher {
-    table: Table,
+    /// `None` until it is first needed.
+    table: Option<Table>,
+    megabytes: usize,
     /// One for each thread.
     histories: Vec<History>,
     /// The rules under which the table's scores hold.
     rules: Rules,
+    /// What the searches have had to do without, for the user.
+    pub warnings: Vec<String>,
 }
 
 impl Searcher {
     pub fn new(table_megabytes: usize) -> Result<Self> {
-        Ok(Self { table: Table::new(table_megabytes)?, histories: Vec::new(), rules: Rules::STANDARD })
+        Ok(Self { table: Some(Table::new(table_megabytes)?), ..Self::deferred(table_megabytes) })
+    }
+
+    /// A searcher that makes its table when it needs it, and a smaller one if memory is short.
+    pub fn deferred(megabytes: usize) -> Self {
+        Self { table: None, megabytes, histories: Vec::new(), rules: Rules::STANDARD, warnings: Vec::new() }
     }
 
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.table.iter_mut().for_each(Table::clear);
         self.histories.clear();
     }
 
-    /// As `clear`, and does now what would slow the first search.
-    pub fn new_game(&mut self) {
-        self.table.clear_and_claim();
-        self.histories.clear();
+    /// Does now what would slow the first search.
+    pub fn prepare(&mut self) {
+        self.table().claim();
     }
 
+    #[cfg(feature = "tools")]
     pub fn search(
         &mut self,
         game: &Game,
         settings: &Settings,
         limits: &Limits,
         control: &Control,
-        on_report: &mut dyn FnMut(&Report),
-    ) -> Report {
-        let moves = root_moves(game, limits);
+        on_report: &mut dyn FnMut(&super::Report),
+    ) -> super::Report {
+        (&self.think(game, settings, limits, control, &mut |analysis| on_report(&analysis.into()))).into()
+    }
+
+    pub fn think(
+        &mut self,
+        game: &Game,
+        settings: &Settings,
+        limits: &Limits,
+        control: &Control,
+        on_report: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        let (started, moves) = (Instant::now(), root_moves(game, limits));
         if moves.is_empty() {
-            return Report::default();
+            return Analysis::default();
         }
         if std::mem::replace(&mut self.rules, game.rules()) != game.rules() {
             self.clear();
         }
         let budget = Budget::new(limits, control, settings.move_overhead);
-        self.table.begin_search(budget.is_hurried());
-        self.histories.resize(settings.threads.max(1), History::EMPTY);
-        let shared = Shared {
+        self.table().begin_search(budget.is_hurried());
+        let threads = 1 + memory::affordable_threads(settings.threads.saturating_sub(1));
+        if threads < settings.threads {
+            self.warn(format!("there is memory for only {threads} of {} threads", settings.threads));
+        }
+        self.histories.resize(threads, History::EMPTY);
+        let shared = &Shared {
             game,
             settings,
-            table: &self.table,
+            table: self.table.as_ref().expect("the search has begun"),
             budget,
+            started,
             nodes: AtomicU64::new(0),
             database_hits: AtomicU64::new(0),
             is_over: AtomicBool::new(false),
-        };
-        let deepen = |history: &mut History, on_report: &mut dyn FnMut(&Report)| {
-            with_best_cpu!(|cpu| Worker::new(cpu, &shared, history).deepen(&moves, depth_limit(limits), on_report))
         };
         let (main, helpers) = self.histories.split_at_mut(1);
         thread::scope(|scope| {
             let _dismissal = Dismissal(&shared.is_over);
             for history in helpers {
+                let help = || with_best_cpu!(|cpu| Worker::new(cpu, shared, history).help(&moves, limits));
                 // If the system has no thread to give, the search is only slower.
-                thread::Builder::new().spawn_scoped(scope, || deepen(history, &mut |_| ())).ok();
+                thread::Builder::new().spawn_scoped(scope, help).ok();
             }
-            deepen(&mut main[0], on_report)
+            with_best_cpu!(|cpu| Worker::new(cpu, shared, &mut main[0]).deepen(&moves, limits, on_report))
         })
+    }
+
+    fn table(&mut self) -> &mut Table {
+        self.table.get_or_insert_with(|| {
+            let (table, wanted) = (Table::at_most(self.megabytes), self.megabytes);
+            if table.kilobytes() < wanted << 10 {
+                self.warnings
+                    .push(format!("there is memory for only {} KB of the {wanted} MB table", table.kilobytes()));
+            }
+            table
+        })
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 }
 

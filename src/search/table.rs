@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::{Context, Result};
 use memmap2::MmapMut;
 
-use super::{Depth, Score, Window};
+use super::{Bound, Depth, Score, memory};
 use crate::eval::{Doubt, Priors};
 
 /// One cache line.
@@ -31,32 +31,6 @@ pub struct Appraisal {
     pub priors: Option<Priors>,
 }
 
-/// How a stored score relates to the true one.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Bound {
-    Lower = 1,
-    Upper = 2,
-    Exact = 3,
-}
-
-impl Bound {
-    /// What `score` is, as the result of a search with `window`.
-    pub fn of(score: Score, window: Window) -> Self {
-        if score >= window.beta {
-            Self::Lower
-        } else if score <= window.alpha {
-            Self::Upper
-        } else {
-            Self::Exact
-        }
-    }
-
-    /// Whether `score` with this bound answers a search with `window`.
-    pub fn settles(self, score: Score, window: Window) -> bool {
-        self == Self::Exact || self == Self::of(score, window)
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Entry {
     /// With a forced end counted from this position, not from the root.
@@ -65,8 +39,6 @@ pub struct Entry {
     pub depth: Depth,
     /// A place in the list of legal moves, so that even a collision cannot yield an illegal one.
     pub best_index: Option<u8>,
-    /// The score rests on a draw that depends on the moves before the root.
-    pub rests_on_history: bool,
 }
 
 /// Where a value lies in an entry's word.
@@ -99,26 +71,44 @@ const SCORE: Field = CHECK.next(16);
 const BOUND: Field = SCORE.next(2);
 const DEPTH: Field = BOUND.next(7);
 const BEST: Field = DEPTH.next(7);
-const HISTORY: Field = BEST.next(1);
-const AGE: Field = HISTORY.next(5);
+/// It wraps round, so it decides only what is replaced.
+const AGE: Field = BEST.next(6);
 
 const APPRAISAL_CHECK: Field = Field { shift: 0, bits: 40 };
 const EVALUATION: Field = APPRAISAL_CHECK.next(16);
 const DOUBT: Field = EVALUATION.next(7);
 const HAS_PRIORS: Field = DOUBT.next(1);
 
+/// The size of a table where not even a megabyte is to be had.
+const LEAST_BYTES: usize = 1 << 16;
+
 pub struct Table {
     /// Mapped rather than allocated: it starts zeroed at no cost and can have huge pages.
     memory: MmapMut,
     searches: u64,
     has_huge_pages: bool,
+    is_claimed: bool,
 }
 
 impl Table {
     pub fn new(megabytes: usize) -> Result<Self> {
-        let memory = MmapMut::map_anon(megabytes.max(1).saturating_mul(1 << 20))
-            .with_context(|| format!("cannot reserve {megabytes} MB for the table"))?;
-        Ok(Self { memory, searches: 0, has_huge_pages: false })
+        let memory = memory::map(megabytes.max(1));
+        Ok(Self::over(memory.with_context(|| format!("cannot reserve {megabytes} MB for the table"))?))
+    }
+
+    /// The largest table that fits, by halving `megabytes`.
+    pub fn at_most(megabytes: usize) -> Self {
+        let mut sizes = std::iter::successors(Some(megabytes), |&size| (size > 1).then_some(size / 2));
+        let memory = sizes.find_map(|size| memory::map(size).ok());
+        Self::over(memory.unwrap_or_else(|| MmapMut::map_anon(LEAST_BYTES).expect("the process has no memory at all")))
+    }
+
+    fn over(memory: MmapMut) -> Self {
+        Self { memory, searches: 0, has_huge_pages: false, is_claimed: false }
+    }
+
+    pub fn kilobytes(&self) -> usize {
+        self.memory.len() >> 10
     }
 
     pub fn clear(&mut self) {
@@ -128,11 +118,13 @@ impl Table {
         }
     }
 
-    /// Clears the table, and has the system hand out all of its memory now and not during a search.
-    pub fn clear_and_claim(&mut self) {
-        self.ask_for_huge_pages();
-        self.memory.fill(0);
-        self.searches = 0;
+    /// Has the system hand out all of the table's memory now, and not during a search. The first call clears it.
+    pub fn claim(&mut self) {
+        if !std::mem::replace(&mut self.is_claimed, true) {
+            self.ask_for_huge_pages();
+            self.memory.fill(0);
+            self.searches = 0;
+        }
     }
 
     /// Huge pages make searches faster, but the first touch of each is too slow for one that is hurried.
@@ -161,7 +153,6 @@ impl Table {
     pub fn probe(&self, key: u64) -> Option<Entry> {
         let mut words = self.bucket(key).entries.iter().map(|slot| slot.load(Relaxed));
         let word = words.find(|&word| CHECK.get(word) == CHECK.get(key))?;
-        let rests_on_history = HISTORY.get(word) == 1;
         Some(Entry {
             score: Score::from_centi((SCORE.get(word) as i16).into()),
             bound: match BOUND.get(word) {
@@ -170,10 +161,8 @@ impl Table {
                 2 => Bound::Upper,
                 _ => Bound::Exact,
             },
-            // Another search may have had another history, so only its move is of use.
-            depth: if rests_on_history && self.age_of(word) > 0 { 0 } else { DEPTH.get(word) as Depth },
+            depth: DEPTH.get(word) as Depth,
             best_index: (BEST.get(word) as u8).checked_sub(1),
-            rests_on_history,
         })
     }
 
@@ -201,7 +190,6 @@ impl Table {
             | BOUND.put(entry.bound as u64)
             | DEPTH.put((entry.depth as u64).min(DEPTH.max()))
             | BEST.put(entry.best_index.map_or(0, |index| u64::from(index) + 1))
-            | HISTORY.put(entry.rests_on_history.into())
             | AGE.put(self.searches);
         victim.store(word, Relaxed);
     }
@@ -269,20 +257,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_entry_that_rests_on_history_keeps_only_its_move_in_later_searches() {
-        let mut table = Table::new(1).unwrap();
-        table.begin_search(false);
-        let entry = Entry {
-            score: Score::loss_in(9),
-            bound: Bound::Upper,
-            depth: 90,
-            best_index: Some(47),
-            rests_on_history: true,
-        };
+    fn an_entry_comes_back_whole_under_its_own_key() {
+        let table = Table::new(1).unwrap();
+        let entry = Entry { score: Score::loss_in(9), bound: Bound::Upper, depth: 90, best_index: Some(47) };
         table.store(0x1234_5678_9abc_def0, entry);
         assert_eq!(table.probe(0x1234_5678_9abc_def0), Some(entry));
         assert_eq!(table.probe(0x1234_5678_9abc_def1), None);
-        table.begin_search(false);
-        assert_eq!(table.probe(0x1234_5678_9abc_def0), Some(Entry { depth: 0, ..entry }));
     }
 }

@@ -1,13 +1,14 @@
 //! One thread of the full search: its state, and what it does on entering any node.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use super::budget::Budget;
 use super::endings::Endings;
 use super::ordering::History;
-use super::path::{Draw, Node, Path, Variations};
+use super::path::{Node, Path, Repetition, Variations};
 use super::table::Table;
-use super::{MAX_PLY, Score, Settings, Tuning};
+use super::{Depth, MAX_PLY, Score, Settings, Tuning};
 use crate::eval::network::Kernels;
 use crate::eval::{Doubt, Evaluator, MAX_EVAL, Priors};
 use crate::rules::{Game, MoveList, Rules};
@@ -23,6 +24,7 @@ pub struct Shared<'a> {
     pub settings: &'a Settings<'a>,
     pub table: &'a Table,
     pub budget: Budget<'a>,
+    pub started: Instant,
     pub nodes: AtomicU64,
     pub database_hits: AtomicU64,
     /// Set when the main thread has finished.
@@ -48,8 +50,8 @@ pub struct Worker<'a, K> {
     pub variations: Variations,
     pub nodes: u64,
     pub selective_depth: usize,
-    /// Grows whenever a score rests on the moves before the root.
-    pub history_draws: u64,
+    /// Whether every move is searched to the full depth, so that the absence of a mate is proved.
+    pub is_exhaustive: bool,
     /// Stays false through an iteration whose every line ends in a database or with the game.
     pub has_estimated: bool,
     pub has_result: bool,
@@ -61,19 +63,22 @@ pub struct Worker<'a, K> {
 
 impl<'a, K: Kernels> Worker<'a, K> {
     pub fn new(cpu: K, shared: &'a Shared<'a>, history: &'a mut History) -> Self {
+        let (game, endings) = (shared.game, Endings::new(shared.game, shared.settings));
+        // Under `CountWins` a repetition is a mate, which has a length.
+        let repetition = if game.rules().count_wins { Repetition::Third } else { Repetition::First };
         Self {
             cpu,
             shared,
             rules: shared.game.rules(),
             tuning: shared.settings.tuning,
             evaluator: Evaluator::new(shared.settings.evaluation),
-            endings: Endings::new(shared.game, shared.settings),
+            path: Path::new(game, repetition, endings.avoids_returns()),
+            endings,
             history,
-            path: Path::new(shared.game),
             variations: Variations::new(),
             nodes: 0,
             selective_depth: 0,
-            history_draws: 0,
+            is_exhaustive: false,
             has_estimated: false,
             has_result: false,
             is_aborted: false,
@@ -91,11 +96,31 @@ impl<'a, K: Kernels> Worker<'a, K> {
         }
         self.variations.clear(node.ply);
         self.selective_depth = self.selective_depth.max(node.ply);
-        if let Some(draw) = self.path.visit(node) {
-            self.history_draws += u64::from(draw == Draw::History);
+        if self.path.visit(node) {
             return Some(Score::of_draw(self.rules, &node.position, node.ply));
         }
         (self.is_aborted || node.ply >= MAX_PLY).then_some(Score::ZERO)
+    }
+
+    /// From here on, nothing is pruned or reduced.
+    pub fn turn_exhaustive(&mut self) {
+        self.is_exhaustive = true;
+        self.path = Path::new(self.shared.game, Repetition::Third, true);
+    }
+
+    /// Whether the count of quiet plies bears on a search of `node` to `depth`.
+    #[inline(always)]
+    pub fn feels_forty_move_rule(&self, node: &Node, depth: Depth) -> bool {
+        !node.has_room_for(depth as usize + 1) || self.endings.has_distance(&node.position)
+    }
+
+    /// Where the table keeps the score of `node`. Whatever else the score rests on is part of the key, so
+    /// it is never met in a game, at a count of quiet plies or in a kind of search for which it does not hold.
+    #[inline(always)]
+    pub fn table_key(&self, node: &Node, depth: Depth) -> u64 {
+        let clock = if self.feels_forty_move_rule(node, depth) { node.quiet_plies as u64 + 1 } else { 0 };
+        let context = clock << 1 | u64::from(self.is_exhaustive);
+        node.key ^ self.path.history_key(node) ^ context.wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
     /// The score of `node` if one of `captures` takes a king and so wins.

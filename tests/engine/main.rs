@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+
+mod claims;
 mod endings;
 mod house_rules;
 mod notation;

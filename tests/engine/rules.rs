@@ -152,3 +152,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn quiet_plies_before_the_start_count_until_a_man_moves() {
+    let mut game = game("B:WK32:BK1,5", "1-6", Rules::STANDARD).with_quiet_plies(78);
+    assert_eq!((game.quiet_plies(), game.outcome()), (79, None));
+    game.play(game.legal_moves()[0]).unwrap();
+    assert_eq!(game.outcome().map(|outcome| outcome.ending), Some(crownhead::rules::Ending::FortyMoves));
+    let step_of_man = game.legal_moves().into_iter().find(|&mv| !game.position().is_reversible(mv));
+    game.play(step_of_man.unwrap()).unwrap();
+    assert_eq!(game.quiet_plies(), 0);
+}

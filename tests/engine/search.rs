@@ -9,8 +9,6 @@ use proptest::prelude::*;
 use crate::common::{BINARY, run};
 use crate::support::*;
 
-const NO_DATABASES: (&str, &str) = ("EndgamePieces", "0");
-
 #[test]
 fn a_win_is_found_without_databases() {
     let game = standard("B:WK2:BK1,K14");

@@ -1,12 +1,13 @@
 //! Short ways to set up games and searches.
 
-use crownhead::engine::{Control, Engine, Limits, Report};
+use crownhead::engine::{Analysis, Control, Engine, Goal, Limits, Report};
 use crownhead::notation::MoveText;
 use crownhead::rules::{Color, Game, Piece, Position, Rank, Rules, Square};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 pub const START: &str = "B:W21-32:B1-12";
+pub const NO_DATABASES: (&str, &str) = ("EndgamePieces", "0");
 
 pub fn game(fen: &str, moves: &str, rules: Rules) -> Game {
     let mut game = Game::new(fen.parse().unwrap(), rules);
@@ -38,6 +39,10 @@ pub fn nodes(nodes: u64) -> Limits {
 
 pub fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Report {
     engine.search(game, limits, &Control::new(), &mut |_| ())
+}
+
+pub fn think(engine: &mut Engine, game: &Game, goal: Goal, limits: &Limits) -> Analysis {
+    engine.think(game, goal, limits, &Control::new(), |_| ())
 }
 
 pub fn best_text(game: &Game, report: &Report) -> String {

@@ -50,7 +50,8 @@ fn a_refused_go_still_gets_its_bestmove() {
         ("depth -1", "-1"),
         ("nodes many", "many"),
         ("movetime nan", "nan"),
-        ("mate 3", "mate"),
+        ("mate 0", "mate"),
+        ("ply 3", "ply"),
         ("searchmoves depth 1", "searchmoves"),
         ("searchmoves 11-18", "11-18"),
     ] {
@@ -120,4 +121,22 @@ fn floods_are_not_kept_in_memory() {
     assert!(client.answer().starts_with("bestmove"));
     assert_eq!(client.answer(), "moves 12-16");
     assert!(peak_kib(&client) - before < 15 * 1024);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_memory_cap_there_is_still_a_move() {
+    for (kilobytes, option, warning) in [
+        (81_920, "Hash value 1", None),
+        (81_920, "Threads value 1", Some("table")),
+        (307_200, "Threads value 256", Some("of 256 threads")),
+    ] {
+        let mut capped = std::process::Command::new("sh");
+        capped.args(["-c", &format!("ulimit -v {kilobytes}; exec \"$0\""), crate::common::BINARY]);
+        let output =
+            crate::common::run(&mut capped, format!("setoption name {option}\ngo depth 8\ngo depth 8\n")).success();
+        assert_eq!(output.lines().filter(|line| line.starts_with("bestmove") && line.contains('-')).count(), 2);
+        let said = output.lines().find(|line| line.starts_with("info string"));
+        assert!(said.is_some() == warning.is_some() && output.contains(warning.unwrap_or("")), "{output}");
+    }
 }

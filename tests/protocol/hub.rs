@@ -140,3 +140,28 @@ fn a_bad_request_gets_an_error_and_the_search_its_done() {
         ["error", "done", "error", "error"]
     );
 }
+
+#[test]
+fn an_unknown_limit_is_named_and_the_others_hold() {
+    for levels in ["level depth=2 ply=3", "level depth=2 / level ply=3", "level ply=3 / level depth=2"] {
+        let lines = hub(&format!("{levels} / go think"));
+        assert_eq!(lines[0], "info message=\"skipped 'ply', which level does not know\"");
+        assert_eq!(value(&lines[lines.len() - 2], "depth"), "2");
+    }
+    assert!(FIRST_MOVES.contains(&value(hub("level ply=3 / go think").last().unwrap(), "move")));
+    assert_eq!(hub("level infinite / level ply=3 / go think").last().unwrap(), "done move=none");
+}
+
+#[test]
+fn a_score_that_is_not_exact_is_marked() {
+    let kings = pos('B', &[(9, 'B'), (23, 'B'), (29, 'B'), (17, 'W'), (21, 'W')]);
+    let lines = hub(&format!("{kings} / level nodes=28 / go think"));
+    assert!(["lowerbound", "upperbound"].contains(&value(&lines[lines.len() - 2], "bound")));
+}
+
+#[test]
+fn analysis_of_a_forced_move_uses_its_limits() {
+    let lines = hub(&format!("{START} moves=\"11-15 22-18\" / level depth=8 move-time=9999 / go think / go analyze"));
+    let depths = lines.windows(2).filter(|pair| pair[1].starts_with("done")).map(|pair| value(&pair[0], "depth"));
+    assert_eq!(depths.collect::<Vec<_>>(), ["4", "8"]);
+}

@@ -111,3 +111,30 @@ fn a_new_game_is_like_a_fresh_process() {
     };
     assert_eq!(summary("position startpos moves 9-14 / go depth 9 / uginewgame / go depth 8"), summary("go depth 8"));
 }
+
+#[test]
+fn a_score_that_is_not_exact_is_marked() {
+    let lines = pipe("position fen W:WK9,K23,K29:BK17,K21 / go nodes 28");
+    let (last, best) = results(&lines)[0];
+    assert!(number(last, "cp") > 0 && last.contains("bound nodes") && best != "23-26", "{lines:#?}");
+}
+
+#[test]
+fn a_mate_is_found_or_shown_not_to_exist() {
+    let lines = pipe("setoption name EndgamePieces value 0 / position fen B:WK2:BK1,K14 / go mate 4");
+    assert_eq!(
+        results(&lines).iter().map(|&(last, best)| (number(last, "mate"), best)).collect::<Vec<_>>(),
+        [(4, "14-18")]
+    );
+    for search in ["full", "alphabeta"] {
+        let lines = answers(&format!("setoption name Search value {search} / position fen B:WK2:BK1,K14 / go mate 3"));
+        assert!(lines[0] == "info string there is no mate in 3" && lines[1].starts_with("bestmove 1"), "{lines:#?}");
+    }
+}
+
+#[test]
+fn an_unknown_word_is_named_and_skipped() {
+    let lines = pipe("go foo 7 depth 2 bar");
+    assert_eq!(lines[0], "info string skipped 'foo 7 bar', which go does not know");
+    assert_eq!(number(results(&lines)[0].0, "depth"), 2);
+}

@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use super::syntax::Arguments;
-use crate::engine::{Clock, Limits};
-use crate::protocol::inbox::{Mode, has_limit};
+use crate::engine::{Clock, Goal, Limits};
+use crate::protocol::inbox::{Mode, Request, has_limit};
 use crate::protocol::setup::{duration, read_count, read_number, read_small_count};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
@@ -26,34 +26,40 @@ pub enum Level {
 
 impl Level {
     pub fn set(&mut self, arguments: Result<Arguments>) -> Result<()> {
-        let earlier = match std::mem::replace(self, Self::Refused) {
-            Self::Limited { limits, is_used: false } => limits,
-            _ => Limits::default(),
-        };
+        let before = std::mem::replace(self, Self::Refused);
         let arguments = arguments?;
         if arguments.get("infinite").is_some() {
             *self = Self::Infinite;
             return Ok(());
         }
         let new = read_limits(&arguments)?;
-        ensure!(has_limit(&new), "level needs depth, nodes, move-time, time or infinite");
-        let limits = Limits {
-            depth: new.depth.or(earlier.depth),
-            nodes: new.nodes.or(earlier.nodes),
-            move_time: new.move_time.or(earlier.move_time),
-            clock: new.clock.or(earlier.clock),
-            ..new
-        };
-        *self = Self::Limited { limits, is_used: false };
+        if has_limit(&new) {
+            let earlier =
+                if let Self::Limited { limits, is_used: false } = before { limits } else { Limits::default() };
+            let limits = Limits {
+                depth: new.depth.or(earlier.depth),
+                nodes: new.nodes.or(earlier.nodes),
+                move_time: new.move_time.or(earlier.move_time),
+                clock: new.clock.or(earlier.clock),
+                ..new
+            };
+            *self = Self::Limited { limits, is_used: false };
+        } else {
+            ensure!(skipped("level", &arguments).is_some(), "level needs depth, nodes, move-time, time or infinite");
+            // The word may have been meant as the limit, and without one the client would wait for ever.
+            if !matches!(before, Self::Infinite) {
+                *self = before;
+            }
+        }
         Ok(())
     }
 
-    /// The limits and mode of the search that `go` asks for.
-    pub fn for_search(&mut self, go: &Arguments) -> Result<(Limits, Mode)> {
+    /// The search that `go` asks for.
+    pub fn for_search(&mut self, go: &Arguments) -> Result<Request> {
         let has = |flag| go.get(flag).is_some();
         ensure!(has("think") || has("ponder") || has("analyze"), "go needs think, ponder or analyze");
         let mode = if has("ponder") { Mode::Ponder } else { Mode::Think };
-        Ok(match self {
+        let (limits, mode) = match self {
             Self::Refused => bail!("there is no level, because the last one was refused"),
             Self::Infinite => (Limits::default(), Mode::Infinite),
             Self::Unset if has("analyze") => (Limits::default(), Mode::Infinite),
@@ -62,8 +68,20 @@ impl Level {
                 *is_used = true;
                 (limits.clone(), mode)
             }
-        })
+        };
+        Ok(Request { goal: if has("analyze") { Goal::Analyse } else { Goal::Play }, limits, mode })
     }
+}
+
+/// The arguments of `level` or `go` that it does not know. Hub says to skip them, but they may be limits.
+pub fn skipped(command: &str, arguments: &Arguments) -> Option<String> {
+    let known: &[&str] = match command {
+        "level" => &["depth", "nodes", "move-time", "time", "inc", "moves", "infinite"],
+        "go" => &["think", "ponder", "analyze"],
+        _ => return None,
+    };
+    let unknown = arguments.names().filter(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name)));
+    Some(unknown.collect::<Vec<_>>().join(" ")).filter(|names| !names.is_empty())
 }
 
 fn read_limits(arguments: &Arguments) -> Result<Limits> {

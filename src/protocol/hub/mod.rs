@@ -1,22 +1,22 @@
 //! The Hub dialect.
 
 mod level;
-mod notation;
-mod syntax;
+pub(crate) mod notation;
+pub(crate) mod syntax;
 
 use anyhow::{Context, Result, bail};
 
 use super::inbox::{Signal, Turn};
 use super::lines::Line;
-use super::output::{one_line, say};
+use super::output::say;
 use super::setup::{Setup, replay};
 use super::{AUTHOR, Dialect, NAME, VERSION};
-use crate::engine::{Engine, OPTIONS, OptionKind, OptionSpec, Report};
+use crate::engine::{Analysis, Engine, OPTIONS, OptionKind};
 use crate::notation::Excerpt;
 use crate::rules::Game;
 use level::Level;
 use notation::{move_text, moves_text, read_move, read_position, score_text};
-use syntax::{Arguments, quoted};
+use syntax::{Arguments, parameter_name, quoted};
 
 #[derive(Default)]
 pub struct Hub {
@@ -41,6 +41,11 @@ impl Dialect for Hub {
     fn execute(&mut self, line: &Line, turn: &Turn) {
         let (command, rest) = line.command();
         let arguments = rest.and_then(Arguments::read);
+        if let Ok(arguments) = &arguments
+            && let Some(skipped) = level::skipped(&command, arguments)
+        {
+            note(&format!("skipped {}, which {command} does not know", Excerpt(&skipped)));
+        }
         // A client waits for the closing line whatever else it is told, so that comes even after an error.
         let (result, closing) = match command.as_str() {
             "hub" => (arguments.map(|_| self.introduce()), Some("wait".to_owned())),
@@ -56,7 +61,7 @@ impl Dialect for Hub {
             _ => (line.text().and_then(|_| bail!("unknown command {}", Excerpt(&command))), None),
         };
         if let Err(error) = result {
-            say!("error message={}", quoted(&one_line(&error)));
+            say!("error message={}", quoted(&error));
         }
         if let Some(closing) = closing {
             say!("{closing}");
@@ -75,7 +80,7 @@ impl Hub {
                 OptionKind::Combo { choices } => format!("{value} type=enum values={}", quoted(&choices.join(" "))),
                 OptionKind::Path => format!("{} type=string", quoted(&value)),
             };
-            say!("param name={} value={rest}", parameter_name(spec));
+            say!("param name={} value={rest}", parameter_name(spec.name));
         }
     }
 
@@ -90,35 +95,28 @@ impl Hub {
 
     /// The `done` line.
     fn search(&mut self, arguments: &Arguments, turn: &Turn) -> Result<String> {
-        let (limits, mode) = self.level.for_search(arguments)?;
+        let request = self.level.for_search(arguments)?;
         let game = self.setup.game(self.engine.rules())?;
-        let report = turn.search(&mut self.engine, game, &limits, mode, &mut show_progress);
+        let report = turn.search(&mut self.engine, game, &request, &mut show_progress);
+        self.engine.take_warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
         let best = report.best_move().context("the game is over: the side to move has lost")?;
         let ponder = report.ponder_move().map(|reply| format!(" ponder={}", move_text(reply)));
         Ok(format!("done move={}{}", move_text(best), ponder.unwrap_or_default()))
     }
 }
 
-/// An option's name in Hub's style: `Move Overhead` is `move-overhead` and `MultiPV` is `multi-pv`.
-fn parameter_name(spec: &OptionSpec) -> String {
-    let mut name = String::new();
-    let mut follows_lower_case = false;
-    for letter in spec.name.chars().filter(|&letter| letter != ' ') {
-        if follows_lower_case && letter.is_uppercase() {
-            name.push('-');
-        }
-        follows_lower_case = letter.is_lowercase();
-        name.push(letter.to_ascii_lowercase());
-    }
-    name
+fn note(message: &str) {
+    say!("info message={}", quoted(message));
 }
 
 /// The best line comes last, because a client that knows of only one keeps the last.
-fn show_progress(report: &Report) {
+fn show_progress(report: &Analysis) {
     for (index, line) in report.lines.iter().enumerate().rev() {
         let rank = if report.lines.len() > 1 { format!(" multi-pv={}", index + 1) } else { String::new() };
+        // pydraughts fails on a word without a value.
+        let bound = line.bound.word().map(|word| format!(" bound={word}")).unwrap_or_default();
         say!(
-            "info depth={}{rank} score={} nodes={} time={:.3} nps={:.1} pv={}",
+            "info depth={}{rank} score={}{bound} nodes={} time={:.3} nps={:.1} pv={}",
             report.depth,
             score_text(line.score),
             report.nodes,

@@ -1,5 +1,7 @@
 //! Hub's `name=value` arguments.
 
+use std::fmt::Display;
+
 use anyhow::{Context, Result, bail, ensure};
 use nom::branch::alt;
 use nom::bytes::complete::{take_till, take_till1, take_while};
@@ -10,6 +12,7 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use crate::notation::Excerpt;
+use crate::protocol::output::one_line;
 
 /// Far more than any command has.
 const MAX_ARGUMENTS: usize = 100;
@@ -35,6 +38,10 @@ impl<'a> Arguments<'a> {
         self.0.iter().rev().find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.0.iter().map(|&(name, _)| name)
+    }
+
     pub fn require(&self, name: &str) -> Result<&'a str> {
         self.get(name).with_context(|| format!("the argument {name} is missing"))
     }
@@ -46,8 +53,22 @@ impl<'a> Arguments<'a> {
 }
 
 /// A value in quotes. Hub has no escapes and pydraughts splits at every `=`, so those characters are replaced.
-pub fn quoted(value: &str) -> String {
-    format!("\"{}\"", value.replace('"', "'").replace('=', ":"))
+pub fn quoted(value: &(impl Display + ?Sized)) -> String {
+    format!("\"{}\"", one_line(&value).replace('"', "'").replace('=', ":"))
+}
+
+/// An option's name in Hub's style: `Move Overhead` is `move-overhead` and `MultiPV` is `multi-pv`.
+pub fn parameter_name(option: &str) -> String {
+    let mut name = String::new();
+    let mut follows_lower_case = false;
+    for letter in option.chars().filter(|&letter| letter != ' ' && letter != '_') {
+        if follows_lower_case && letter.is_uppercase() {
+            name.push('-');
+        }
+        follows_lower_case = letter.is_lowercase();
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
 }
 
 fn argument(input: &str) -> IResult<&str, (&str, &str), ()> {

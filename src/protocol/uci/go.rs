@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::engine::{Clock, Limits};
+use crate::engine::{Clock, Goal, Limits};
 use crate::notation::Excerpt;
-use crate::protocol::inbox::{Mode, has_limit};
+use crate::protocol::inbox::{Mode, Request, has_limit};
 use crate::protocol::setup::{duration, read_count, read_move, read_number, read_small_count};
 use crate::rules::{Color, Game};
 
 /// A request to search.
-pub struct Go {
-    pub limits: Limits,
-    pub mode: Mode,
+pub struct Go<'a> {
+    pub request: Request,
+    /// The words that are not known, which the protocol says to skip.
+    pub skipped: Vec<&'a str>,
     /// The only limit given was the clock of the side that waits.
     pub borrows_clock: bool,
 }
@@ -24,9 +25,9 @@ struct SideClock {
     increment: Duration,
 }
 
-impl Go {
-    pub fn read(text: &str, game: &Game) -> Result<Self> {
-        let (mut limits, mut mode) = (Limits::default(), Mode::Think);
+impl<'a> Go<'a> {
+    pub fn read(text: &'a str, game: &Game) -> Result<Self> {
+        let (mut limits, mut mode, mut mate, mut skipped) = (Limits::default(), Mode::Think, None, Vec::new());
         let (mut black, mut white, mut moves_to_go) = (SideClock::default(), SideClock::default(), None);
         let mut words = text.split_whitespace().peekable();
         while let Some(word) = words.next() {
@@ -35,6 +36,7 @@ impl Go {
             let time = |text| read_number(&name, text).map(|milliseconds| duration(milliseconds / 1000.0));
             match name.as_str() {
                 "depth" => limits.depth = Some(read_small_count(&name, value()?)?),
+                "mate" => mate = Some(read_small_count(&name, value()?)?),
                 "nodes" => limits.nodes = Some(read_count(&name, value()?)?),
                 "movetime" => limits.move_time = Some(time(value()?)?),
                 "btime" | "p1time" => black.remaining = Some(time(value()?)?),
@@ -55,7 +57,7 @@ impl Go {
                     ensure!(!limits.only_moves.is_empty(), "searchmoves needs at least one move");
                 }
                 "perft" => bail!("perft must be the only argument of go"),
-                _ => bail!("go has no argument {}", Excerpt(word)),
+                _ => skipped.push(word),
             }
         }
 
@@ -67,6 +69,17 @@ impl Go {
         if borrows_clock {
             limits.clock = clock(other);
         }
-        Ok(Self { limits, mode, borrows_clock })
+        ensure!(mate != Some(0), "mate needs at least 1 move");
+        let goal = mate.map_or(if mode == Mode::Infinite { Goal::Analyse } else { Goal::Play }, Goal::Mate);
+        let request = Request { goal, limits, mode };
+        // The word may have been meant as the limit, and without one the client would wait for ever.
+        if let Some(word) = skipped.first() {
+            ensure!(
+                request.has_limit() || mode != Mode::Think,
+                "go has no argument {}, and no limit is left",
+                Excerpt(word)
+            );
+        }
+        Ok(Self { request, skipped, borrows_clock })
     }
 }

@@ -15,7 +15,7 @@ use super::lines::Line;
 use super::output::{one_line, say, send};
 use super::setup::{Setup, read_small_count};
 use super::{AUTHOR, Dialect, NAME, VERSION};
-use crate::engine::{Engine, OPTIONS};
+use crate::engine::{Engine, Goal, OPTIONS};
 use crate::notation::{Excerpt, perft_text};
 use crate::rules::{self, Color, Game};
 use go::Go;
@@ -119,13 +119,22 @@ impl Uci {
     /// What follows `bestmove`, if there is a move.
     fn search(&mut self, rest: &str, turn: &Turn) -> Result<Option<String>> {
         let game = self.setup.game(self.engine.rules())?;
-        let Go { limits, mode, borrows_clock } = Go::read(rest, game)?;
+        let Go { request, skipped, borrows_clock } = Go::read(rest, game)?;
         let position = game.position();
+        if !skipped.is_empty() {
+            say!("info string skipped {}, which go does not know", Excerpt(&skipped.join(" ")));
+        }
         if borrows_clock {
             say!("info string {} is to move and has no clock, so {}'s is used", position.turn(), !position.turn());
         }
         let mut progress = |report: &_| text::info(report, &position).for_each(send);
-        let report = turn.search(&mut self.engine, game, &limits, mode, &mut progress);
+        let report = turn.search(&mut self.engine, game, &request, &mut progress);
+        for warning in self.engine.take_warnings() {
+            say!("info string warning: {}", one_line(&warning));
+        }
+        if let (Goal::Mate(moves), true) = (request.goal, report.is_mate_refuted) {
+            say!("info string there is no mate in {moves}");
+        }
 
         let may_ponder = self.engine.option("Ponder").is_some_and(|value| value == "true");
         Ok(report.best_move().map(|best| match report.ponder_move().filter(|_| may_ponder) {

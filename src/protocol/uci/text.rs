@@ -1,6 +1,6 @@
 //! The longer answers.
 
-use crate::engine::{OPTIONS, OptionKind, OptionSpec, Report};
+use crate::engine::{Analysis, OPTIONS, OptionKind, OptionSpec};
 use crate::notation::line_text;
 use crate::rules::{Color, Game, Outcome, Piece, Position, Rank, Square};
 
@@ -8,8 +8,9 @@ const COMMANDS: &str = "\
 Commands:
   position startpos [moves M ...]   Set up a game; moves are written 11-15 and 9x18x27
   position fen F [moves M ...]      The same from a position such as B:W21,22,K30:B1,2,K9
-  go [LIMIT ...]                    Search: depth N, nodes N, movetime MS, btime MS, wtime MS, binc MS, winc MS,
-                                    p1time, p2time, p1inc, p2inc, movestogo N, searchmoves M ..., infinite, ponder
+  go [LIMIT ...]                    Search: depth N, nodes N, mate N, movetime MS, btime MS, wtime MS, binc MS,
+                                    winc MS, p1time, p2time, p1inc, p2inc, movestogo N, searchmoves M ...,
+                                    infinite, ponder
   go perft N                        Count the leaves of the move tree
   stop                              End the search and give its move
   ponderhit                         The expected move was played: start the clock
@@ -41,13 +42,14 @@ pub fn option(spec: &OptionSpec) -> String {
 }
 
 /// An `info` line for each line of play in `report`.
-pub fn info(report: &Report, position: &Position) -> impl Iterator<Item = String> {
+pub fn info(report: &Analysis, position: &Position) -> impl Iterator<Item = String> {
     report.lines.iter().zip(1..).map(move |(line, rank)| {
         format!(
-            "info depth {} seldepth {} multipv {rank} score {} nodes {} nps {} hashfull {} tbhits {} time {} pv {}",
+            "info depth {} seldepth {} multipv {rank} score {}{} nodes {} nps {} hashfull {} tbhits {} time {} pv {}",
             report.depth,
             report.selective_depth,
             line.score,
+            line.bound.word().map(|word| format!(" {word}")).unwrap_or_default(),
             report.nodes,
             report.nodes_per_second(),
             report.hash_full,

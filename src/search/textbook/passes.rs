@@ -6,7 +6,9 @@ use std::time::Instant;
 use super::{Algorithm, Observer, Tree};
 use crate::rules::{Game, Move};
 use crate::search::budget::Budget;
-use crate::search::{Control, Limits, Line, MAX_DEPTH, Report, Settings, Window, depth_limit, root_moves};
+use crate::search::{
+    Analysis, Bound, Control, Limits, MAX_DEPTH, Settings, Variation, Window, depth_limit, root_moves,
+};
 
 /// Makes one pass if depth is the only limit, and otherwise deepens pass by pass.
 pub fn search(
@@ -15,10 +17,10 @@ pub fn search(
     settings: &Settings,
     limits: &Limits,
     control: &Control,
-    on_report: &mut dyn FnMut(&Report),
-) -> Report {
+    on_report: &mut dyn FnMut(&Analysis),
+) -> Analysis {
     let moves = root_moves(game, limits);
-    let mut report = Report::default();
+    let mut report = Analysis::default();
     if moves.is_empty() {
         return report;
     }
@@ -29,13 +31,16 @@ pub fn search(
         counter.may_stop = depth > 1;
         let lines = best_lines(algorithm, game, &moves, settings, depth, counter)?;
         let (nodes, elapsed) = (counter.nodes, started.elapsed());
-        report = Report { depth, selective_depth: depth, lines, nodes, elapsed, ..Report::default() };
+        let is_mate_refuted =
+            settings.goal.mate_plies().is_some_and(|plies| depth >= plies) && !settings.goal.is_met_by(lines[0].score);
+        report =
+            Analysis { depth, selective_depth: depth, lines, nodes, elapsed, is_mate_refuted, ..Analysis::default() };
         on_report(&report);
         Some(report.lines[0].score)
     };
 
-    let max_depth = depth_limit(limits).unwrap_or(MAX_DEPTH) as u32;
-    if limits.depth.is_some() && limits.nodes.is_none() && !limits.is_timed() {
+    let max_depth = depth_limit(&limits.clone().deep_enough_for(settings.goal)).unwrap_or(MAX_DEPTH) as u32;
+    if limits.depth.is_some() && limits.nodes.is_none() && !limits.is_timed() && settings.goal.mate_plies().is_none() {
         // A pass that was stopped has no move to give, and one ply always finishes.
         pass(max_depth, &mut counter).or_else(|| pass(1, &mut counter));
     } else {
@@ -57,13 +62,13 @@ fn best_lines(
     settings: &Settings,
     depth: u32,
     counter: &mut Counter,
-) -> Option<Vec<Line>> {
+) -> Option<Vec<Variation>> {
     let mut moves = moves.to_vec();
     let mut lines = Vec::new();
     while lines.len() < settings.lines && !moves.is_empty() {
         let line = algorithm.run(&mut Tree::new(game, &moves, settings.evaluation, counter), depth)?;
         moves.retain(|&mv| mv != line.moves[0]);
-        lines.push(line);
+        lines.push(Variation::new(line.score, Bound::Exact, line.moves));
     }
     Some(lines)
 }

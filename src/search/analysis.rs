@@ -1,0 +1,74 @@
+//! What a search has found, and how far each score may be trusted.
+
+use std::time::Duration;
+
+use super::report::{Line, Report, nodes_per_second};
+use super::score::{Bound, Score};
+use crate::rules::Move;
+
+/// A move, its score, and the play that is expected to follow.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Variation {
+    /// For the side that plays the first move. A mate comes in at most that many moves, whatever the bound.
+    pub score: Score,
+    /// An exact mate has its whole line in `moves`.
+    pub bound: Bound,
+    /// Whether the databases show that the first move draws. The score is then zero.
+    pub is_proven_draw: bool,
+    /// At least one.
+    pub moves: Vec<Move>,
+}
+
+impl Variation {
+    pub(crate) fn new(score: Score, bound: Bound, moves: Vec<Move>) -> Self {
+        Self { score, bound, is_proven_draw: false, moves }
+    }
+}
+
+/// The state of a search after an iteration, or at its end.
+#[derive(Clone, Default, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The nominal depth in plies.
+    pub depth: u32,
+    /// The length of the longest line that was followed.
+    pub selective_depth: u32,
+    /// Best first, up to `MultiPV` of them. Empty if the side to move has lost.
+    pub lines: Vec<Variation>,
+    /// Positions visited.
+    pub nodes: u64,
+    /// The time since the search began.
+    pub elapsed: Duration,
+    /// Thousandths of the table that this search has filled.
+    pub hash_full: u32,
+    /// Positions found in an endgame database.
+    pub database_hits: u64,
+    /// Whether the search has shown that the mate that it was asked for does not exist.
+    pub is_mate_refuted: bool,
+}
+
+impl Analysis {
+    /// The move to play.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.first().copied()
+    }
+
+    /// The reply that is expected.
+    pub fn ponder_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.get(1).copied()
+    }
+
+    /// The speed of the search.
+    pub fn nodes_per_second(&self) -> u64 {
+        nodes_per_second(self.nodes, self.elapsed)
+    }
+}
+
+impl From<&Analysis> for Report {
+    fn from(analysis: &Analysis) -> Self {
+        let Analysis { depth, selective_depth, nodes, elapsed, hash_full, database_hits, .. } = *analysis;
+        let lines = analysis.lines.iter().map(|line| Line { score: line.score, moves: line.moves.clone() }).collect();
+        Self { depth, selective_depth, lines, nodes, elapsed, hash_full, database_hits }
+    }
+}

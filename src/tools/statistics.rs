@@ -1,13 +1,68 @@
 //! Logistic Elo and the sequential probability ratio test, over pairs of games.
 //!
-//! The two games of an opening are not independent, so the pair is the unit that varies.
+//! The two games of an opening are not independent, so the pair is the unit that varies, except in
+//! the interval of a small or one-sided result.
 
+use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
 
 /// The two-sided 95% point of the normal distribution.
 const Z_95: f64 = 1.959_963_984_540_054;
+
+/// The normal approximation needs this many pairs on each side of the mean.
+const ENOUGH_PAIRS: f64 = 30.0;
+
+/// One player's results.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+pub struct Games {
+    pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
+}
+
+impl Games {
+    pub fn count(self) -> u64 {
+        self.wins + self.losses + self.draws
+    }
+
+    pub fn points(self) -> f64 {
+        self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    /// The mean score, from 0 to 1.
+    pub fn score(self) -> f64 {
+        if self.count() == 0 { 0.5 } else { self.points() / self.count() as f64 }
+    }
+
+    /// The opponent's results.
+    pub fn reversed(self) -> Self {
+        Self { wins: self.losses, losses: self.wins, ..self }
+    }
+
+    /// Gaffke's 97.5% lower bound on the score: that quantile of the mean of these games and one more loss, under
+    /// flat Dirichlet weights. It is above a half just when the sign test says so, and with no draws it is Clopper
+    /// and Pearson's bound. The quantile comes from Barndorff-Nielsen's saddlepoint formula.
+    fn lower_bound(self) -> f64 {
+        let worse = Self { losses: self.losses + 1, ..self };
+        bisect(0.0, worse.score(), |mean| {
+            let cells = [(0.0, worse.losses), (0.5, worse.draws), (1.0, worse.wins)];
+            let cells = cells.map(|(value, count)| (value - mean, count as f64));
+            let (tilt, log_likelihood) = fit(&cells, mean);
+            let curvature: f64 =
+                cells.iter().map(|(offset, count)| count * (offset / (1.0 + tilt * offset)).powi(2)).sum();
+            let root = (-2.0 * log_likelihood).sqrt();
+            root + (tilt * curvature.sqrt() / root).ln() / root > Z_95
+        })
+    }
+}
+
+impl fmt::Display for Games {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "+{} -{} ={}", self.wins, self.losses, self.draws)
+    }
+}
 
 /// How many pairs scored 0, ½, 1, 1½ and 2 points.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
@@ -38,19 +93,29 @@ pub struct Elo {
 }
 
 impl Elo {
-    /// `score` is the mean of all games, which may include some whose pair is not complete.
-    pub fn new(score: f64, pairs: Pairs) -> Self {
-        let count = pairs.count() as f64;
-        let (below, above) = if pairs.0.iter().filter(|&&count| count > 0).count() > 1 {
-            let variance = pairs.cells().map(|(value, weight)| weight * (value - score).powi(2)).iter().sum::<f64>();
-            let margin = Z_95 * variance.sqrt() / count;
-            (margin, margin)
+    /// `games` may include some whose pair is not complete.
+    pub fn of_games(games: Games, pairs: Pairs) -> Self {
+        let (score, cells) = (games.score(), pairs.cells());
+        let beyond = |sign: f64| cells.iter().filter(move |cell| sign * (cell.0 - score) > 0.0).map(|cell| cell.1);
+        let (low, high) = if beyond(-1.0).sum::<f64>().min(beyond(1.0).sum()) >= ENOUGH_PAIRS {
+            let variance: f64 = cells.iter().map(|(value, count)| count * (value - score).powi(2)).sum();
+            let margin = Z_95 * variance.sqrt() / pairs.count() as f64;
+            (score - margin, score + margin)
         } else {
-            // Pairs that all ended alike have no variance, but other results could still be this frequent.
-            let unseen = 1.0 - 0.025_f64.powf(1.0 / count);
-            (unseen * score, unseen * (1.0 - score))
+            (games.lower_bound(), 1.0 - games.reversed().lower_bound())
         };
-        Self { estimate: elo(score), low: elo(score - below), high: elo(score + above) }
+        Self { estimate: elo(score), low: elo(low), high: elo(high) }
+    }
+
+    /// A level pair counts as two draws, which says as much about the difference as a win and a loss do.
+    pub fn of_pairs(pairs: Pairs) -> Self {
+        let [lost, half_lost, level, half_won, won] = pairs.0;
+        let draws = half_lost + 2 * level + half_won;
+        Self::of_games(Games { wins: half_won + 2 * won, losses: half_lost + 2 * lost, draws }, pairs)
+    }
+
+    pub fn new(_score: f64, pairs: Pairs) -> Self {
+        Self::of_pairs(pairs)
     }
 }
 
@@ -106,18 +171,26 @@ impl Sprt {
 }
 
 /// The log-likelihood, up to a constant, of the likeliest distribution of pairs whose mean is `mean`.
-///
-/// That distribution is the observed one divided by `1 + tilt * (value - mean)`, for the one tilt that fits.
 fn log_likelihood(pairs: Pairs, mean: f64) -> f64 {
     // No result is impossible just because it has not been seen.
-    let cells = pairs.cells().map(|(value, count)| (value - mean, count.max(1e-3)));
-    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+    fit(&pairs.cells().map(|(value, count)| (value - mean, count.max(1e-3))), mean).1
+}
+
+/// The likeliest distribution with this mean is the observed one divided by `1 + tilt * offset`, for the one tilt that
+/// fits. Takes each value's offset from the mean with its count, and returns the tilt and the log-likelihood ratio.
+fn fit(cells: &[(f64, f64)], mean: f64) -> (f64, f64) {
+    let excess = |tilt: f64| cells.iter().map(|(offset, count)| count * offset / (1.0 + tilt * offset)).sum::<f64>();
+    let tilt = bisect(-1.0 / (1.0 - mean), 1.0 / mean, |tilt| excess(tilt) > 0.0);
+    (tilt, cells.iter().map(|(offset, count)| -count * (tilt * offset).ln_1p()).sum())
+}
+
+/// The greatest value in the range that `is_low`.
+fn bisect(mut low: f64, mut high: f64, is_low: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..60 {
-        let tilt = f64::midpoint(low, high);
-        let excess: f64 = cells.iter().map(|(offset, count)| count * offset / (1.0 + tilt * offset)).sum();
-        *(if excess > 0.0 { &mut low } else { &mut high }) = tilt;
+        let middle = f64::midpoint(low, high);
+        *(if is_low(middle) { &mut low } else { &mut high }) = middle;
     }
-    cells.iter().map(|(offset, count)| -count * (low * offset).ln_1p()).sum()
+    low
 }
 
 impl FromStr for Sprt {
@@ -177,19 +250,41 @@ mod tests {
     }
 
     #[test]
-    fn the_interval_comes_from_the_pairs() {
+    fn a_long_match_takes_its_interval_from_the_pairs() {
         // The mean is 0.55 and the variance of a pair 0.0475, so the margin is 1.96 * sqrt(0.0475 / 100).
-        let Elo { estimate, low, high } = Elo::new(0.55, Pairs([5, 10, 50, 30, 5]));
+        let Elo { estimate, low, high } = Elo::of_pairs(Pairs([5, 10, 50, 30, 5]));
         assert_eq!([estimate, low, high].map(|elo| (elo * 10.0).round()), [349.0, 51.0, 652.0]);
     }
 
+    fn interval(wins: u64, losses: u64, draws: u64) -> Elo {
+        Elo::of_games(Games { wins, losses, draws }, Pairs::default())
+    }
+
     #[test]
-    fn equal_pairs_are_not_certainty() {
-        let even = Elo::new(0.5, Pairs([0, 0, 10, 0, 0]));
-        assert_eq!([even.estimate, even.low.round(), even.high.round()], [0.0, -111.0, 111.0]);
-        let sweep = Elo::new(1.0, Pairs([0, 0, 0, 0, 10]));
-        assert_eq!([sweep.estimate, sweep.low.round(), sweep.high], [f64::INFINITY, 140.0, f64::INFINITY]);
-        let unpaired = Elo::new(0.5, Pairs::default());
-        assert_eq!([unpaired.low, unpaired.high], [f64::NEG_INFINITY, f64::INFINITY]);
+    fn a_small_result_is_significant_just_when_the_sign_test_says_so() {
+        for (wins, losses) in (0..=40).flat_map(|wins| (0..=wins).map(move |losses| (wins, losses))) {
+            let choose = |k| (0..k).map(|i| (wins + losses - i) as f64 / (i + 1) as f64).product::<f64>();
+            let tail = (0..=losses).map(choose).sum::<f64>() / 2_f64.powi((wins + losses) as i32);
+            for draws in [0, 7, 1000] {
+                assert_eq!(interval(wins, losses, draws).low > 0.0, tail < 0.025, "+{wins} -{losses} ={draws}");
+                assert_eq!(interval(losses, wins, draws).high < 0.0, tail < 0.025, "+{losses} -{wins} ={draws}");
+            }
+        }
+        assert!(Elo::of_pairs(Pairs([0, 0, 0, 0, 5])).low > 0.0);
+        assert!(Elo::of_games(Games { wins: 2, losses: 8, draws: 0 }, Pairs([3, 0, 2, 0, 0])).high > 0.0);
+    }
+
+    #[test]
+    fn small_intervals_are_clopper_and_pearsons() {
+        let assert_scores = |Elo { low, high, .. }, exact: [f64; 2]| {
+            let scores = [low, high].map(expected_score);
+            assert!(scores.iter().zip(exact).all(|(score, exact)| (score - exact).abs() < 0.002), "{scores:?}");
+        };
+        assert_scores(interval(10, 0, 0), [0.6915, 1.0]);
+        assert_scores(interval(2, 8, 0), [0.0252, 0.5561]);
+        assert_scores(interval(30, 10, 0), [0.5880, 0.8731]);
+        // Games that were not drawn could still be 1 - 0.025^(1/20) of all.
+        assert_scores(interval(0, 0, 20), [0.4158, 0.5842]);
+        assert_eq!([interval(0, 0, 0).low, interval(1, 0, 0).high], [f64::NEG_INFINITY, f64::INFINITY]);
     }
 }

@@ -30,7 +30,7 @@ fn elo_follows_from_the_games() {
     let result = folder.json(&[&mock(""), &mock("fault=illegal once=marker")], "--openings won.txt --games 10");
     assert_eq!(standing(&result), [6, 4, 0]);
     assert_eq!(result["pairs"], serde_json::json!([0, 0, 4, 0, 1]));
-    assert_eq!(["elo", "elo_low", "elo_high"].map(|key| result[key].as_f64().unwrap().round()), [70.0, -53.0, 215.0]);
+    assert_eq!(["elo", "elo_low", "elo_high"].map(|key| result[key].as_f64().unwrap().round()), [70.0, -180.0, 343.0]);
 }
 
 #[test]

@@ -16,11 +16,7 @@ pub fn print(tally: &Tally, sprt: Option<Sprt>, as_json: bool) -> io::Result<()>
 /// The standing in one line.
 pub fn status(tally: &Tally, sprt: Option<Sprt>) -> String {
     let ratio = sprt.map(|sprt| format!("  LLR {:.2}", sprt.log_likelihood_ratio(tally.pairs)));
-    format!("{} games  {}  Elo {}{}", tally.games(), results(tally), elo(tally), ratio.unwrap_or_default())
-}
-
-fn results(tally: &Tally) -> String {
-    format!("+{} -{} ={}", tally.wins[Side::A], tally.wins[Side::B], tally.draws())
+    format!("{} games  {}  Elo {}{}", tally.games(), tally.results(), elo(tally), ratio.unwrap_or_default())
 }
 
 fn elo(tally: &Tally) -> String {
@@ -31,7 +27,7 @@ fn elo(tally: &Tally) -> String {
 fn summary(tally: &Tally, sprt: Option<Sprt>) -> String {
     let mut lines = vec![
         format!("Match  {} against {}", tally.names[Side::A], tally.names[Side::B]),
-        format!("Games  {}: {}, {:.1}%", tally.games(), results(tally), 100.0 * tally.score()),
+        format!("Games  {}: {}, {:.1}%", tally.games(), tally.results(), 100.0 * tally.results().score()),
         format!("Elo    {}, 95% interval", elo(tally)),
         format!("Pairs  {} with 0 to 2 points", tally.pairs.0.map(|count| count.to_string()).join(", ")),
     ];
@@ -73,7 +69,7 @@ fn to_json(tally: &Tally, sprt: Option<Sprt>) -> Value {
         "games": tally.games(),
         "wins": tally.wins[Side::A],
         "losses": tally.wins[Side::B],
-        "draws": tally.draws(),
+        "draws": tally.results().draws,
         "elo": rounded(estimate),
         "elo_low": rounded(low),
         "elo_high": rounded(high),

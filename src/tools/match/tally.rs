@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::record::Entry;
 use super::side::{Round, Side, Sides};
 use super::usage::Usage;
-use crate::tools::statistics::{Elo, Pairs};
+use crate::tools::statistics::{Elo, Games, Pairs};
 
 #[derive(Default)]
 pub struct Tally {
@@ -55,19 +55,13 @@ impl Tally {
         self.games.last_key_value().map_or(0, |(last, _)| last.0 + 1 - self.games())
     }
 
-    pub fn draws(&self) -> u64 {
-        self.games() - self.wins[Side::A] - self.wins[Side::B]
-    }
-
-    /// A's share of the points.
-    pub fn score(&self) -> f64 {
-        match self.games() {
-            0 => 0.5,
-            games => (self.wins[Side::A] as f64 + self.draws() as f64 / 2.0) / games as f64,
-        }
+    /// A's.
+    pub fn results(&self) -> Games {
+        let [wins, losses] = self.wins.0;
+        Games { wins, losses, draws: self.games() - wins - losses }
     }
 
     pub fn elo(&self) -> Elo {
-        Elo::new(self.score(), self.pairs)
+        Elo::of_games(self.results(), self.pairs)
     }
 }

@@ -8,8 +8,8 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 use std::{env, fs, ptr, thread};
 
-use crownhead::notation::MoveText;
-use crownhead::rules::{Game, Position, Rules};
+use crownhead::notation::{MoveText, line_text};
+use crownhead::rules::{Game, Move, Position, Rules};
 use host::{Host, Time, board_of};
 
 const QUICK: Time = (0.02, 2, 0);
@@ -136,6 +136,43 @@ fn without_gamehist_it_follows_the_game_itself() {
 }
 
 #[test]
+fn a_history_that_was_cut_to_fit_still_counts_to_forty_moves() {
+    let (host, mut game) = (Host::new(), game("B:WK29,K32:BK1,K4"));
+    let fresh = |game: &Game| {
+        let is_new = |after: Position| !game.positions().contains(&after) && !after.has_capture();
+        let is_apart = |mv: &Move| (mv.from().number() > 16) == (mv.to().number() > 16);
+        game.legal_moves().into_iter().find(|mv| is_apart(mv) && is_new(game.position().after(*mv))).unwrap()
+    };
+    let send_from = |game: &Game, ply: usize| {
+        let start = game.positions()[ply];
+        host.ask(&format!("set gamehist {start} {}", line_text(&start, &game.played()[ply..])));
+    };
+    (0..77).for_each(|_| game.play(fresh(&game)).unwrap());
+    send_from(&game, 0);
+    assert_eq!(host.play(&mut game, QUICK), UNKNOWN);
+    game.play(fresh(&game)).unwrap();
+    send_from(&game, 50);
+    assert_eq!(host.play(&mut game, QUICK), DRAW);
+}
+
+#[test]
+fn a_new_game_keeps_the_table_and_a_search_needs_only_a_windows_stack() {
+    let host = Host::new();
+    let nodes = |fen: &str| {
+        host.play(&mut game(fen), (INFINITE.0, 1, 0));
+        let status = host.status.text();
+        status.split_once("nodes ").and_then(|(_, rest)| rest.split(',').next()?.parse::<u64>().ok()).unwrap()
+    };
+    let searches = || {
+        host.ask("set max_dbpieces 0");
+        let first = nodes("B:WK2:BK1,K14");
+        assert!(nodes("B:WK2:BK1,K14") < first);
+        host.play(&mut game("B:WK32:BK1,K5"), (0.1, 2, 0));
+    };
+    thread::scope(|scope| thread::Builder::new().stack_size(1 << 20).spawn_scoped(scope, searches).map(drop)).unwrap();
+}
+
+#[test]
 fn the_move_is_described() {
     let mut board = board_of(&game("B:W18,K27:B14").position());
     let (_, description) = Host::new().call(&mut board, 2, QUICK);
@@ -226,7 +263,7 @@ fn the_settings_file_is_read_at_the_start() {
     }
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("engines")).unwrap();
-    let settings = "\u{feff}set hashsize 4\r\n\r\nset book 1\r\nset level 7";
+    let settings = "\u{feff}# mine\r\nset hashsize 4 ; small\r\n\r\n  ; note\r\nset book 1\r\nset level 7\t#weak";
     fs::write(folder.path().join("engines/crownhead.ini"), settings).unwrap();
     let run = Command::new(env::current_exe().unwrap()).arg("settings_file").current_dir(&folder).output().unwrap();
     assert!(String::from_utf8_lossy(&run.stdout).contains("ok. 1 passed"), "{run:#?}");

@@ -162,15 +162,16 @@ impl TimeArguments {
     pub fn mode(self) -> TimeMode {
         // `max` also turns NaN into zero.
         let maxtime = Duration::try_from_secs_f64(self.maxtime.max(0.0)).unwrap_or(Duration::MAX);
-        match (self.info >> Self::CLOCK_UNIT_SHIFT) & 3 {
-            0 if self.info & Self::EXACT != 0 => TimeMode::Exact(maxtime),
-            0 => TimeMode::Average(maxtime),
-            code => {
-                let unit = Duration::from_millis(10u64.pow(code as u32 - 1));
-                let packed = self.moreinfo as u32;
-                TimeMode::Clock { remaining: unit * (packed >> 16), increment: unit * (packed & 0xffff) }
-            }
-        }
+        let unit = Duration::from_millis(match (self.info >> Self::CLOCK_UNIT_SHIFT) & 7 {
+            0 if self.info & Self::EXACT != 0 => return TimeMode::Exact(maxtime),
+            0 => return TimeMode::Average(maxtime),
+            // pydraughts uses a third bit, against the API: 4 for its milliseconds and 6 for its tenths.
+            1 | 4 | 5 => 1,
+            2 => 10,
+            _ => 100,
+        });
+        let packed = self.moreinfo as u32;
+        TimeMode::Clock { remaining: unit * (packed >> 16), increment: unit * (packed & 0xffff) }
     }
 }
 
@@ -195,5 +196,10 @@ mod tests {
         assert_eq!(mode(f64::NAN, 2, 0), TimeMode::Exact(seconds(0)));
         assert_eq!(mode(50.0, 8, 0x7b0c_05dc), TimeMode::Clock { remaining: seconds(315), increment: seconds(15) });
         assert_eq!(mode(5.0, 4, 0xea60_03e8), TimeMode::Clock { remaining: seconds(60), increment: seconds(1) });
+        // As pydraughts sends 30, 300 and 600 seconds with an increment of 2.
+        for (info, units, remaining) in [(16, 1000, 30), (8, 100, 300), (24, 10, 600)] {
+            let clock = TimeMode::Clock { remaining: seconds(remaining.into()), increment: seconds(2) };
+            assert_eq!(mode(1.0, info, (remaining * units) << 16 | (2 * units)), clock);
+        }
     }
 }

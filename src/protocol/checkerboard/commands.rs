@@ -1,7 +1,7 @@
 //! What `enginecommand` understands.
 
 use std::fs::File;
-use std::io::{BufReader, ErrorKind};
+use std::io::ErrorKind;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::thread;
@@ -11,8 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::session::{self, Session};
 use crate::endgame::Databases;
 use crate::engine::{OPTIONS, OptionKind};
-use crate::notation::Excerpt;
-use crate::protocol::lines::Lines;
+use crate::notation::{Decoder, Excerpt, Lines};
 use crate::protocol::setup::{read_move, read_small_count, replay};
 use crate::protocol::{NAME, VERSION};
 use crate::rules::{Game, Position};
@@ -39,11 +38,16 @@ pub fn execute(command: &str) -> Result<Option<String>> {
             Ok(Some(format!("{:+} for {}; a man is about 100", score.centi(), position.turn())))
         }
         ("get", "protocolversion") => Ok(Some("2".to_owned())),
-        ("get", "gametype") => Ok(Some("21".to_owned())),
+        ("get", "gametype") => {
+            // A GUI asks this when it loads an engine.
+            session::with(Session::claim_table);
+            Ok(Some("21".to_owned()))
+        }
         ("get", "cpus") => Ok(Some(thread::available_parallelism().map_or(1, NonZeroUsize::get).to_string())),
         ("get", _) => Ok(session::with(|session| get(session, &name))),
         ("set", "check_wld_dir") => check_databases(value).map(Some),
-        ("set", _) => session::with(|session| set(session, &name, value)),
+        ("set", "gamehist") => session::with(|session| set_history(session, value)).map(Some),
+        ("set", _) => session::with(|session| set(session, &name, value).inspect(|_| session.claim_table())),
         _ => Ok(None),
     }
 }
@@ -55,14 +59,22 @@ pub fn read_settings(session: &mut Session) -> Result<()> {
         file => file.context(SETTINGS_FILE)?,
     };
     let mut result = Ok(());
-    for line in Lines::new(BufReader::new(file)) {
+    for line in Lines::new(Decoder::new(file)) {
         let line = line.context(SETTINGS_FILE)?;
         result = result.and(line.text().and_then(|text| apply_setting(session, text)));
     }
     result.context(SETTINGS_FILE)
 }
 
+/// A word that starts with `#` or `;` starts a comment, unless it is part of a path that exists.
 fn apply_setting(session: &mut Session, line: &str) -> Result<()> {
+    let is_comment = |index: usize| index == 0 || line[..index].ends_with(char::is_whitespace);
+    let comment = line.match_indices(['#', ';']).map(|(index, _)| index).find(|&index| is_comment(index));
+    let is_path = |line| Path::new(first_word(first_word(line).1).1).exists();
+    let line = comment.filter(|&start| start == 0 || !is_path(line)).map_or(line, |start| line[..start].trim_end());
+    if line.is_empty() {
+        return Ok(());
+    }
     let (verb, rest) = first_word(line);
     let (name, value) = first_word(rest);
     ensure!(verb == "set" && set(session, &name, value)?.is_some(), "{} is not a setting", Excerpt(line));
@@ -81,7 +93,6 @@ fn get(session: &Session, name: &str) -> Option<String> {
 
 fn set(session: &mut Session, name: &str, value: &str) -> Result<Option<String>> {
     let reply = match name {
-        "gamehist" => set_history(session, value),
         "allscores" => {
             session.set_option(MULTI_PV, &if read_flag(name, value)? { maximum(MULTI_PV) } else { 1 }.to_string())
         }
@@ -104,10 +115,10 @@ fn set(session: &mut Session, name: &str, value: &str) -> Result<Option<String>>
 
 fn set_history(session: &mut Session, text: &str) -> Result<String> {
     let rules = session.rules();
-    session.history = Game::default();
+    session.given = Some(Game::default());
     let mut words = text.split_whitespace();
-    session.history = replay(words.next().context("gamehist needs a FEN")?.parse()?, rules, words, read_move)?;
-    Ok(format!("history set to {} plies", session.history.played().len()))
+    let game = replay(words.next().context("gamehist needs a FEN")?.parse()?, rules, words, read_move)?;
+    Ok(format!("history set to {} plies", session.given.insert(game).played().len()))
 }
 
 fn enable_databases(session: &mut Session, is_on: bool) -> Result<String> {

@@ -8,6 +8,7 @@ mod status;
 
 use std::ffi::{c_char, c_int};
 use std::panic::{self, UnwindSafe};
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -38,8 +39,9 @@ pub unsafe extern "system" fn getmove(
 ) -> c_int {
     // SAFETY: the caller promises that `status` is null or this large.
     let show = |text: &str| unsafe { c_text::write(status, TEXT_SIZE, text) };
-    // SAFETY: the caller promises that it is valid. The read is volatile because another thread sets it.
-    let wants_move_now = || !play_now.is_null() && unsafe { play_now.read_volatile() } != 0;
+    // SAFETY: the caller promises that it is null or valid. Another thread sets it.
+    let play_now = unsafe { play_now.cast::<AtomicI32>().as_ref() };
+    let wants_move_now = || play_now.is_some_and(|flag| flag.load(Relaxed) != 0);
     let claim = guard(|| {
         // SAFETY: the caller promises that it is null or valid.
         let cells = *unsafe { board.as_ref() }.context("the board is a null pointer")?;

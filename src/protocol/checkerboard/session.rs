@@ -1,26 +1,28 @@
 //! What the library keeps between calls, and a search on behalf of `getmove`.
 
 use std::ffi::c_int;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{panic, thread};
+use std::{mem, thread};
 
 use anyhow::{Context, Error, Result};
 
 use super::abi::{Claim, TimeArguments, TimeMode};
 use super::{commands, status};
-use crate::engine::{Clock, Control, Engine, Limits, OPTIONS, Report, Score};
+use crate::engine::{Analysis, Clock, Control, Engine, Goal, Limits, OPTIONS, Score};
 use crate::rules::{Game, Move, Position, Rules};
 
 /// How often `playnow` is read.
 const POLL_PERIOD: Duration = Duration::from_millis(2);
 
+/// A search this short reads `playnow` only between depths.
+const SHORT_TIME: Duration = Duration::from_millis(100);
+const SEARCH_STACK_BYTES: usize = 8 << 20;
+
 /// What the GUI sends for analysis, in which even a forced move deserves a deep search.
 const INFINITE_TIME: Duration = Duration::from_secs(8_600_000);
-
-/// A GUI may call from a thread with a small stack, so the search gets its own.
-const SEARCH_STACK_BYTES: usize = 8 << 20;
 
 /// Held throughout a search, so that two calls of `getmove` take turns.
 static SEARCH: Mutex<()> = Mutex::new(());
@@ -28,14 +30,22 @@ static SEARCH: Mutex<()> = Mutex::new(());
 /// Held only briefly: the GUI sends commands from its window's thread while a search runs.
 static SESSION: Mutex<Option<Session>> = Mutex::new(None);
 
+thread_local! {
+    /// `std::thread` leaves a destructor in the caller's thread, which crashes if the library has been unloaded by
+    /// then. A thread-local value with a destructor makes the C library put off the unloading.
+    static KEEP_LOADED: Vec<u8> = const { Vec::new() };
+}
+
 #[derive(Default)]
 pub struct Session {
     /// Away during a search.
     engine: Option<Engine>,
     /// While the engine is away: its options as it left, then the changes asked for since.
     options: Vec<(&'static str, String)>,
-    /// From `set gamehist`, or else as far as the calls so far show it.
-    pub history: Game,
+    /// The game up to our last move.
+    history: Game,
+    /// From a `set gamehist` since then.
+    pub given: Option<Game>,
     /// The `EndgamePieces` to go back to, while `enable_wld` is off.
     pub suspended_endgame_pieces: Option<String>,
     /// The failure of a setting that had no reply to go in. The status line shows it after the next move.
@@ -92,6 +102,11 @@ impl Session {
         Ok(format!("{name} set to {value}"))
     }
 
+    /// Does now, off the clock, what would slow the first searches: the first touch of each page of the table.
+    pub fn claim_table(&mut self) {
+        self.engine.iter_mut().for_each(Engine::prepare);
+    }
+
     pub fn rules(&self) -> Rules {
         self.engine.as_ref().map_or(self.history.rules(), Engine::rules)
     }
@@ -104,6 +119,7 @@ impl Session {
 
     fn return_engine(&mut self, engine: Engine) {
         let engine = self.engine.insert(engine);
+        self.unreported = self.unreported.take().or(engine.take_warnings().pop().map(Error::msg));
         for (name, value) in self.options.drain(..).skip(OPTIONS.len()) {
             if let Err(error) = engine.set_option(name, &value) {
                 self.unreported.get_or_insert(error);
@@ -112,13 +128,20 @@ impl Session {
     }
 
     /// The known history if it leads to the request's position, perhaps by the opponent's one move.
-    fn game_for(&self, request: &Request) -> Game {
-        let mut game = self.history.clone();
-        let last = game.position();
-        let reply = game.legal_moves().into_iter().find(|&mv| last.after(mv) == request.position);
-        let follows =
-            last == request.position || (!request.time.is_new_game() && reply.is_some_and(|mv| game.play(mv).is_ok()));
-        if follows && game.rules() == self.rules() { game } else { Game::new(request.position, self.rules()) }
+    fn game_for(&mut self, request: &Request) -> Game {
+        let (rules, is_new_game) = (self.rules(), request.time.is_new_game());
+        let follow = |mut game: Game| {
+            let last = game.position();
+            let reply = game.legal_moves().into_iter().find(|&mv| last.after(mv) == request.position);
+            let follows = last == request.position || (!is_new_game && reply.is_some_and(|mv| game.play(mv).is_ok()));
+            (follows && game.rules() == rules).then_some(game)
+        };
+        let own = follow(mem::take(&mut self.history));
+        let Some(given) = self.given.take() else { return own.unwrap_or(Game::new(request.position, rules)) };
+        let given = follow(given).unwrap_or(Game::new(request.position, rules));
+        // A command has room for only some 35 plies, and the 40-move rule needs 80.
+        let is_cut_short = |own: &Game| !given.played().is_empty() && own.positions().ends_with(given.positions());
+        own.filter(|own| !is_new_game && is_cut_short(own)).unwrap_or(given)
     }
 }
 
@@ -136,9 +159,10 @@ pub struct Host<'a> {
 /// Finds a move, unless the side to move has lost.
 pub fn think(request: Request, host: &Host) -> Result<(Option<Move>, Claim)> {
     let control = Control::new();
+    KEEP_LOADED.with(|_| ());
     let _turn = lock(&SEARCH);
     let (mut game, mut engine) = with(|session| (session.game_for(&request), session.lend_engine()));
-    let report = search(&mut engine, &game, request.time, &control, host);
+    let report = search(&mut engine, &game, request.time.mode(), &control, host);
     with(|session| session.return_engine(engine));
 
     let report = report?.unwrap_or_else(|payload| panic::resume_unwind(payload));
@@ -155,35 +179,41 @@ pub fn think(request: Request, host: &Host) -> Result<(Option<Move>, Claim)> {
     Ok((Some(best), claim))
 }
 
-/// Searches on a second thread while this one serves the GUI.
+/// A long search gets a thread, while this one serves the GUI. A short one cannot afford it: on a busy machine a new
+/// thread waits milliseconds for its first turn.
+///
+/// A new game does not clear the table, which would use up the time of its first move.
 fn search(
     engine: &mut Engine,
     game: &Game,
-    time: TimeArguments,
+    mode: TimeMode,
     control: &Control,
     host: &Host,
-) -> Result<thread::Result<Report>> {
-    let (sender, statuses) = mpsc::channel();
-    let work = move || {
-        if time.is_new_game() {
-            engine.new_game();
-        }
-        engine.search(game, &limits(time.mode()), control, &mut |report| {
-            sender.send(status::line(report, &game.position())).ok();
-        })
+) -> Result<thread::Result<Analysis>> {
+    let mut think = |show: &dyn Fn(String)| {
+        engine.think(game, Goal::Play, &limits(mode), control, |report| show(status::line(report, &game.position())))
     };
+    let serve = |status: Option<String>| {
+        status.inspect(|status| (host.show)(status));
+        (host.wants_move_now)().then(|| control.stop());
+    };
+    let is_short = match mode {
+        TimeMode::Average(time) | TimeMode::Exact(time) => time <= SHORT_TIME,
+        TimeMode::Clock { remaining, .. } => remaining <= 10 * SHORT_TIME,
+    };
+    if is_short {
+        return Ok(panic::catch_unwind(AssertUnwindSafe(|| think(&|status| serve(Some(status))))));
+    }
+    let (sender, statuses) = mpsc::channel();
     thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(SEARCH_STACK_BYTES);
+        let work = move || think(&|status| _ = sender.send(status));
         let searcher = builder.spawn_scoped(scope, work).context("cannot start a thread")?;
         loop {
-            if (host.wants_move_now)() {
-                control.stop();
-            }
             match statuses.recv_timeout(POLL_PERIOD) {
-                Ok(status) => (host.show)(&status),
-                Err(RecvTimeoutError::Timeout) => {}
                 // Unlike the end of the scope, `join` waits until the thread has left the library's code.
                 Err(RecvTimeoutError::Disconnected) => return Ok(searcher.join()),
+                status => serve(status.ok()),
             }
         }
     })
@@ -203,7 +233,7 @@ fn limits(mode: TimeMode) -> Limits {
 /// What is proven about `game` for the side that has just moved.
 ///
 /// A database value is no proof, as it ignores repetition and the 40-move rule.
-fn claim(game: &Game, report: &Report) -> Claim {
+fn claim(game: &Game, report: &Analysis) -> Claim {
     let mover = !game.position().turn();
     match (game.outcome().map(|outcome| outcome.winner), report.lines[0].score.mate_in_plies()) {
         (Some(None), _) => Claim::Draw,

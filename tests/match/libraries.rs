@@ -1,6 +1,7 @@
 //! CheckerBoard libraries as players.
 
-use std::env::consts::DLL_SUFFIX;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::{env, fs};
 
 use crate::support::{Folder, LIBRARY, assert_has, library, mock};
 
@@ -53,8 +54,30 @@ fn a_library_that_cannot_play_fails_the_command() {
         (&library(""), "", "does not export getmove"),
         (&LIBRARY, "--option-a style=wild", "does not accept 'set style wild'"),
         (&LIBRARY, "--option-a hashsize=9", "and replies 'no memory'"),
+        (&LIBRARY, &format!("--option-a log={}", "x".repeat(248)), "at most 255 bytes"),
         (&LIBRARY, "--depth 3", "can only be given time: add --limit-a"),
     ] {
         assert_has(&folder.run(&[player, &mock("")], flags).failure(1), cause);
     }
+}
+
+#[test]
+fn an_installed_library_runs_in_checkerboards_folder_and_finds_the_users_paths() {
+    let folder = Folder::new();
+    let player = format!("CheckerBoard/engines/mock{DLL_SUFFIX}");
+    ["CheckerBoard/engines", "mine"].iter().for_each(|name| fs::create_dir_all(folder.path(name)).unwrap());
+    fs::copy(&*LIBRARY, folder.path(&player)).unwrap();
+    folder.write("CheckerBoard/engines/weights", "");
+    let run = folder.run(&[&player, &LIBRARY], "--games 1 --option-a dbpath=mine --limit-b movetime=5");
+    assert_has(&run.stderr, "Mock with weights may keep these options after the match");
+    assert_has(&run.stderr, "Mock library may look at its clock too rarely");
+    assert_has(&run.success(), "Mock with weights against Mock library");
+}
+
+#[test]
+fn our_own_library_reports_its_speed() {
+    let ours = env::current_exe().unwrap().with_file_name(format!("{DLL_PREFIX}crownhead{DLL_SUFFIX}"));
+    let flags = "--games 1 --movetime 2 --option-a hashsize=1";
+    let result = Folder::new().json(&[ours.to_str().unwrap(), &mock("fault=illegal at=4")], flags);
+    assert!(result["a"]["nodes_per_second"].as_u64() > Some(0), "{result}");
 }

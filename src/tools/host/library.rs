@@ -1,5 +1,6 @@
 //! Calling the two exports of a CheckerBoard library.
 
+use std::env;
 use std::ffi::c_int;
 use std::path::{self, Path};
 use std::time::Duration;
@@ -10,6 +11,9 @@ use crate::protocol::checkerboard::abi::{
     Board, EngineCommand, GetMove, MoveDescription, TEXT_SIZE, TimeArguments, color_code,
 };
 use crate::rules::Position;
+
+/// Engines copy a command, unchecked, into a buffer with room for this many bytes and a zero.
+pub const MAX_COMMAND_BYTES: usize = 255;
 
 /// A text for the library to fill, with room for those that overrun the documented size.
 struct Text([u8; 8 * TEXT_SIZE]);
@@ -25,6 +29,13 @@ impl Text {
     }
 }
 
+/// Engines find their networks, books and drivers from CheckerBoard's own folder, the parent of `engines`.
+fn checkerboard_folder(library: &Path) -> Option<&Path> {
+    let folder = library.parent()?;
+    let is_installed = folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("engines"));
+    if is_installed { folder.parent() } else { folder.join("engines").is_dir().then_some(folder) }
+}
+
 pub struct Library {
     get_move: GetMove,
     engine_command: EngineCommand,
@@ -34,9 +45,13 @@ pub struct Library {
 }
 
 impl Library {
+    /// Also changes to the folder in which CheckerBoard would run it.
     pub fn load(file: &Path) -> Result<Self> {
         // The loader would look for a bare name in the system's folders.
         let file = path::absolute(file)?;
+        if let Some(folder) = checkerboard_folder(&file) {
+            env::set_current_dir(folder).context("cannot load the library")?;
+        }
         // SAFETY: running the user's library is the purpose of this process, and nothing else in it is at stake.
         let library = unsafe { libloading::Library::new(&file) }.context("cannot load the library")?;
         // It is never unloaded, since its threads may still be running.
@@ -52,9 +67,10 @@ impl Library {
 
     /// The reply, which is an `Err` unless the library says that it has handled the command.
     pub fn command(&mut self, command: &str) -> Result<String, String> {
+        assert!(command.len() <= MAX_COMMAND_BYTES);
         let mut bytes = command.as_bytes().to_vec();
         // The parameter is declared as an array, which an engine may copy whole or write to.
-        bytes.resize((bytes.len() + 1).max(TEXT_SIZE), 0);
+        bytes.resize(TEXT_SIZE, 0);
         let mut reply = Text::new();
         // SAFETY: the command ends with a zero, and both buffers have at least the documented size.
         let known = unsafe { (self.engine_command)(bytes.as_mut_ptr().cast(), reply.0.as_mut_ptr().cast()) };

@@ -8,14 +8,14 @@ mod stdio;
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::Duration;
+use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::notation::{MoveText, line_text};
 use crate::rules::{Color, Game, Position, Rules};
-use library::Library;
+use library::{Library, MAX_COMMAND_BYTES};
 
 /// Engines recurse with large frames, and count on the stack of a GUI's search thread or more.
 const STACK_SIZE: usize = 64 << 20;
@@ -33,17 +33,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let server = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || serve(&args.library))?;
-    server.join().map_err(|_| anyhow!("the host failed"))?
+    let server = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || serve(&args.library));
+    server.context("cannot start a thread")?.join().map_err(|_| anyhow!("the host failed"))?
 }
 
 fn serve(file: &Path) -> Result<()> {
     let (input, mut output) = stdio::take()?;
+    let users_folder = env::current_dir().unwrap_or_default();
     let mut library = Library::load(file)?;
     if let Some(game_type) = library.command("get gametype").ok().and_then(|reply| reply.parse::<u32>().ok()) {
         ensure!(game_type == 21, "it plays game type {game_type}, and English draughts is 21");
     }
-    let mut host = Host { library, game: Game::default(), is_new_game: true, is_warm: false };
+    let mut host = Host { library, users_folder, game: Game::default(), is_new_game: true, is_warm: false };
     for line in BufReader::new(input).lines() {
         let line = line?;
         let (command, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
@@ -66,6 +67,7 @@ fn serve(file: &Path) -> Result<()> {
 
 struct Host {
     library: Library,
+    users_folder: PathBuf,
     game: Game,
     is_new_game: bool,
     is_warm: bool,
@@ -82,11 +84,17 @@ impl Host {
             text.strip_prefix("name ").and_then(|text| text.split_once(" value")).context("no value")?;
         // The interface's names are in lower case.
         let name = name.to_lowercase();
-        let command = format!("set {name} {}", value.trim());
+        let (mut value, path) = (value.trim(), self.users_folder.join(value.trim()));
+        let has_moved = env::current_dir().is_ok_and(|folder| folder != self.users_folder);
+        if has_moved && !value.is_empty() && (name.ends_with("path") || name.ends_with("file")) && path.exists() {
+            value = path.to_str().unwrap_or(value);
+        }
+        let command = format!("set {name} {value}");
+        ensure!(command.len() <= MAX_COMMAND_BYTES, "a library takes commands of at most {MAX_COMMAND_BYTES} bytes");
         if let Err(reply) = self.library.command(&command) {
             // Some engines obey a `set` and still return 0.
             let now = self.library.command(&format!("get {name}"));
-            let is_set = now.is_ok_and(|now| now.eq_ignore_ascii_case(value.trim()));
+            let is_set = now.is_ok_and(|now| now.eq_ignore_ascii_case(value));
             ensure!(is_set, "the library does not accept '{command}', and replies '{reply}'");
         }
         Ok(())
@@ -128,11 +136,14 @@ impl Host {
     }
 }
 
-/// The command that gives the positions which can still recur.
+/// The command that gives the positions which can still recur, or the latest of them that fit.
 fn history(game: &Game) -> String {
-    let start = game.repeatable_positions()[0];
-    let moves = &game.played()[game.played().len() - game.quiet_plies()..];
-    format!("set gamehist {start} {}", line_text(&start, moves)).trim_end().to_owned()
+    let from = |ply: usize| {
+        let start = game.positions()[ply];
+        format!("set gamehist {start} {}", line_text(&start, &game.played()[ply..])).trim_end().to_owned()
+    };
+    let plies: Vec<usize> = (game.played().len() - game.quiet_plies()..=game.played().len()).collect();
+    from(plies[plies.partition_point(|&ply| from(ply).len() > MAX_COMMAND_BYTES)])
 }
 
 /// The time to give for the words after `go`. Few libraries understand a clock, so it is divided up here.
@@ -163,6 +174,17 @@ mod tests {
         assert_eq!(after("5-9"), "set gamehist W:WK32:BK1,9");
         assert_eq!(after("32-27"), "set gamehist W:WK32:BK1,9 32-27");
         assert_eq!(after("1-6"), "set gamehist W:WK32:BK1,9 32-27 1-6");
+    }
+
+    #[test]
+    fn a_long_history_keeps_its_latest_moves_within_the_buffer() {
+        let mut game = Game::new("B:WK21-32:BK1-12".parse().unwrap(), LENIENT);
+        for text in ["11-15", "21-17", "15-11", "17-21"].into_iter().cycle().take(80) {
+            game.play(text.parse::<MoveText>().unwrap().resolve(&game).unwrap()).unwrap();
+            let command = history(&game);
+            assert!(command.len() <= 255 && command.ends_with(text), "{command}");
+        }
+        assert!(history(&game).len() > 255 - " 11-15".len());
     }
 
     #[test]

@@ -18,7 +18,10 @@ pub fn info_line(status: &str, mover: Color) -> String {
     // Ours starts with the mover's score.
     let leading = status.starts_with(['+', '-']).then(|| figure(&status, "")).flatten();
     let score = figure(&status, "value").or(for_black).or(leading);
-    let fields = [("depth", figure(&status, "depth")), ("score cp", score), ("nodes", figure(&status, "nodes"))];
+    let end = |verdict| status.starts_with(verdict).then(|| figure(&status, verdict)).flatten();
+    let mate = end("win in").or(end("loss in").map(|moves| -moves));
+    let (depth, nodes) = (figure(&status, "depth"), figure(&status, "nodes"));
+    let fields = [("depth", depth), ("score cp", score), ("score mate", mate), ("nodes", nodes)];
     let known = fields.into_iter().filter_map(|(name, figure)| Some(format!(" {name} {}", figure?)));
     format!("info{}", known.collect::<String>())
 }
@@ -42,8 +45,11 @@ mod tests {
         assert_eq!(info_line(cake, Color::White), "info depth 10 score cp 146 nodes 30649");
         let guinn = "Eval: -121  Depth: 12/21 (0/7)  Move: 21-17  Speed 1666 KN/s   Nodes: 40.01 kn (db: 0 n) 21-17";
         assert_eq!(info_line(guinn, Color::White), "info depth 12 score cp 121 nodes 40010");
-        let ours = "-7, depth 14/22, 0.1 s, 3100 kN/s, pv 22-18";
-        assert_eq!(info_line(ours, Color::White), "info depth 14 score cp -7");
+        let ours = "-7, depth 14/22, 0.1 s, 3100 kN/s, nodes 310000, pv 22-18";
+        assert_eq!(info_line(ours, Color::White), "info depth 14 score cp -7 nodes 310000");
+        assert_eq!(info_line("loss in 3, depth 6/6", Color::Black), "info depth 6 score mate -3");
+        assert_eq!(info_line("at least +9, depth 6/6", Color::Black), "info depth 6");
+        assert_eq!(info_line("depth 7/9/5.0  value>19", Color::Black), "info depth 7");
         assert_eq!(info_line("a book move of great value", Color::Black), "info");
     }
 }

@@ -5,6 +5,7 @@
 use std::ffi::{CStr, c_char, c_int};
 use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -31,8 +32,11 @@ unsafe fn reply(buffer: *mut c_char, text: &str) -> c_int {
 #[unsafe(no_mangle)]
 unsafe extern "system" fn enginecommand(command: *const c_char, answer: *mut c_char) -> c_int {
     let command = unsafe { CStr::from_ptr(command) }.to_str().unwrap();
+    assert!(command.len() < 256);
     log(command);
     match command.splitn(3, ' ').collect::<Vec<_>>()[..] {
+        ["name"] if Path::new("engines/weights").exists() => return unsafe { reply(answer, "Mock with weights") },
+        ["set", "dbpath", folder] => return Path::new(folder).is_dir().into(),
         ["name"] => return unsafe { reply(answer, "Mock\nlibrary") },
         ["set", "fault", fault] => *FAULT.lock().unwrap() = fault.to_owned(),
         ["set", "log", file] => *LOG.lock().unwrap() = File::create(file).ok(),

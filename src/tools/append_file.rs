@@ -1,5 +1,6 @@
 //! A file that one process adds records to, while any other may read it.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -12,11 +13,21 @@ pub struct AppendFile {
     file: File,
 }
 
+/// The error of opening a file that has a writer already.
+#[derive(Debug)]
+pub struct InUse;
+
+impl fmt::Display for InUse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("another run is writing to it")
+    }
+}
+
 impl AppendFile {
     /// Opens the file or makes it, and changes nothing that is in it. The caller names the file in an error.
     pub fn open(path: &Path) -> Result<Self> {
         ensure!(path != Path::new("-") && (path.is_file() || !path.exists()), "it is not a plain file");
-        let file = open_as_only_writer(path)?.context("another run is writing to it")?;
+        let file = open_as_only_writer(path)?.context(InUse)?;
         // A new file's name must outlast a power cut too. Not every system lets a folder be opened for that.
         if let Some(folder) = path.canonicalize().ok().and_then(|path| File::open(path.parent()?).ok()) {
             folder.sync_all().ok();

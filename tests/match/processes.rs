@@ -133,3 +133,24 @@ fn a_player_that_will_not_quit_is_killed() {
     folder.json(&[&mock("fault=deaf pids=pids")[..]; 2], "--games 1");
     assert_no_survivor(&folder);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_absurd_concurrency_under_a_memory_cap_is_refused() {
+    let folder = Folder::new();
+    let player = mock("");
+    let mut command = Command::new("sh");
+    command.args([
+        "-c",
+        r#"ulimit -v 100000; ulimit -n 100; exec "$@""#,
+        "sh",
+        common::BINARY,
+        "match",
+        &player,
+        &player,
+    ]);
+    let run = common::run(command.args(["--concurrency=1024", "--games=100000"]).current_dir(folder.path(".")), "");
+    let message = run.failure(1);
+    assert!(message.contains("1024 games at once") || message.contains("lower --concurrency"), "{message}");
+    assert_eq!(folder.files(), [""; 0]);
+}

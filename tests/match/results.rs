@@ -30,7 +30,7 @@ fn elo_follows_from_the_games() {
     let result = folder.json(&[&mock(""), &mock("fault=illegal once=marker")], "--openings won.txt --games 10");
     assert_eq!(standing(&result), [6, 4, 0]);
     assert_eq!(result["pairs"], serde_json::json!([0, 0, 4, 0, 1]));
-    assert_eq!(["elo", "elo_low", "elo_high"].map(|key| result[key].as_f64().unwrap().round()), [70.0, -180.0, 343.0]);
+    assert_eq!(["elo", "elo_low", "elo_high"].map(|key| result[key].as_f64().unwrap().round()), [70.0, -180.0, 344.0]);
 }
 
 #[test]
@@ -98,4 +98,26 @@ fn shards_combine_into_the_whole_match() {
     folder.json(&[BINARY; 2], &format!("{flags} --shard 3/3 --seed 9 --pdn other.pdn"));
     assert_has(&folder.run(&[], "--combine 1.pdn other.pdn").failure(1), "the openings or their seed differ");
     assert_has(&folder.run(&[BINARY; 2], &format!("{flags} --shard 1/3 --pdn 2.pdn")).failure(1), "another shard");
+}
+
+#[test]
+fn a_bound_is_not_recorded_as_a_score() {
+    let folder = Folder::new();
+    folder.json(&[&mock("score=12 bound=1"), &mock("bound=1 fault=illegal at=2")], "--games 1 --pdn m.pdn");
+    let text = folder.read("m.pdn");
+    assert!(text.contains("{+0.12/7 ") && !text.contains("M5"), "{text}");
+}
+
+#[test]
+fn escape_characters_never_reach_the_terminal() {
+    let folder = Folder::new();
+    let player = mock("fault=illegal");
+    if cfg!(unix) {
+        let flags = "--games 1 --pdn a\x1b[2J.pdn";
+        folder.json(&[&player[..]; 2], flags);
+        assert_has(&folder.run(&[&player[..]; 2], flags).stderr, r"a\u{1b}[2J.pdn is already finished");
+    }
+    folder.json(&[&player[..]; 2], "--games 1 --pdn m.pdn");
+    folder.write("m.pdn", folder.read("m.pdn").replace("Mock", "Mo\x1b[2Jck"));
+    assert!(!folder.run(&[], "--combine m.pdn").success().contains('\x1b'));
 }

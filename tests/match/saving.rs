@@ -27,6 +27,26 @@ fn a_file_cut_anywhere_is_resumed() {
 }
 
 #[test]
+fn zeros_in_the_last_game_cost_only_that_game() {
+    let folder = Folder::new();
+    let player = mock("fault=illegal at=2");
+    let play = || folder.run(&[&player[..]; 2], "--games 3 --pdn m.pdn");
+    play().success();
+    let whole = folder.read("m.pdn");
+    let last = whole.rfind("[Event").unwrap();
+    let blanked = |start: usize| format!("{}{}{}", &whole[..start], "\0".repeat(200), &whole[start + 200..]);
+    for text in [blanked(last), blanked(last + 90), "\0".repeat(4096)] {
+        folder.write("m.pdn", &text);
+        play().success();
+        assert_eq!(folder.tags("m.pdn", "Round"), ["1", "2", "3"]);
+        assert!(text.starts_with('\0') || folder.read("m.pdn").starts_with(&whole[..last]));
+    }
+    folder.write("m.pdn", blanked(90));
+    assert_has(&play().failure(1), "damaged, and others follow it");
+    assert_eq!(folder.read("m.pdn"), blanked(90));
+}
+
+#[test]
 fn a_finished_match_is_reported_again_or_extended() {
     let folder = Folder::new();
     let player = mock("log=log");
@@ -83,7 +103,7 @@ fn other_contents_are_left_alone() {
     let saved = folder.read("m.pdn");
     for text in [
         "my notes".to_owned(),
-        "\0\0\0".to_owned(),
+        "\0".repeat(100_000),
         "[Event \"Club night\"]\n1. 11-15 *\n".to_owned(),
         format!("{saved}my notes"),
         format!("{saved}[Event \"Club night\"]\n1. 11-15 1-0\n"),

@@ -11,6 +11,7 @@ mod identity;
 mod input;
 mod journal;
 mod limit;
+mod memory;
 mod openings;
 mod plan;
 mod player;
@@ -30,6 +31,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::notation::Printable;
 pub use args::Args;
 use identity::Identity;
 use journal::Journal;
@@ -104,5 +106,5 @@ fn stop_on_signals() -> Result<()> {
 }
 
 fn note(line: &str) {
-    writeln!(io::stderr(), "{line}").ok();
+    writeln!(io::stderr(), "{}", Printable(line)).ok();
 }

@@ -58,7 +58,7 @@ impl Plan {
     }
 
     /// The games of this shard, in order.
-    pub fn rounds(&self) -> impl Iterator<Item = Round> + Send {
+    pub fn rounds(&self) -> impl Iterator<Item = Round> + Clone + Send {
         (0..self.games).map(Round).filter(|&round| self.owns(round))
     }
 

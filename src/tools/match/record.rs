@@ -9,6 +9,7 @@ use super::player::Fault;
 use super::referee::{End, Played};
 use super::side::{Round, Side, Sides};
 use super::usage::Usage;
+use crate::notation::Printable;
 use crate::notation::pdn::{GameResult, Record};
 use crate::rules::Color;
 
@@ -41,7 +42,7 @@ impl Entry {
         let (mut names, mut usage) = <(Sides<String>, Sides<Usage>)>::default();
         for color in COLORS {
             let usage_tag = format!("{color}Usage");
-            names[round.side(color)] = tag(&color.to_string())?.to_owned();
+            names[round.side(color)] = Printable(tag(&color.to_string())?).to_string();
             usage[round.side(color)] = tag(&usage_tag)?.parse().with_context(|| format!("its {usage_tag} tag"))?;
         }
         let fault = Fault::ALL.into_iter().find(|fault| record.tag("Termination") == Some(fault.name()));

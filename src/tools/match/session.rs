@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Mutex, PoisonError};
-use std::{thread, vec};
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 
@@ -11,6 +11,7 @@ use super::account::Account;
 use super::identity::Identity;
 use super::journal::Journal;
 use super::limit::Limit;
+use super::memory;
 use super::plan::Plan;
 use super::record::{self, Entry};
 use super::referee::{Accounts, End, Played};
@@ -18,6 +19,7 @@ use super::report;
 use super::side::{Round, Side, Sides};
 use super::table::Table;
 use super::tally::Tally;
+use crate::notation::Printable;
 use crate::tools::progress::Progress;
 
 pub struct Session<'a> {
@@ -46,39 +48,61 @@ impl<'a> Session<'a> {
     /// Plays until the match is finished, or until someone else sets `stop`.
     pub fn play(&mut self, concurrency: usize, stop: &AtomicBool) -> Result<()> {
         let plan = self.plan;
-        let missing: Vec<Round> = plan.rounds().filter(|&round| !self.tally.has(round)).collect();
-        let progress = Progress::new(self.tally.games() + missing.len() as u64, self.tally.games());
+        let saved = self.tally.rounds();
+        let missing = plan.rounds().filter(move |round| !saved.contains(round));
+        let count = missing.clone().count();
+        let progress = Progress::new(self.tally.games() + count as u64, self.tally.games());
         // All start before any game does, so that no game pays for another engine's loading.
-        let tables = (0..concurrency.min(missing.len())).map(|_| Table::new(plan, stop)).collect::<Result<Vec<_>>>()?;
-        if let Some(table) = tables.first() {
-            self.introduce(table, &progress);
+        let mut tables = vec![Table::new(plan, stop)?];
+        if let copies @ 1.. = concurrency.min(count) - 1 {
+            tables[0].ensure_room_for(copies)?;
+            for _ in 0..copies {
+                tables
+                    .push(Table::new(plan, stop).with_context(|| format!("cannot play {concurrency} games at once"))?);
+            }
         }
+        self.introduce(&tables[0], &progress);
         progress.advance(0, report::status(&self.tally, plan.sprt));
 
-        let (accounts, queue) = (self.accounts(), Mutex::new(missing.into_iter()));
+        let (accounts, queue) = (self.accounts(), Mutex::new(missing));
         thread::scope(|scope| {
             // With no buffer, a table starts its next game only once the last is being saved.
             let (sender, results) = mpsc::sync_channel(0);
-            for table in tables {
+            let started = tables.into_iter().try_for_each(|table| {
                 let (sender, accounts, queue) = (sender.clone(), &accounts, &queue);
-                scope.spawn(move || work(table, queue, accounts, &sender));
-            }
+                memory::ensure_room_for_threads()?;
+                let worker = thread::Builder::new().spawn_scoped(scope, move || work(table, queue, accounts, &sender));
+                worker.map(drop).context("cannot start a thread")
+            });
             drop(sender);
-            let collected = self.collect(results.iter(), &progress);
+            let collected = started.and_then(|()| self.collect(results.iter(), &progress, stop));
             stop.store(true, Ordering::Relaxed);
             collected
         })
     }
 
     /// Games still in progress at a verdict are dropped, so that the file gives the same verdict.
-    fn collect(&mut self, results: impl Iterator<Item = Result<Played>>, progress: &Progress) -> Result<()> {
+    fn collect(
+        &mut self,
+        results: impl Iterator<Item = Result<Played>>,
+        progress: &Progress,
+        stop: &AtomicBool,
+    ) -> Result<()> {
+        let mut outcome = Ok(());
         for played in results {
-            self.save(&played?, progress)?;
+            match played {
+                Ok(played) => self.save(&played, progress)?,
+                // Other tables may have finished games meanwhile.
+                Err(error) => {
+                    stop.store(true, Ordering::Relaxed);
+                    outcome = outcome.and(Err(error));
+                }
+            }
             if self.is_decided() {
                 break;
             }
         }
-        Ok(())
+        outcome
     }
 
     fn save(&mut self, played: &Played, progress: &Progress) -> Result<()> {
@@ -109,6 +133,10 @@ impl<'a> Session<'a> {
         let is_ambiguous = names[Side::A] == names[Side::B];
         for side in Side::BOTH {
             let name = if is_ambiguous { format!("{} ({side})", names[side]) } else { names[side].clone() };
+            let name = Printable(name).to_string();
+            for warning in self.plan.entrants[side].warnings(table.players[side].name.as_deref()) {
+                progress.note(&format!("warning: {name} {warning}"));
+            }
             for rule in &table.players[side].unknown_rules {
                 progress
                     .note(&format!("warning: {name} has no option {}, and plays without knowing that rule", rule.name));
@@ -128,7 +156,7 @@ impl<'a> Session<'a> {
 
 fn work(
     mut table: Table,
-    queue: &Mutex<vec::IntoIter<Round>>,
+    queue: &Mutex<impl Iterator<Item = Round>>,
     accounts: &Accounts,
     results: &SyncSender<Result<Played>>,
 ) {

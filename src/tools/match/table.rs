@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 
+use super::memory;
 use super::plan::Plan;
 use super::player::Player;
 use super::referee::{Accounts, End, Played, Referee};
@@ -29,6 +30,18 @@ impl<'a> Table<'a> {
     pub fn new(plan: &'a Plan, stop: &'a AtomicBool) -> Result<Self> {
         let players = Sides::try_from_fn(|side| start(plan, side, stop))?;
         Ok(Self { plan, stop, players, states: Sides([State::Fresh; 2]) })
+    }
+
+    /// Fails unless `copies` more tables like this one fit in memory.
+    pub fn ensure_room_for(&mut self, copies: usize) -> Result<()> {
+        for side in Side::BOTH {
+            // Engines claim their tables at a new game. One that fails here is judged when it plays.
+            self.states[side] = State::Used;
+            if self.players[side].new_game().is_err() {
+                self.dismiss(side);
+            }
+        }
+        memory::ensure_room_for(&self.players.0.each_ref().map(Player::process_id), copies)
     }
 
     /// Plays one game, or returns `None` if the match is stopped first.
@@ -82,5 +95,6 @@ impl<'a> Table<'a> {
 
 fn start<'a>(plan: &Plan, side: Side, stop: &'a AtomicBool) -> Result<Player<'a>> {
     let entrant = &plan.entrants[side];
+    memory::ensure_room_for_threads()?;
     Player::start(entrant, plan.rules, stop).with_context(|| format!("cannot start {side} ({})", entrant.program.text))
 }

@@ -1,6 +1,6 @@
 //! The standing of a match.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
@@ -44,6 +44,10 @@ impl Tally {
 
     pub fn has(&self, round: Round) -> bool {
         self.games.contains_key(&round)
+    }
+
+    pub fn rounds(&self) -> BTreeSet<Round> {
+        self.games.keys().copied().collect()
     }
 
     pub fn games(&self) -> u64 {

@@ -6,7 +6,8 @@
 //! - `dialect=ugi`: knows only UGI, and with `strict=1` exits at `uci`.
 //! - `option=NAME`: lists that option too.
 //! - `share=PERCENT`: uses that much of a `movetime`. `sleep=MS`: takes that long.
-//! - `score=CP`: reports that score. `log=FILE`: adds its input to FILE. `pids=FILE`: adds its processes' ids.
+//! - `score=CP`: reports that score, and with `bound=1` a bound after it.
+//! - `log=FILE`: adds its input to FILE. `pids=FILE`: adds its processes' ids.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -75,6 +76,9 @@ fn main() {
                 if let Some(score) = keys.get("score") {
                     println!("info depth 7 score cp {score} nodes 1000");
                 }
+                if keys.contains_key("bound") {
+                    println!("info depth 8 score mate 5 lowerbound nodes 2000");
+                }
                 println!("bestmove {}\r", moves.split(' ').nth(1).unwrap());
             }
             _ => {}
@@ -101,7 +105,9 @@ fn misbehave(fault: &str, keys: &HashMap<&str, String>) -> bool {
             println!("info string still thinking");
         },
         "noise" => {
-            let noise = [&b"\xff\xfe\0 info\ninfo depth\ninfo nodes -1 score cp x\n"[..], &[b'x'; 200_000], b"\n"].concat();
+            // The end of a long line is no command, wherever a reader might cut it.
+            let long = vec![b'x'; 1 << 20];
+            let noise = [&b"\xff\xfe\0 info\ninfo depth\ninfo nodes -1 score cp x\n"[..], &long, b"bestmove 1-32\n"].concat();
             io::stdout().write_all(&noise).unwrap();
             io::stderr().write_all(&noise).unwrap();
             return false;

@@ -1,18 +1,22 @@
 //! A user's file of openings: PDN games, or a FEN, a list of moves or both on each line.
 
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::notation::pdn::{self, Reader};
-use crate::notation::{Excerpt, MoveText};
+use crate::notation::pdn::Reader;
+use crate::notation::{Decoder, Excerpt, MoveText};
 use crate::rules::{Game, Position, Rules};
 use crate::tools::r#match::input;
 
 /// Each opening of the file, after `prepare`.
 pub fn read(path: &Path, rules: Rules, prepare: impl Fn(&Game) -> Result<Game>) -> Result<Vec<Game>> {
-    ensure!(path.exists() || path == "-", "there is no such file, and the built-in sets are 3-move and 11-man");
-    let text = pdn::decode(&input::read(path)?)?;
+    ensure!(
+        path.exists() || path == Path::new("-"),
+        "there is no such file, and the built-in sets are 3-move and 11-man"
+    );
+    let text = io::read_to_string(Decoder::new(&input::read(path)?[..]))?;
     let games = if is_pdn(path, &text) { games(&text, prepare)? } else { lines(&text, rules, prepare)? };
     ensure!(!games.is_empty(), "it holds no opening");
     Ok(games)

@@ -37,6 +37,19 @@ pub struct Entrant {
     pub timeout: Duration,
 }
 
+impl Entrant {
+    /// What a user should know about another engine's library, which calls itself `name`.
+    pub fn warnings(&self, name: Option<&str>) -> Vec<&'static str> {
+        let is_hurried = matches!(self.limit, Limit::MoveTime(time) if time < Duration::from_millis(50));
+        let warnings = [
+            (is_hurried, "may look at its clock too rarely to play well below 50 ms a move"),
+            (!self.settings.is_empty(), "may keep these options after the match, as Cake does in the registry"),
+        ];
+        let is_foreign = self.program.is_library() && !name.is_some_and(|name| name.starts_with("Crownhead"));
+        warnings.into_iter().filter_map(|(applies, text)| (is_foreign && applies).then_some(text)).collect()
+    }
+}
+
 /// A running player.
 pub struct Player<'a> {
     process: Process<'a>,
@@ -101,6 +114,10 @@ impl<'a> Player<'a> {
     pub fn quit(mut self) {
         self.process.send("quit");
         self.process.await_exit();
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.process.id()
     }
 
     pub fn kill(&mut self) {

@@ -1,7 +1,7 @@
 //! A child process as lines in and lines out. Nothing that it does can block the caller past a deadline.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use super::lifeline::Lifeline;
+use crate::notation::Lines;
 
-/// Longer lines arrive in pieces.
-const MAX_LINE_BYTES: u64 = 1 << 14;
+/// The rest of a longer line is dropped.
+const MAX_LINE_LENGTH: usize = 1 << 14;
 /// A process that writes faster than it is read has to wait.
 const MAX_WAITING_LINES: usize = 1024;
 /// This many lines of standard error are quoted after a crash.
@@ -66,11 +67,15 @@ impl<'a> Process<'a> {
         let process =
             Self { child, input, output, last_words, last_awake: Instant::now(), stop, lifeline: Some(lifeline) };
 
-        let helper = thread::Builder::new;
+        let helper = || thread::Builder::new().stack_size(128 << 10);
         helper().spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         helper().spawn(move || lines(stdout).try_for_each(|text| read.send(Line { text, arrived: Instant::now() })))?;
         helper().spawn(move || lines(stderr).for_each(|text| remember(&words, &text)))?;
         Ok(process)
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
     }
 
     /// Sends one or more lines. If the process has ended, the next `receive` says so.
@@ -149,14 +154,7 @@ fn remember(last_words: &Mutex<VecDeque<String>>, line: &str) {
 
 /// The lines of `source` that hold something, as printable text.
 fn lines(source: impl Read) -> impl Iterator<Item = String> {
-    let mut reader = BufReader::new(source);
-    let mut bytes = Vec::new();
-    let all = std::iter::from_fn(move || {
-        bytes.clear();
-        reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok().filter(|&count| count > 0)?;
-        Some(
-            String::from_utf8_lossy(&bytes).replace(|c: char| c.is_control() || c == '\u{feff}', " ").trim().to_owned(),
-        )
-    });
-    all.filter(|line| !line.is_empty())
+    let lines = Lines::new(BufReader::new(source)).map_while(Result::ok);
+    let printable = lines.map(|line| format!("{:.MAX_LINE_LENGTH$}", line.lossy()).replace(char::is_control, " "));
+    printable.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
 }

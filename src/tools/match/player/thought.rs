@@ -38,13 +38,15 @@ impl Thought {
     pub fn update(&mut self, info: &str) {
         let words: Vec<&str> = info.split_whitespace().take_while(|&word| word != "string" && word != "pv").collect();
         let is_best_line = words.windows(2).all(|field| field[0] != "multipv" || field[1] == "1");
+        // A bound is no score, and its depth is not finished.
+        let is_result = is_best_line && !words.iter().any(|&word| word == "lowerbound" || word == "upperbound");
         for field in words.windows(2) {
             let value = field[1];
             match field[0] {
                 "nodes" => self.nodes = value.parse().ok(),
-                "depth" if is_best_line => self.depth = value.parse().ok(),
-                "cp" if is_best_line => self.score = value.parse().ok().map(Evaluation::Centi),
-                "mate" if is_best_line => self.score = value.parse().ok().map(Evaluation::Mate),
+                "depth" if is_result => self.depth = value.parse().ok(),
+                "cp" if is_result => self.score = value.parse().ok().map(Evaluation::Centi),
+                "mate" if is_result => self.score = value.parse().ok().map(Evaluation::Mate),
                 _ => {}
             }
         }
@@ -81,5 +83,8 @@ mod tests {
         assert_eq!((thought.to_string().as_str(), thought.nodes), ("-0.25/9 0.021s", Some(200)));
         thought.update("depth 10 score mate 3");
         assert_eq!(thought.to_string(), "+M3/10 0.021s");
+        thought.update("depth 11 score mate 2 lowerbound nodes 300");
+        thought.update("depth 12 score upperbound cp -5");
+        assert_eq!((thought.to_string().as_str(), thought.nodes), ("+M3/10 0.021s", Some(300)));
     }
 }

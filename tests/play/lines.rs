@@ -85,6 +85,13 @@ fn undo_takes_back_a_resignation_and_then_a_pair_of_moves() {
 }
 
 #[test]
+fn a_shortened_resign_needs_an_answer() {
+    let declined = play("", "11-15\nr\nr\nn\nres\nflip\nyes\n");
+    assert_says(&declined, &["Resign this game?", "The game goes on.", "'yes' is neither", "[Result \"*\"]"]);
+    assert_says(&play("", "11-15\nr\nY\n"), &["Resign this game?", "Black resigned"]);
+}
+
+#[test]
 fn sides_and_levels_change_between_moves_and_games() {
     let output = play("", "11-15\nlevel 1\nswap\nnew black\n9-13\nquit\nflip\n");
     let first = ["You play White", "Black plays", "[Black \"Crownhead\"]", "[Level \"1\"]", "1. 11-15"];

@@ -83,12 +83,13 @@ fn keys_choose_a_move_or_type_it() {
 
 #[test]
 fn every_way_out_restores_the_terminal_and_keeps_the_game() {
-    let exits: [fn(&mut Pty); 5] = [
+    let exits: [fn(&mut Pty); 6] = [
         |pty| pty.send("quit\r"),
         |pty| pty.send("\x03"),
         |pty| pty.signal(libc::SIGINT),
         |pty| pty.signal(libc::SIGTERM),
         |pty| pty.signal(libc::SIGHUP),
+        |pty| pty.signal(libc::SIGQUIT),
     ];
     for exit in exits {
         let folder = Folder::new();
@@ -102,6 +103,47 @@ fn every_way_out_restores_the_terminal_and_keeps_the_game() {
         assert_says(&pty.output(), &["\x1b[?1049l", "crownhead play --resume crownhead-1.pdn"]);
         assert!(folder.read("crownhead-1.pdn").contains("1. 11-15 *"));
     }
+}
+
+#[test]
+fn a_kill_loses_no_move() {
+    for (arguments, last_words, plies) in [("--level 10 --movetime 3600000", "is thinking", 1), ("", "White plays", 2)]
+    {
+        let folder = Folder::new();
+        let mut pty = start(&folder, arguments);
+        pty.send("11-15\r");
+        pty.find(last_words);
+        pty.signal(libc::SIGKILL);
+        pty.wait();
+        assert_eq!(folder.read("crownhead-1.pdn").split_once("1. 11-15").unwrap().1.matches('-').count() + 1, plies);
+    }
+}
+
+#[test]
+fn a_game_that_gets_a_name_leaves_no_second_file() {
+    let folder = Folder::new();
+    let mut pty = start(&folder, "");
+    pty.send("11-15\r");
+    pty.find("White plays");
+    assert_eq!(folder.names(), ["crownhead-1.pdn"]);
+    pty.send("save one.pdn\rlevel 2\rsave two.pdn\r");
+    pty.find("Saved as two.pdn");
+    assert_eq!(folder.names(), ["one.pdn", "two.pdn"]);
+}
+
+#[test]
+fn resigning_asks_first() {
+    let folder = Folder::new();
+    let mut pty = start(&folder, "");
+    pty.send("r\r");
+    pty.find("Resign this game?");
+    pty.send("n\r");
+    pty.find("The game goes on.");
+    pty.send("resign\r");
+    pty.find("Resign this game?");
+    let yes = pty.find(" no   yes ");
+    pty.drag((yes.0 + 6, yes.1), (yes.0 + 6, yes.1));
+    pty.find("You resign.");
 }
 
 #[test]

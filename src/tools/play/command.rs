@@ -20,7 +20,10 @@ pub enum Command {
     Moves,
     Level(Level),
     Swap,
+    /// Asks whether to resign.
     Resign,
+    /// The answer to that question.
+    Confirm(bool),
     New(Option<Color>),
     Save(Option<PathBuf>),
     Help,
@@ -91,8 +94,9 @@ impl FromStr for Command {
 
     fn from_str(line: &str) -> Result<Self> {
         let line = line.trim();
-        if line.starts_with(|first: char| first.is_ascii_digit()) {
-            return parse_squares(line);
+        match parse_squares(line) {
+            Err(_) if !line.starts_with(|first: char| first.is_ascii_digit()) => {}
+            squares => return squares,
         }
         let (letters, argument) = match line.split_once(char::is_whitespace) {
             Some((letters, rest)) => (letters, Some(rest.trim())),
@@ -114,8 +118,7 @@ fn parse_squares(line: &str) -> Result<Command> {
         let square = line.parse().ok().and_then(Square::from_number);
         return square.map(Command::Square).with_context(|| format!("{} is not a square, 1 to 32", Excerpt(line)));
     }
-    let separator = if parts.iter().all(|part| is_number(part)) { "-" } else { "" };
-    parts.join(separator).parse().map(Command::Move)
+    parts.join("-").parse().or_else(|_| parts.concat().parse()).map(Command::Move)
 }
 
 pub fn parse_side(text: &str) -> Result<Color> {

@@ -7,12 +7,12 @@ mod plain;
 mod saving;
 mod screen;
 mod session;
+mod signals;
 mod view;
 
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -24,12 +24,6 @@ use contest::{Contest, Level};
 use opponent::Opponent;
 use saving::Archive;
 use session::Session;
-
-/// How long any wait lasts before it looks for a signal.
-const TICK: Duration = Duration::from_millis(50);
-
-/// Set by Ctrl-C, SIGTERM or SIGHUP, which end the session as `quit` does.
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,7 +60,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let is_attended = io::stdin().is_terminal();
-    let mut archive = Archive::new(is_attended);
+    let mut archive = Archive::default();
     let mut contest = match &args.resume {
         Some(path) => archive.resume(path, args.game).with_context(|| format!("cannot resume {}", path.display()))?,
         None => Contest::new(Game::new(args.fen.unwrap_or(Position::START), args.house_rules.rules())),
@@ -75,9 +69,9 @@ pub fn run(args: Args) -> Result<()> {
     contest.seed = args.seed.unwrap_or(contest.seed);
     contest.take_side(args.side.unwrap_or(contest.player));
     let opponent = Opponent::new(Duration::from_millis(args.movetime), args.endgame_path.as_deref())?;
-    let mut session = Session::new(contest, opponent, archive);
+    let mut session = Session::new(contest, opponent, archive, is_attended);
 
-    ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Relaxed)).context("cannot catch signals")?;
+    signals::catch().context("cannot catch signals")?;
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     let has_screen = is_attended && io::stdout().is_terminal() && !is_dumb && !args.plain;
     let played = if has_screen { screen::run(&mut session) } else { plain::run(&mut session, is_attended) };
@@ -85,8 +79,4 @@ pub fn run(args: Args) -> Result<()> {
     let kept = session.close(&mut io::stdout());
     played.and(kept)?;
     Ok(io::stdout().flush()?)
-}
-
-fn is_interrupted() -> bool {
-    IS_INTERRUPTED.load(Relaxed)
 }

@@ -45,7 +45,10 @@ impl Opponent {
             engine.search(&game, &limits, &control, &mut |_| ()).best_move().context("the engine found no move")
         };
         // Nobody listens to a thought that was dropped.
-        thread::spawn(move || sender.send(search()).ok());
+        let refusal = sender.clone();
+        if let Err(error) = thread::Builder::new().spawn(move || sender.send(search()).ok()) {
+            refusal.send(Err(error).context("cannot start a thread")).ok();
+        }
         thought
     }
 }

@@ -7,9 +7,10 @@ use std::thread;
 
 use anyhow::{Context, Result, ensure};
 
+use super::command;
 use super::session::{Reply, Session};
+use super::signals::{TICK, is_interrupted};
 use super::view::{letter, square_at, tally};
-use super::{TICK, command, is_interrupted};
 use crate::rules::Color;
 
 const MAX_LINE_BYTES: usize = 4096;
@@ -17,7 +18,7 @@ const MAX_LINE_BYTES: usize = 4096;
 /// Each line waits for the engine's answer to the one before, so that a script plays the same game every time.
 pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
     let out = &mut io::stdout();
-    let lines = read_lines();
+    let lines = read_lines()?;
     let contest = session.contest();
     writeln!(out, "You play {} at level {}. Type a move, such as 11-15, or help.", contest.player, contest.level)?;
     if let Some(rules) = contest.house_rules() {
@@ -48,7 +49,7 @@ pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
 fn obey(session: &mut Session, line: &[u8]) -> Result<Option<Reply>> {
     ensure!(line.len() <= MAX_LINE_BYTES, "the line is longer than {MAX_LINE_BYTES} bytes");
     let text = str::from_utf8(line).context("the line is not UTF-8")?.trim_start_matches('\u{feff}').trim();
-    if text.is_empty() { Ok(None) } else { session.obey(text.parse()?).map(Some) }
+    if text.is_empty() { Ok(None) } else { session.obey(session.read(text)?).map(Some) }
 }
 
 fn show(out: &mut impl Write, session: &Session, reply: Reply) -> io::Result<ControlFlow<()>> {
@@ -95,7 +96,7 @@ fn next_line(lines: &Receiver<io::Result<Vec<u8>>>) -> Result<Option<Vec<u8>>> {
 }
 
 /// Reads on a thread, because a signal does not end a blocked read. A long line is cut just past the limit.
-fn read_lines() -> Receiver<io::Result<Vec<u8>>> {
+fn read_lines() -> Result<Receiver<io::Result<Vec<u8>>>> {
     let read_line = || -> io::Result<Option<Vec<u8>>> {
         let (mut input, mut line) = (io::stdin().lock(), Vec::new());
         input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
@@ -105,6 +106,7 @@ fn read_lines() -> Receiver<io::Result<Vec<u8>>> {
         Ok(Some(line).filter(|line| !line.is_empty()))
     };
     let (sender, lines) = mpsc::sync_channel(0);
-    thread::spawn(move || std::iter::from_fn(|| read_line().transpose()).try_for_each(|line| sender.send(line)).ok());
-    lines
+    let read = move || std::iter::from_fn(|| read_line().transpose()).try_for_each(|line| sender.send(line)).ok();
+    thread::Builder::new().spawn(read).context("cannot start a thread")?;
+    Ok(lines)
 }

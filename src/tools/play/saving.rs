@@ -11,9 +11,8 @@ use super::contest::Contest;
 use crate::notation::pdn::Reader;
 use crate::tools::atomic_file;
 
+#[derive(Default)]
 pub struct Archive {
-    /// Whether a game that has no file gets one unasked. A script's game does not.
-    pub names_files: bool,
     file: Option<OwnFile>,
     /// The game as it was last read or written.
     stored: Option<Contest>,
@@ -23,9 +22,21 @@ pub struct Archive {
 struct OwnFile {
     path: PathBuf,
     text: String,
+    /// Whether it was made and named unasked.
+    is_provisional: bool,
 }
 
 impl OwnFile {
+    /// The file at `path`, if it says what `pdn` says and no more. Versions differ in how they write a capture.
+    fn holding(path: &Path, pdn: &str) -> Option<Self> {
+        fn words(text: &str) -> impl Iterator<Item = (Option<&str>, Option<&str>)> {
+            text.split_whitespace().map(|word| (word.split('x').next(), word.rsplit('x').next()))
+        }
+        fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= 2 * pdn.len() as u64)?;
+        let file = Self { path: path.to_owned(), text: fs::read_to_string(path).ok()?, is_provisional: false };
+        (words(&file.text).eq(words(pdn)) && file.is_untouched()).then_some(file)
+    }
+
     fn is_untouched(&self) -> bool {
         let fits = |file: fs::Metadata| file.len() == self.text.len() as u64 && !file.permissions().readonly();
         fs::metadata(&self.path).is_ok_and(fits)
@@ -38,10 +49,6 @@ impl OwnFile {
 }
 
 impl Archive {
-    pub fn new(names_files: bool) -> Self {
-        Self { names_files, file: None, stored: None }
-    }
-
     /// Reads game `number` of a file, or its only one.
     pub fn resume(&mut self, path: &Path, number: Option<NonZeroUsize>) -> Result<Contest> {
         ensure!(path != Path::new("-"), "standard input is for your moves, so the game must be in a file");
@@ -54,8 +61,7 @@ impl Archive {
         ensure!(number.is_some() || records.next().is_none(), "it has several games; choose one with --game N");
 
         // A finished game stays as it ended, whatever is tried from it.
-        let file = OwnFile { path: path.to_owned(), text: contest.to_pdn() };
-        self.file = Some(file).filter(|file| !contest.is_over() && file.is_untouched());
+        self.file = OwnFile::holding(path, &contest.to_pdn()).filter(|_| !contest.is_over());
         self.stored = Some(contest.clone());
         Ok(contest)
     }
@@ -73,9 +79,12 @@ impl Archive {
         }
     }
 
-    /// Leaves the current game's file alone from now on.
-    pub fn forget(&mut self) {
-        *self = Self::new(self.names_files);
+    /// Saves to the game's own file, or else to a new one, which goes again if the player chooses a name.
+    pub fn save_unasked(&mut self, contest: &Contest) -> Result<()> {
+        let named = self.file.as_ref().filter(|file| !file.is_provisional).map(|file| file.path.clone());
+        let path = self.save(contest, None)?;
+        self.file.iter_mut().for_each(|file| file.is_provisional = named.as_ref() != Some(&path));
+        Ok(())
     }
 
     /// Saves to `wanted`, or else to the game's own file, or else to a new one.
@@ -93,7 +102,10 @@ impl Archive {
             (None, None) => create_numbered(Path::new(""), &text)
                 .or_else(|error| create_numbered(&std::env::home_dir().ok_or(error)?, &text))?,
         };
-        self.file = Some(OwnFile { path: path.clone(), text });
+        let earlier = self.file.replace(OwnFile { path: path.clone(), text, is_provisional: false });
+        if let Some(file) = earlier.filter(|file| file.is_provisional && !file.is_at(&path) && file.is_untouched()) {
+            fs::remove_file(file.path).ok();
+        }
         self.stored = Some(contest.clone());
         Ok(path)
     }

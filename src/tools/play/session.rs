@@ -21,6 +21,10 @@ pub struct Session {
     /// On the engine's turn its move, and on the player's a hint.
     thought: Option<Thought>,
     archive: Archive,
+    /// Whether a person types the commands, and not a script.
+    is_attended: bool,
+    /// Whether the player has just been asked whether to resign.
+    is_asking: bool,
 }
 
 /// What came of a command or of the engine's thinking.
@@ -34,8 +38,9 @@ pub enum Reply {
 }
 
 impl Session {
-    pub fn new(contest: Contest, opponent: Opponent, archive: Archive) -> Self {
-        let mut session = Self { near_side: contest.player, contest, opponent, thought: None, archive };
+    pub fn new(contest: Contest, opponent: Opponent, archive: Archive, is_attended: bool) -> Self {
+        let near_side = contest.player;
+        let mut session = Self { near_side, contest, opponent, thought: None, archive, is_attended, is_asking: false };
         session.rethink();
         session
     }
@@ -49,11 +54,27 @@ impl Session {
     }
 
     pub fn is_thinking(&self) -> bool {
-        self.thought.is_some()
+        self.thought.is_some() && !self.is_asking
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.is_asking
+    }
+
+    /// What a line means just now.
+    pub fn read(&self, line: &str) -> Result<Command> {
+        match line.trim().to_ascii_lowercase().as_str() {
+            "y" | "yes" | "resign" if self.is_asking => Ok(Command::Confirm(true)),
+            "n" | "no" if self.is_asking => Ok(Command::Confirm(false)),
+            // A script makes no slips.
+            "resign" if !self.is_attended => Ok(Command::Confirm(true)),
+            _ => line.parse(),
+        }
     }
 
     /// An error says why the command was refused, and nothing has changed.
     pub fn obey(&mut self, command: Command) -> Result<Reply> {
+        self.is_asking = false;
         let before = self.contest.clone();
         let reply = self.carry_out(command)?;
         if self.contest.player != before.player {
@@ -61,19 +82,21 @@ impl Session {
         }
         if self.contest != before {
             self.rethink();
+            return Ok(self.saved(reply));
         }
         Ok(reply)
     }
 
     /// Plays the engine's move or gives its hint, if that is ready within `patience`.
     pub fn hear_engine(&mut self, patience: Duration) -> Result<Option<Reply>> {
-        let Some(thought) = &self.thought else { return Ok(None) };
+        let Some(thought) = self.thought.as_ref().filter(|_| !self.is_asking) else { return Ok(None) };
         let Some(mv) = thought.wait(patience)? else { return Ok(None) };
         self.thought = None;
         if self.contest.awaits(self.contest.player) {
             return Ok(Some(Reply::Hint(self.contest.game.position().route(mv))));
         }
-        self.play(mv).map(Some)
+        let reply = self.play(mv)?;
+        Ok(Some(self.saved(reply)))
     }
 
     /// Keeps the game and says where. If no file takes it, it is printed.
@@ -133,6 +156,12 @@ impl Session {
             }
             Command::Resign => {
                 contest.ensure_not_over()?;
+                self.is_asking = true;
+                Reply::Said("Resign this game? Answer yes or no.".to_owned())
+            }
+            Command::Confirm(false) => Reply::Said("The game goes on.".to_owned()),
+            Command::Confirm(true) => {
+                contest.ensure_not_over()?;
                 contest.has_resigned = true;
                 Reply::Changed("You resign.".to_owned())
             }
@@ -156,19 +185,27 @@ impl Session {
     fn start_anew(&mut self, side: Option<Color>) -> Result<Reply> {
         let unfiled = self.keep_game().context("this game must be saved first; try save FILE")?;
         let filed = self.archive.path().map(|path| format!("The last game is in {}\n", path.display()));
-        self.archive.forget();
+        self.archive = Archive::default();
         self.contest = self.contest.rematch(side.unwrap_or(self.contest.player));
         let last_game = unfiled.or(filed).unwrap_or_default();
         Ok(Reply::Changed(format!("{last_game}New game: you play {}.", self.contest.player)))
     }
 
+    /// Saves after a change, so that not even a kill loses it. If that fails, `reply` says so and play goes on.
+    fn saved(&mut self, mut reply: Reply) -> Reply {
+        if let (Err(error), Reply::Changed(text) | Reply::Said(text)) = (self.keep_game(), &mut reply) {
+            *text += &format!("\nThe game is not saved: {error:#}");
+        }
+        reply
+    }
+
     /// Saves what is unsaved. A game that is to have no file is returned as PDN instead.
     fn keep_game(&mut self) -> Result<Option<String>> {
         if self.archive.lacks(&self.contest) {
-            if !self.archive.names_files && self.archive.path().is_none() {
+            if !self.is_attended && self.archive.path().is_none() {
                 return Ok(Some(self.contest.to_pdn()));
             }
-            self.archive.save(&self.contest, None)?;
+            self.archive.save_unasked(&self.contest)?;
         }
         Ok(None)
     }

@@ -115,7 +115,7 @@ impl Controls {
         match key.code {
             KeyCode::Enter if !self.typed.is_empty() => {
                 let line = std::mem::take(&mut self.typed);
-                return self.obey(line.parse()?, session);
+                return self.obey(session.read(&line)?, session);
             }
             KeyCode::Enter | KeyCode::Char(' ') if self.typed.is_empty() => return self.choose_at_cursor(session),
             KeyCode::Char('?') | KeyCode::F(1) if self.typed.is_empty() => self.shows_help = true,
@@ -145,7 +145,7 @@ impl Controls {
                 self.typed.clear();
                 match (square, layout.button_under(point)) {
                     (Some(square), _) => return self.choose(square, session),
-                    (None, Some(name)) => return self.obey(name.parse()?, session),
+                    (None, Some(name)) => return self.obey(session.read(name)?, session),
                     (None, None) => self.let_go(),
                 }
             }

@@ -2,6 +2,7 @@
 
 use super::canvas::{Area, Point};
 use crate::rules::{Color, Square};
+use crate::tools::play::session::Session;
 use crate::tools::play::view::square_at;
 
 /// One size of square, with the shape of a piece on it. `@` is the middle, where a crown goes.
@@ -22,6 +23,7 @@ const TILES: [Tile; 4] = [
 ];
 
 const BUTTONS: [&str; 8] = ["hint", "undo", "resign", "flip", "save", "new", "help", "quit"];
+const ANSWERS: [&str; 2] = ["no", "yes"];
 const GAP: usize = 2;
 const NARROWEST_PANEL: usize = 22;
 const WIDEST_PANEL: usize = 34;
@@ -44,11 +46,13 @@ pub struct Layout {
     pub near_side: Color,
     board: Area,
     pub panel: Area,
+    labels: &'static [&'static str],
 }
 
 impl Layout {
     /// The largest board that leaves room for the panel, beside it or else below.
-    pub fn fitting(window: Area, near_side: Color) -> Option<Self> {
+    pub fn fitting(window: Area, session: &Session) -> Option<Self> {
+        let (near_side, labels) = (session.near_side(), if session.is_asking() { &ANSWERS[..] } else { &BUTTONS });
         TILES.iter().find_map(|tile| {
             let (width, height) = (8 * tile.width(), 8 * tile.height());
             let spare_width = window.width.checked_sub(width)?;
@@ -64,7 +68,7 @@ impl Layout {
             } else {
                 return None;
             };
-            Some(Self { tile, near_side, board: Area { width, height, ..whole }, panel })
+            Some(Self { tile, near_side, board: Area { width, height, ..whole }, panel, labels })
         })
     }
 
@@ -88,16 +92,19 @@ impl Layout {
             return Vec::new();
         }
         let (mut x, mut row) = (0, 0);
-        let placed = BUTTONS.map(|name| {
+        let placed = Vec::from_iter(self.labels.iter().map(|&name| {
             let width = name.len() + 2;
             if x + width > self.panel.width {
                 (x, row) = (0, row + 1);
             }
             x += width + 1;
             (x - width - 1, row, width, name)
-        });
+        }));
         let top = self.panel.y + self.panel.height - row - 1;
-        placed.map(|(x, row, width, name)| (Area { x: self.panel.x + x, y: top + row, width, height: 1 }, name)).into()
+        placed
+            .into_iter()
+            .map(|(x, row, width, name)| (Area { x: self.panel.x + x, y: top + row, width, height: 1 }, name))
+            .collect()
     }
 
     pub fn button_under(&self, point: Point) -> Option<&'static str> {

@@ -13,8 +13,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::command;
 use super::session::Session;
-use super::{command, is_interrupted};
+use super::signals::is_interrupted;
 use canvas::{Canvas, Point, Style};
 use controls::{Controls, Request};
 use layout::Layout;
@@ -38,7 +39,7 @@ pub fn run(session: &mut Session) -> Result<()> {
             controls.show(reply);
         }
         let mut canvas = terminal.blank_canvas();
-        let layout = Layout::fitting(canvas.area(), session.near_side());
+        let layout = Layout::fitting(canvas.area(), session);
         draw(&mut canvas, layout.as_ref(), session, &controls);
         terminal.show(canvas)?;
 

@@ -12,7 +12,7 @@ use crossterm::terminal::{self, DisableLineWrap, EnableLineWrap, EnterAlternateS
 use crossterm::{execute, queue};
 
 use super::canvas::{Canvas, Cell, Emphasis};
-use crate::tools::play::TICK;
+use crate::tools::play::signals::TICK;
 
 /// For a terminal that does not tell its size.
 const USUAL_SIZE: (u16, u16) = (80, 24);
@@ -44,7 +44,8 @@ impl Terminal {
         let mut terminal = Self { events, size: USUAL_SIZE, has_colour, picture: None };
         terminal.take_over().context("cannot set up the terminal; try --plain")?;
         // On a thread, because the read does not return once the terminal has hung up.
-        thread::spawn(move || iter::repeat_with(event::read).try_for_each(|event| sender.send(event)).ok());
+        let read = move || iter::repeat_with(event::read).try_for_each(|event| sender.send(event)).ok();
+        thread::Builder::new().spawn(read).context("cannot start a thread")?;
         Ok(terminal)
     }
 

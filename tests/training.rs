@@ -55,6 +55,53 @@ fn an_interrupted_run_resumes_to_the_same_file() {
 }
 
 #[test]
+fn a_power_cut_costs_only_the_games_that_it_tore() {
+    let folder = Folder::new();
+    folder.selfplay("whole --games 30 --threads 1");
+    let whole = folder.read("whole");
+    let starts = Vec::from_iter((0..whole.len()).filter(|&place| whole[place..].starts_with(b"CROWNGAM")));
+    for (length, kept) in [(0, 0), (3, 0), (starts[9], 9), (starts[9] + 12, 9), (starts[9] + 40, 9), (whole.len(), 30)]
+    {
+        for zeros in [1, 4096, 100_000] {
+            folder.write("cut", &[&whole[..length], &vec![0; zeros]].concat());
+            let output = folder.selfplay("cut --games 30 --threads 1");
+            assert!(
+                output.contains(&format!("; {kept} were there")) && folder.read("cut") == whole,
+                "{length}: {output}"
+            );
+        }
+    }
+
+    // A disk may write later sectors before earlier ones.
+    folder.run("train whole --output whole.net --width 128 --epochs 1 --threads 1").success();
+    let last_sector = (whole.len() - 17) / 512 * 512;
+    for hole in [0..512, 1024..5120, last_sector - 512..last_sector, last_sector..whole.len()] {
+        let mut torn = whole.clone();
+        torn[hole.clone()].fill(0);
+        folder.write("torn", &torn);
+        let ends = starts[1..].iter().copied().chain([whole.len()]);
+        let kept = starts.iter().zip(ends).filter(|&(&start, end)| torn[start..end] == whole[start..end]).count();
+        assert!(folder.selfplay("torn --games 30").contains(&format!("; {kept} were there")), "{hole:?}");
+        folder.run("train torn --output torn.net --width 128 --epochs 1 --threads 1").success();
+        assert!(folder.read("torn.net") == folder.read("whole.net"), "{hole:?}");
+    }
+
+    let disk_image = [&[0; 32768][..], RELEASED_NETWORK].concat();
+    for other in [&disk_image[..32800], &disk_image, &[&whole, RELEASED_NETWORK].concat()] {
+        folder.write("other", other);
+        assert!(folder.run("selfplay other --games 1").failure(1).contains("not a Crownhead self-play game"));
+        assert!(folder.read("other") == other);
+    }
+}
+
+#[test]
+fn an_absurd_number_of_threads_is_refused() {
+    for command in ["selfplay games", "train games --output a.net", "tune"] {
+        assert!(Folder::new().run(&format!("{command} --threads 100000")).failure(2).contains("from 1 to"));
+    }
+}
+
+#[test]
 fn shards_and_threads_give_the_same_network_as_one_run() {
     let folder = Folder::new();
     folder.selfplay("whole --games 12 --threads 1");

@@ -2,11 +2,10 @@
 //! to and concatenated, and an interrupted run loses only the games in progress.
 
 use std::collections::HashSet;
-use std::fs::{File, TryLockError};
-use std::io::{BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufReader, Read};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 
 use crate::container::{Format, HEADER_BYTES};
@@ -14,6 +13,7 @@ use crate::endgame::Value;
 use crate::eval::network::STEP_SLOTS;
 use crate::rules::{Bitboard, Color, Position};
 use crate::search::Score;
+use crate::tools::append_file::AppendFile;
 
 const FORMAT: Format = Format { name: "self-play game", magic: *b"CROWNGAM", version: 1 };
 pub const MAX_SAMPLES: usize = 400;
@@ -83,66 +83,81 @@ impl Record {
     }
 }
 
-/// Visits every whole game, and returns their length in bytes. Only a last game that was cut off
-/// while it was being written is passed over; any other fault is an error.
-pub fn read(source: impl Read, mut visit: impl FnMut(GameId, &[Sample])) -> Result<u64> {
-    let mut source = BufReader::new(source);
-    let (mut whole_bytes, mut bytes) = (0, Vec::new());
+const MAX_GAME_BYTES: usize = HEADER_BYTES + MAX_SAMPLES * size_of::<Record>();
+/// Data that never reached the disk reads as zeros. No whole game has a record of zeros.
+const HOLE: [u8; size_of::<Record>()] = [0; _];
+
+/// Visits every whole game, and returns the place where the last one ends. What a kill or a power cut
+/// leaves is passed over: a last game that is cut off, and games with holes. Any other fault is an error.
+pub fn read(source: impl Read, mut visit: impl FnMut(GameId, &[Sample]) -> Result<()>) -> Result<u64> {
+    let (mut source, mut ahead) = (BufReader::new(source), Vec::new());
+    let (mut place, mut end_of_games, mut is_foreign) = (0, 0, false);
     loop {
-        match next_game(&mut source, &mut bytes).with_context(|| format!("at byte {whole_bytes}"))? {
-            Some((id, samples)) => visit(id, &samples),
-            None => return Ok(whole_bytes),
+        let wanted = 2 * MAX_GAME_BYTES - ahead.len();
+        let is_last = source.by_ref().take(wanted as u64).read_to_end(&mut ahead)? < wanted;
+        if ahead.is_empty() {
+            ensure!(end_of_games > 0 || !is_foreign, "it is not a Crownhead {}", FORMAT.name);
+            return Ok(end_of_games);
         }
-        whole_bytes += bytes.len() as u64;
-    }
-}
-
-fn next_game(source: &mut impl Read, bytes: &mut Vec<u8>) -> Result<Option<(GameId, Vec<Sample>)>> {
-    bytes.clear();
-    source.take(HEADER_BYTES as u64).read_to_end(bytes)?;
-    if bytes.len() < HEADER_BYTES && bytes.iter().zip(FORMAT.magic).all(|(&found, magic)| found == magic) {
-        return Ok(None);
-    }
-    let payload_bytes = FORMAT.sealed_length(bytes)? - HEADER_BYTES as u64;
-    ensure!(payload_bytes <= (MAX_SAMPLES * size_of::<Record>()) as u64, "the game is altered: it is too long");
-    if source.take(payload_bytes).read_to_end(bytes)? < payload_bytes as usize {
-        let hides_a_game = bytes[HEADER_BYTES..].windows(FORMAT.magic.len()).any(|window| window == FORMAT.magic);
-        ensure!(!hides_a_game, "the game is cut off or altered, and others follow it");
-        return Ok(None);
-    }
-    let sealed = FORMAT.open(bytes)?;
-    let records = sealed.payload.chunks_exact(size_of::<Record>()).map(bytemuck::pod_read_unaligned::<Record>);
-    Ok(Some((bytemuck::cast(sealed.shape), records.map(Record::to_sample).collect::<Result<_>>()?)))
-}
-
-/// A file that games are added to.
-pub struct Writer {
-    file: File,
-    path: PathBuf,
-}
-
-impl Writer {
-    /// Opens or creates the file, and tells which games it has.
-    pub fn open(path: &Path) -> Result<(Self, HashSet<GameId>)> {
-        let open = || {
-            ensure!(path.is_file() || !path.exists(), "it is not a plain file");
-            let file = File::options().read(true).append(true).create(true).open(path)?;
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                bail!("another run is writing to it");
+        let length = match first_game(&ahead) {
+            Ok((length, id, samples)) => {
+                visit(id, &samples)?;
+                end_of_games = place + length as u64;
+                length
             }
-            let mut present = HashSet::new();
-            let whole_bytes = read(&file, |id, _| _ = present.insert(id))?;
-            if whole_bytes < file.metadata()?.len() {
-                File::options().write(true).open(path)?.set_len(whole_bytes)?;
+            Err(fault) => {
+                let length = lost_bytes(&ahead, is_last).ok_or(fault).with_context(|| format!("at byte {place}"))?;
+                // Other kinds of file start with zeros too.
+                is_foreign |= ahead[0] == 0 && ahead[..length].iter().any(|&byte| byte != 0);
+                length
             }
-            Ok((Self { file, path: path.to_owned() }, present))
         };
-        open().with_context(|| format!("cannot add games to {}", path.display()))
+        ahead.drain(..length);
+        place += length as u64;
     }
+}
 
-    pub fn append(&mut self, id: GameId, samples: &[Sample]) -> Result<()> {
-        let records: Vec<Record> = samples.iter().map(Record::of).collect();
-        let bytes = FORMAT.seal(bytemuck::cast(id), bytemuck::cast_slice(&records));
-        self.file.write_all(&bytes).with_context(|| format!("cannot write to {}", self.path.display()))
+/// The length and the contents of the game that `bytes` start with.
+fn first_game(bytes: &[u8]) -> Result<(usize, GameId, Vec<Sample>)> {
+    let length = FORMAT.sealed_length(bytes)?;
+    ensure!(length <= MAX_GAME_BYTES as u64, "the game is altered: it is too long");
+    let sealed = FORMAT.open(bytes.get(..length as usize).unwrap_or(bytes))?;
+    let records = sealed.payload.chunks_exact(size_of::<Record>()).map(bytemuck::pod_read_unaligned::<Record>);
+    Ok((length as usize, bytemuck::cast(sealed.shape), records.map(Record::to_sample).collect::<Result<_>>()?))
+}
+
+/// How many of `bytes`, which start with no whole game, are the remains of a write that did not finish.
+fn lost_bytes(bytes: &[u8], is_last: bool) -> Option<usize> {
+    let next_game = bytes.windows(FORMAT.magic.len()).skip(1).position(|window| window == FORMAT.magic);
+    let remains = &bytes[..next_game.map_or(bytes.len(), |index| index + 1)];
+    let mut start = remains.iter().take_while(|&&byte| byte != 0).zip(FORMAT.magic);
+    let last_hole = remains.windows(HOLE.len()).rposition(|window| window == HOLE);
+    let is_short = |length| (remains.len() as u64..=MAX_GAME_BYTES as u64).contains(&(length - 1));
+    let is_cut_off = next_game.is_none()
+        && is_last
+        && (remains.iter().skip(HEADER_BYTES - 1).all(|&byte| byte == 0)
+            || FORMAT.sealed_length(remains).is_ok_and(is_short));
+    match last_hole {
+        _ if start.any(|(&found, magic)| found != magic) => None,
+        // The damage goes on beyond `bytes`.
+        Some(hole) if next_game.is_none() && !is_last => Some(hole).filter(|&hole| hole > 0),
+        _ => (is_cut_off || last_hole.is_some()).then_some(remains.len()),
     }
+}
+
+/// Opens or creates a file to add games to, and tells which games it has.
+pub fn open(path: &Path) -> Result<(AppendFile, HashSet<GameId>)> {
+    let (mut file, mut present) = (AppendFile::open(path)?, HashSet::new());
+    let end_of_games = read(file.reader()?, |id, _| {
+        present.try_reserve(1).context("out of memory")?;
+        present.insert(id);
+        Ok(())
+    })?;
+    file.truncate(end_of_games)?;
+    Ok((file, present))
+}
+
+pub fn to_bytes(id: GameId, samples: &[Sample]) -> Vec<u8> {
+    let records: Vec<Record> = samples.iter().map(Record::of).collect();
+    FORMAT.seal(bytemuck::cast(id), bytemuck::cast_slice(&records))
 }

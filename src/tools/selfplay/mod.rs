@@ -5,18 +5,23 @@ pub mod games_file;
 pub mod playout;
 
 use std::io::{self, Write};
+use std::iter;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use crate::tools::append_file::AppendFile;
 use crate::tools::progress::Progress;
 use crate::tools::shard::Shard;
 use crate::tools::threads::Threads;
-use games_file::{GameId, Writer};
+use games_file::{GameId, Sample};
 use playout::Player;
+
+/// Games that may wait for the disk before the players do.
+const MAX_UNSAVED: usize = 1024;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,7 +50,8 @@ pub fn run(args: Args) -> Result<()> {
     let equipment = args.equipment.load()?;
     let settings = equipment.settings();
 
-    let (writer, present) = Writer::open(&args.output)?;
+    let (file, present) =
+        games_file::open(&args.output).with_context(|| format!("cannot add games to {}", args.output.display()))?;
     let ids = || {
         let numbers = (0..args.games).filter(|&number| args.shard.owns(number.into()));
         numbers.map(|number| GameId { seed: args.seed, number })
@@ -53,27 +59,36 @@ pub fn run(args: Args) -> Result<()> {
     let kept =
         present.iter().filter(|id| id.seed == args.seed && id.number < args.games && args.shard.owns(id.number.into()));
     let (total, kept) = (ids().count() as u64, kept.count() as u64);
-    let queue = Mutex::new((ids().filter(|id| !present.contains(id)), writer));
-    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
-    let next_id = || lock().0.next();
-
-    let (progress, positions, started) = (Progress::new(total, kept), AtomicU64::new(0), Instant::now());
-    let results = args.threads.pool()?.broadcast(|_| {
+    let missing = Mutex::new(ids().filter(|id| !present.contains(id)));
+    let next_id = || missing.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let play = |finished: &SyncSender<_>| {
         let mut player = Player::new(settings, args.nodes)?;
         while let Some(id) = next_id() {
-            let samples = player.play(id)?;
-            lock().1.append(id, &samples)?;
-            let positions = positions.fetch_add(samples.len() as u64, Relaxed) + samples.len() as u64;
-            let rate = positions as f64 / started.elapsed().as_secs_f64();
-            progress.advance(1, format!("{positions} positions, {rate:.0} a second"));
+            finished.send(Ok((id, player.play(id)?)))?;
         }
         anyhow::Ok(())
-    });
-    drop(progress);
-    results.into_iter().collect::<Result<()>>()?;
-    let (played, positions, output) = (total - kept, positions.into_inner(), args.output.display());
+    };
+    let positions = args.threads.pool()?.in_place_scope(|scope| {
+        let (finished, games) = mpsc::sync_channel(MAX_UNSAVED);
+        scope.spawn_broadcast(move |_, _| _ = play(&finished).map_err(|error| finished.send(Err(error))));
+        save(games, file, Progress::new(total, kept))
+    })?;
+    let (played, output) = (total - kept, args.output.display());
     Ok(writeln!(
         io::stdout(),
         "{played} games with {positions} positions added to {output}; {kept} were there already"
     )?)
+}
+
+/// Returns the number of positions. All games that ended during one wait for the disk share the next.
+fn save(games: Receiver<Result<(GameId, Vec<Sample>)>>, mut file: AppendFile, progress: Progress) -> Result<usize> {
+    let (mut positions, started) = (0, Instant::now());
+    while let Ok(first) = games.recv() {
+        let batch = iter::once(first).chain(games.try_iter().take(MAX_UNSAVED)).collect::<Result<Vec<_>>>()?;
+        file.append(&Vec::from_iter(batch.iter().flat_map(|(id, samples)| games_file::to_bytes(*id, samples))))?;
+        positions += batch.iter().map(|(_, samples)| samples.len()).sum::<usize>();
+        let rate = positions as f64 / started.elapsed().as_secs_f64();
+        progress.advance(batch.len() as u64, format!("{positions} positions, {rate:.0} a second"));
+    }
+    Ok(positions)
 }

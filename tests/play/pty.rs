@@ -110,18 +110,22 @@ impl Pty {
         self.master.as_mut().map(|master| master.read_to_end(&mut self.received));
     }
 
-    /// The program draws whole rows, each after a jump to its start.
+    /// Obeys only the sequences that move the cursor or clear the screen, and takes every character as one column.
     fn rows(&self) -> Vec<String> {
-        let (mut rows, mut y) = (vec![String::new(); 100], 0);
+        let (mut rows, mut x, mut y) = (vec![vec![' '; 200]; 100], 0, 0);
         for sequence in self.output().split("\x1b[") {
             let Some(end) = sequence.find(|letter: char| letter.is_ascii_alphabetic()) else { continue };
-            if let Some(row) = sequence[..=end].strip_suffix(";1H") {
-                y = row.parse::<usize>().unwrap() - 1;
-                rows[y].clear();
+            match (sequence[..end].split_once(';'), &sequence[end..=end]) {
+                (Some((row, column)), "H") => [y, x] = [row, column].map(|place| place.parse::<usize>().unwrap() - 1),
+                (_, "J") => rows.iter_mut().for_each(|row| row.fill(' ')),
+                _ => {}
             }
-            rows[y] += &sequence[end + 1..];
+            for character in sequence[end + 1..].chars() {
+                rows[y][x.min(199)] = character;
+                x += 1;
+            }
         }
-        rows
+        rows.iter().map(|row| String::from_iter(row).trim_end().to_owned()).collect()
     }
 }
 

@@ -141,7 +141,7 @@ fn resigning_asks_first() {
     pty.find("The game goes on.");
     pty.send("resign\r");
     pty.find("Resign this game?");
-    let yes = pty.find(" no   yes ");
+    let yes = pty.find(" no   yes");
     pty.drag((yes.0 + 6, yes.1), (yes.0 + 6, yes.1));
     pty.find("You resign.");
 }

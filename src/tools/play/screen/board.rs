@@ -1,24 +1,27 @@
 //! Drawing the board. Whatever a colour says about a move, a shape says too.
 
-use super::canvas::{Area, Canvas, Emphasis, Ink, Point, Style};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Color as Ink, Style};
+
 use super::controls::Controls;
 use super::layout::{Layout, Tile};
 use crate::rules::{Bitboard, Color, Piece, Rank, Route, Square};
 use crate::tools::play::contest::Contest;
 use crate::tools::play::view::letter;
 
-const LIGHT_SQUARE: Ink = Ink(187);
-pub const DARK_SQUARE: Ink = Ink(65);
-const TRAIL: Ink = Ink(136);
-const CHOSEN: Ink = Ink(32);
-const LANDING: Ink = Ink(74);
-const VICTIM: Ink = Ink(167);
-const BLACK: Ink = Ink(16);
-const WHITE: Ink = Ink(231);
-const NUMBER: Ink = Ink(254);
-const GOLD: Ink = Ink(220);
-const DARK_GOLD: Ink = Ink(130);
-const CURSOR: Ink = Ink(226);
+const LIGHT_SQUARE: Ink = Ink::Indexed(187);
+pub const DARK_SQUARE: Ink = Ink::Indexed(65);
+const TRAIL: Ink = Ink::Indexed(136);
+const CHOSEN: Ink = Ink::Indexed(32);
+const LANDING: Ink = Ink::Indexed(74);
+const VICTIM: Ink = Ink::Indexed(167);
+const BLACK: Ink = Ink::Indexed(16);
+const WHITE: Ink = Ink::Indexed(231);
+const NUMBER: Ink = Ink::Indexed(254);
+const GOLD: Ink = Ink::Indexed(220);
+const DARK_GOLD: Ink = Ink::Indexed(130);
+const CURSOR: Ink = Ink::Indexed(226);
 
 /// What a square has to do with the last move or the next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,17 +59,23 @@ impl Mark {
     }
 }
 
-pub fn draw(canvas: &mut Canvas, layout: &Layout, contest: &Contest, controls: &Controls) {
+/// If false, colours will not be shown, so shapes must say everything.
+pub fn has_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+pub fn draw(buffer: &mut Buffer, layout: &Layout, contest: &Contest, controls: &Controls) {
     let marks = marks(contest, controls);
     for (area, square) in layout.places() {
         let Some(square) = square else {
-            canvas.fill(area, if canvas.has_colour { ' ' } else { '░' }, Style::inked(LIGHT_SQUARE, LIGHT_SQUARE));
+            area.positions()
+                .for_each(|at| _ = buffer[at].set_char(if has_colour() { ' ' } else { '░' }).set_bg(LIGHT_SQUARE));
             continue;
         };
         let mark = marks.iter().find(|(_, squares)| squares.contains(square)).map_or(Mark::None, |&(mark, _)| mark);
-        draw_square(canvas, area, layout.tile, square, contest.game.position().piece_at(square), mark);
+        draw_square(buffer, area, layout.tile, square, contest.game.position().piece_at(square), mark);
         if controls.cursor == Some(square) {
-            draw_cursor(canvas, area, square, mark);
+            draw_cursor(buffer, area, square);
         }
     }
 }
@@ -88,62 +97,56 @@ fn marks(contest: &Contest, controls: &Controls) -> [(Mark, Bitboard); 5] {
     ]
 }
 
-fn draw_square(canvas: &mut Canvas, area: Area, tile: &Tile, square: Square, piece: Option<Piece>, mark: Mark) {
-    let ground = mark.ground();
-    let writing = Style::inked(NUMBER, ground);
-    canvas.fill(area, ' ', writing);
-    canvas.write(area.point(0, 0), &square.to_string(), writing);
-    let middle = area.point(area.width / 2, area.height / 2);
+fn draw_square(buffer: &mut Buffer, area: Rect, tile: &Tile, square: Square, piece: Option<Piece>, mark: Mark) {
+    buffer.set_style(area, (NUMBER, mark.ground()));
+    buffer.set_string(area.x, area.y, square.to_string(), Style::new());
+    let middle = (area.x + area.width / 2, area.y + area.height / 2);
     match piece {
-        Some(piece) if canvas.has_colour && tile.height() > 1 => draw_disc(canvas, area, tile, piece, ground),
-        Some(piece) if canvas.has_colour => {
-            let shape = if piece.rank == Rank::King { '♛' } else { '●' };
-            canvas.put(middle, shape, Style::inked(ink_of(piece.color), ground));
+        Some(piece) if !has_colour() => draw_letter(buffer, middle, piece, area.height > 1),
+        Some(piece) if area.height > 1 => draw_disc(buffer, area, tile, piece, mark.ground()),
+        Some(piece) => {
+            buffer[middle].set_char(if piece.rank == Rank::King { '♛' } else { '●' }).set_fg(ink_of(piece.color));
         }
-        Some(piece) => draw_letter(canvas, middle, piece, tile.height() > 1),
         None => {}
     }
     if let Some(sign) = mark.sign() {
-        canvas.put(if piece.is_some() { area.point(area.width - 1, 0) } else { middle }, sign, writing);
+        buffer[if piece.is_some() { (area.right() - 1, area.y) } else { middle }].set_char(sign);
     }
 }
 
-fn draw_disc(canvas: &mut Canvas, area: Area, tile: &Tile, piece: Piece, ground: Ink) {
+fn draw_disc(buffer: &mut Buffer, area: Rect, tile: &Tile, piece: Piece, ground: Ink) {
     let body = ink_of(piece.color);
     // On a small disc a gold rim would hide whose king it is.
-    let rim = if piece.rank == Rank::King && tile.height() > 2 { GOLD } else { body };
-    let crown = Style::inked(if piece.color == Color::Black { GOLD } else { DARK_GOLD }, body);
-    for (y, row) in tile.shape.iter().enumerate() {
-        for (x, part) in row.chars().enumerate() {
-            match part {
-                ' ' => {}
-                '@' if piece.rank == Rank::King => canvas.put(area.point(x, y), '♛', crown),
-                // A background fills its cell even where a font's full block does not.
-                '@' | '█' => canvas.put(area.point(x, y), ' ', crown),
-                _ if y > tile.height() / 2 => canvas.put(area.point(x, y), part, Style::inked(ground, rim)),
-                _ => canvas.put(area.point(x, y), part, Style::inked(rim, ground)),
-            }
-        }
+    let rim = if piece.rank == Rank::King && area.height > 2 { GOLD } else { body };
+    let crown = if piece.color == Color::Black { GOLD } else { DARK_GOLD };
+    for (at, part) in area.positions().zip(tile.shape.iter().flat_map(|row| row.chars())) {
+        let (part, inks) = match part {
+            ' ' => continue,
+            '@' if piece.rank == Rank::King => ('♛', (crown, body)),
+            // A background fills its cell even where a font's full block does not.
+            '@' | '█' => (' ', (crown, body)),
+            _ if at.y > area.y + area.height / 2 => (part, (ground, rim)),
+            _ => (part, (rim, ground)),
+        };
+        buffer[at].set_char(part).set_style(inks);
     }
 }
 
-fn draw_letter(canvas: &mut Canvas, middle: Point, piece: Piece, has_room: bool) {
-    let style = if piece.color == Color::White { Style::REVERSE } else { Style::BOLD };
+fn draw_letter(buffer: &mut Buffer, (x, y): (u16, u16), piece: Piece, has_room: bool) {
+    let style = if piece.color == Color::White { Style::new().reversed() } else { Style::new().bold() };
     if has_room {
-        let rim = if piece.rank == Rank::King { "♛ ♛" } else { "( )" };
-        canvas.write(Point { x: middle.x - 1, ..middle }, rim, style);
+        buffer.set_string(x - 1, y, if piece.rank == Rank::King { "♛ ♛" } else { "( )" }, style);
     }
-    canvas.put(middle, letter(piece), style);
+    buffer[(x, y)].set_char(letter(piece)).set_style(style);
 }
 
 /// The number stands out, and a square with room also gets a bracket on each side.
-fn draw_cursor(canvas: &mut Canvas, area: Area, square: Square, mark: Mark) {
-    let style = Style { emphasis: Emphasis::Reverse, ..Style::inked(CURSOR, BLACK) };
-    canvas.write(area.point(0, 0), &square.to_string(), style);
+fn draw_cursor(buffer: &mut Buffer, area: Rect, square: Square) {
+    buffer.set_string(area.x, area.y, square.to_string(), Style::from((CURSOR, BLACK)).reversed());
     if area.height > 1 {
-        let style = Style { emphasis: Emphasis::Bold, ..Style::inked(CURSOR, mark.ground()) };
-        canvas.put(area.point(0, area.height / 2), '[', style);
-        canvas.put(area.point(area.width - 1, area.height / 2), ']', style);
+        for (x, bracket) in [(area.x, "["), (area.right() - 1, "]")] {
+            buffer.set_string(x, area.y + area.height / 2, bracket, Style::from(CURSOR).bold());
+        }
     }
 }
 

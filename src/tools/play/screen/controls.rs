@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::Position;
 
-use super::canvas::Point;
 use super::layout::Layout;
 use super::selection::Selection;
 use crate::rules::{Color, Square};
@@ -87,6 +87,7 @@ impl Controls {
         let handled = match (event, layout) {
             (Event::Key(key), _) if key.kind != KeyEventKind::Release => self.press(key, session),
             (Event::Mouse(mouse), Some(layout)) => self.point(mouse, session, layout),
+            (Event::Resize(..), _) => Ok(Some(Request::Redraw)),
             _ => Ok(None),
         };
         handled.unwrap_or_else(|error| {
@@ -136,7 +137,7 @@ impl Controls {
     }
 
     fn point(&mut self, mouse: MouseEvent, session: &mut Session, layout: &Layout) -> Result<Option<Request>> {
-        let point = Point { x: mouse.column.into(), y: mouse.row.into() };
+        let point = Position::new(mouse.column, mouse.row);
         let square = layout.square_under(point);
         match mouse.kind {
             MouseEventKind::Down(_) if self.shows_help => self.shows_help = false,

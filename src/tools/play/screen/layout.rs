@@ -1,6 +1,8 @@
 //! Where things go in a window of a given size.
 
-use super::canvas::{Area, Point};
+use ratatui::layout::Constraint::Length;
+use ratatui::layout::{Position, Rect};
+
 use crate::rules::{Color, Square};
 use crate::tools::play::session::Session;
 use crate::tools::play::view::square_at;
@@ -24,90 +26,76 @@ const TILES: [Tile; 4] = [
 
 const BUTTONS: [&str; 8] = ["hint", "undo", "resign", "flip", "save", "new", "help", "quit"];
 const ANSWERS: [&str; 2] = ["no", "yes"];
-const GAP: usize = 2;
-const NARROWEST_PANEL: usize = 22;
-const WIDEST_PANEL: usize = 34;
-const LOWEST_PANEL: usize = 8;
+const GAP: u16 = 2;
+const NARROWEST_PANEL: u16 = 22;
+const WIDEST_PANEL: u16 = 34;
+const LOWEST_PANEL: u16 = 8;
 /// Below this height the panel has no room for buttons.
-const ROOMY_PANEL: usize = 14;
-
-impl Tile {
-    fn width(&self) -> usize {
-        self.shape[0].chars().count()
-    }
-
-    pub fn height(&self) -> usize {
-        self.shape.len()
-    }
-}
+const ROOMY_PANEL: u16 = 14;
 
 pub struct Layout {
     pub tile: &'static Tile,
     pub near_side: Color,
-    board: Area,
-    pub panel: Area,
-    labels: &'static [&'static str],
+    board: Rect,
+    /// The part above the buttons.
+    pub panel: Rect,
+    /// Commands to click. Each has a space on either side.
+    pub buttons: Vec<(Rect, &'static str)>,
 }
 
 impl Layout {
     /// The largest board that leaves room for the panel, beside it or else below.
-    pub fn fitting(window: Area, session: &Session) -> Option<Self> {
-        let (near_side, labels) = (session.near_side(), if session.is_asking() { &ANSWERS[..] } else { &BUTTONS });
+    pub fn fitting(window: Rect, session: &Session) -> Option<Self> {
         TILES.iter().find_map(|tile| {
-            let (width, height) = (8 * tile.width(), 8 * tile.height());
-            let spare_width = window.width.checked_sub(width)?;
-            let spare_height = window.height.checked_sub(height)?;
-            let (whole, panel) = if spare_width >= GAP + NARROWEST_PANEL {
-                let panel_width = WIDEST_PANEL.min(spare_width - GAP);
-                let whole = window.centre(width + GAP + panel_width, height.max(window.height.min(ROOMY_PANEL)));
-                (whole, Area { x: whole.x + width + GAP, width: panel_width, ..whole })
+            let (width, height) = (8 * tile.shape[0].chars().count() as u16, 8 * tile.shape.len() as u16);
+            let (spare_width, spare_height) = (window.width.checked_sub(width)?, window.height.checked_sub(height)?);
+            let (whole, mut panel) = if spare_width >= GAP + NARROWEST_PANEL {
+                let whole = window.centered(Length(width + GAP + WIDEST_PANEL), Length(height.max(ROOMY_PANEL)));
+                (whole, Rect { x: whole.x + width + GAP, width: whole.width - width - GAP, ..whole })
             } else if spare_height >= LOWEST_PANEL {
-                let panel_height = spare_height.min(ROOMY_PANEL);
-                let whole = window.centre(width, height + panel_height);
-                (whole, Area { y: whole.y + height, height: panel_height, ..whole })
+                let whole = window.centered(Length(width), Length(height + ROOMY_PANEL));
+                (whole, Rect { y: whole.y + height, height: whole.height - height, ..whole })
             } else {
                 return None;
             };
-            Some(Self { tile, near_side, board: Area { width, height, ..whole }, panel, labels })
+            let buttons = take_buttons(&mut panel, if session.is_asking() { &ANSWERS } else { &BUTTONS });
+            Some(Self { tile, near_side: session.near_side(), board: Rect { width, height, ..whole }, panel, buttons })
         })
     }
 
     /// All 64 places of the board, the dark ones with their square.
-    pub fn places(&self) -> impl Iterator<Item = (Area, Option<Square>)> {
-        let (width, height) = (self.tile.width(), self.tile.height());
+    pub fn places(&self) -> impl Iterator<Item = (Rect, Option<Square>)> {
+        let (width, height) = (self.board.width / 8, self.board.height / 8);
         (0..64).map(move |place: u8| {
             let (row, column) = (place / 8, place % 8);
-            let Point { x, y } = self.board.point(usize::from(column) * width, usize::from(row) * height);
-            (Area { x, y, width, height }, square_at(row, column, self.near_side))
+            let (x, y) = (self.board.x + u16::from(column) * width, self.board.y + u16::from(row) * height);
+            (Rect { x, y, width, height }, square_at(row, column, self.near_side))
         })
     }
 
-    pub fn square_under(&self, point: Point) -> Option<Square> {
+    pub fn square_under(&self, point: Position) -> Option<Square> {
         self.places().find(|(area, _)| area.contains(point))?.1
     }
 
-    /// Commands to click, in rows at the foot of the panel. Each has a space on either side.
-    pub fn buttons(&self) -> Vec<(Area, &'static str)> {
-        if self.panel.height < ROOMY_PANEL {
-            return Vec::new();
-        }
-        let (mut x, mut row) = (0, 0);
-        let placed = Vec::from_iter(self.labels.iter().map(|&name| {
-            let width = name.len() + 2;
-            if x + width > self.panel.width {
+    pub fn button_under(&self, point: Position) -> Option<&'static str> {
+        self.buttons.iter().find_map(|&(area, name)| area.contains(point).then_some(name))
+    }
+}
+
+/// Places buttons in rows at the foot of `panel`, and shortens it to leave a blank line above them.
+fn take_buttons(panel: &mut Rect, names: &[&'static str]) -> Vec<(Rect, &'static str)> {
+    let (mut buttons, mut x, mut row) = (Vec::new(), 0, 0);
+    if panel.height >= ROOMY_PANEL {
+        for &name in names {
+            let width = name.len() as u16 + 2;
+            if x + width > panel.width {
                 (x, row) = (0, row + 1);
             }
+            buttons.push((Rect::new(panel.x + x, row, width, 1), name));
             x += width + 1;
-            (x - width - 1, row, width, name)
-        }));
-        let top = self.panel.y + self.panel.height - row - 1;
-        placed
-            .into_iter()
-            .map(|(x, row, width, name)| (Area { x: self.panel.x + x, y: top + row, width, height: 1 }, name))
-            .collect()
+        }
+        panel.height -= row + 2;
+        buttons.iter_mut().for_each(|(area, _)| area.y += panel.bottom() + 1);
     }
-
-    pub fn button_under(&self, point: Point) -> Option<&'static str> {
-        self.buttons().into_iter().find_map(|(area, name)| area.contains(point).then_some(name))
-    }
+    buttons
 }

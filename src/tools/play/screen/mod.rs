@@ -1,7 +1,6 @@
 //! The full-screen board, for mouse and keys.
 
 mod board;
-mod canvas;
 mod controls;
 mod layout;
 mod panel;
@@ -12,11 +11,15 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::Result;
+use ratatui::Frame;
+use ratatui::layout::Constraint::Length;
+use ratatui::style::Color;
+use ratatui::text::Text;
+use ratatui::widgets::{Paragraph, Wrap};
 
 use super::command;
 use super::session::Session;
 use super::signals::is_interrupted;
-use canvas::{Canvas, Point, Style};
 use controls::{Controls, Request};
 use layout::Layout;
 use terminal::{Input, Terminal};
@@ -31,26 +34,29 @@ const HELP_KEYS: [&str; 5] = [
 
 pub fn run(session: &mut Session) -> Result<()> {
     let mut terminal = Terminal::open()?;
-    let mut controls = Controls::new();
+    let (mut controls, mut layout, mut is_stale) = (Controls::new(), None, true);
     while !is_interrupted() {
         if controls.has_shown_last_move()
             && let Some(reply) = session.hear_engine(Duration::ZERO)?
         {
             controls.show(reply);
+            is_stale = true;
         }
-        let mut canvas = terminal.blank_canvas();
-        let layout = Layout::fitting(canvas.area(), session);
-        draw(&mut canvas, layout.as_ref(), session, &controls);
-        terminal.show(canvas)?;
-
-        let request = match terminal.next_input()? {
-            Input::Event(event) => controls.handle(event, session, layout.as_ref()),
-            Input::Idle => None,
+        if std::mem::take(&mut is_stale) {
+            terminal.draw(|frame| {
+                layout = Layout::fitting(frame.area(), session);
+                draw(frame, layout.as_ref(), session, &controls);
+            })?;
+        }
+        let event = match terminal.next_input()? {
+            Input::Event(event) => event,
+            Input::Idle => continue,
             Input::HungUp => return Ok(()),
         };
-        match request {
+        is_stale = true;
+        match controls.handle(event, session, layout.as_ref()) {
             Some(Request::Quit) => break,
-            Some(Request::Redraw) => terminal.forget_picture(),
+            Some(Request::Redraw) => terminal.clear()?,
             Some(Request::Suspend) => terminal.suspend()?,
             None => {}
         }
@@ -62,33 +68,32 @@ pub fn run(session: &mut Session) -> Result<()> {
     Ok(())
 }
 
-fn draw(canvas: &mut Canvas, layout: Option<&Layout>, session: &Session, controls: &Controls) {
+fn draw(frame: &mut Frame, layout: Option<&Layout>, session: &Session, controls: &Controls) {
+    frame.set_cursor_position((0, 0));
     match layout {
-        _ if controls.shows_help => draw_help(canvas),
+        _ if controls.shows_help => draw_help(frame),
         Some(layout) => {
-            board::draw(canvas, layout, session.contest(), controls);
-            panel::draw(canvas, layout, session.contest(), controls);
+            board::draw(frame.buffer_mut(), layout, session.contest(), controls);
+            panel::draw(frame, layout, session.contest(), controls);
         }
         None => {
-            let area = canvas.area();
             let advice = "The window is too small for the board. Enlarge it, or press Ctrl-C and use --plain.";
-            for (y, line) in panel::wrap(advice, area.width).iter().enumerate() {
-                canvas.write(Point { x: 0, y }, line, Style::PLAIN);
-            }
+            frame.render_widget(Paragraph::new(advice).wrap(Wrap { trim: true }), frame.area());
         }
+    }
+    if !board::has_colour() {
+        frame.buffer_mut().content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
     }
 }
 
 /// In a low window the keys give way to the commands.
-fn draw_help(canvas: &mut Canvas) {
-    let mut lines: Vec<String> = HELP_KEYS.map(str::to_owned).into_iter().chain(command::help()).collect();
-    lines.extend([String::new(), "Commands may be shortened: h is hint.".to_owned(), "Any key goes back.".to_owned()]);
-    let area = canvas.area();
-    if lines.len() > area.height {
-        lines.drain(..HELP_KEYS.len());
+fn draw_help(frame: &mut Frame) {
+    let ending = ["", "Commands may be shortened: h is hint.", "Any key goes back."].map(str::to_owned);
+    let mut text = Text::from_iter(HELP_KEYS.map(str::to_owned).into_iter().chain(command::help()).chain(ending));
+    if text.height() > frame.area().height.into() {
+        text.lines.drain(..HELP_KEYS.len());
     }
-    let place = area.centre(lines.iter().map(String::len).max().unwrap_or(0), lines.len());
-    for (y, line) in lines.iter().enumerate() {
-        canvas.write(place.point(0, y), line, Style::PLAIN);
-    }
+    let area = frame.area().centered(Length(text.width() as u16), Length(text.height() as u16));
+    frame.render_widget(text, area);
+    frame.set_cursor_position((area.right().saturating_sub(1), area.bottom().saturating_sub(1)));
 }

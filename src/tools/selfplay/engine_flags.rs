@@ -12,7 +12,7 @@ use crate::search::Settings;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {
+pub struct EngineFlags {
     /// Play with this network instead of the built-in one
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
@@ -24,23 +24,24 @@ pub struct Args {
     endgame_path: Option<PathBuf>,
 }
 
-impl Args {
-    pub fn load(&self) -> Result<Equipment> {
+impl EngineFlags {
+    pub fn load(&self) -> Result<EngineFiles> {
         let network = Network::chosen(self.network.as_deref())?;
         let (databases, faults) = self.endgame_path.as_deref().map(Databases::open).unwrap_or_default();
         match faults.into_iter().next() {
             Some(fault) => Err(fault),
-            None => Ok(Equipment { network: (!self.material).then_some(network), databases }),
+            None => Ok(EngineFiles { network: (!self.material).then_some(network), databases }),
         }
     }
 }
 
-pub struct Equipment {
+/// What the flags name, once it is loaded.
+pub struct EngineFiles {
     network: Option<Arc<Network>>,
     databases: Databases,
 }
 
-impl Equipment {
+impl EngineFiles {
     pub fn settings(&self) -> Settings<'_> {
         Settings::new(self.network.as_deref().map_or(Evaluation::Material, Evaluation::Network), &self.databases)
     }

@@ -17,6 +17,7 @@ use crate::tools::append_file::AppendFile;
 use crate::tools::progress::Progress;
 use crate::tools::shard::Shard;
 use crate::tools::threads::Threads;
+use engine_flags::EngineFlags;
 use games_file::{GameId, Sample};
 use playout::Player;
 
@@ -43,12 +44,12 @@ pub struct Args {
     #[arg(long, default_value_t)]
     threads: Threads,
     #[command(flatten)]
-    equipment: engine_flags::Args,
+    engine: EngineFlags,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let equipment = args.equipment.load()?;
-    let settings = equipment.settings();
+    let files = args.engine.load()?;
+    let settings = files.settings();
 
     let (file, present) =
         games_file::open(&args.output).with_context(|| format!("cannot add games to {}", args.output.display()))?;

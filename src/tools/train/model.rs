@@ -106,78 +106,61 @@ impl Model {
 
     pub fn of(network: &Network) -> Self {
         let mut model = Self::zeroed(network.layout);
-        model.pair_with(&mut network.clone(), &mut |float, integer, unit| *float = integer.get() / unit as f32);
+        model.convert(&mut network.clone(), Conversion::ToFloats);
         model
     }
 
     pub fn quantised(&self) -> Network {
-        let mut network = Network {
-            layout: self.layout,
-            blocks: vec![network::Block::zeroed(); self.blocks.len()],
-            outputs: Zeroable::zeroed(),
-        };
-        self.clone().pair_with(&mut network, &mut |float, integer, unit| integer.set(*float * unit as f32));
+        let blocks = vec![network::Block::zeroed(); self.blocks.len()];
+        let mut network = Network { layout: self.layout, blocks, outputs: Zeroable::zeroed() };
+        self.clone().convert(&mut network, Conversion::ToIntegers);
         network
     }
 
-    /// Visits each weight with its quantised twin, and the integer that stands for 1.0 there.
-    fn pair_with(&mut self, network: &mut Network, visit: &mut dyn FnMut(&mut f32, &mut dyn Integer, i32)) {
-        fn each<I: Integer>(
-            floats: &mut [f32],
-            integers: &mut [I],
-            unit: i32,
-            visit: &mut dyn FnMut(&mut f32, &mut dyn Integer, i32),
-        ) {
-            floats.iter_mut().zip(integers).for_each(|(float, integer)| visit(float, integer, unit));
-        }
+    fn convert(&mut self, network: &mut Network, way: Conversion) {
         for (block, twin) in self.blocks.iter_mut().zip(&mut network.blocks) {
-            each(&mut block.bias, &mut twin.bias, ACCUMULATOR_UNIT, visit);
-            each(block.features.as_flattened_mut(), twin.features.as_flattened_mut(), ACCUMULATOR_UNIT, visit);
-            each(block.policy.as_flattened_mut(), twin.policy.as_flattened_mut(), POLICY_WEIGHT_UNIT, visit);
+            way.all(&mut block.bias, &mut twin.bias, ACCUMULATOR_UNIT);
+            way.all(block.features.as_flattened_mut(), twin.features.as_flattened_mut(), ACCUMULATOR_UNIT);
+            way.all(block.policy.as_flattened_mut(), twin.policy.as_flattened_mut(), POLICY_WEIGHT_UNIT);
             for (first, twin) in block.first.iter_mut().zip(&mut twin.first) {
                 for (index, weight) in first.as_flattened_mut().iter_mut().enumerate() {
                     let (output, input) = (index / ACTIVATIONS, index % ACTIVATIONS);
-                    visit(weight, &mut twin[input / 4][output][input % 4], FIRST_WEIGHT_UNIT);
+                    way.one(weight, &mut twin[input / 4][output][input % 4], FIRST_WEIGHT_UNIT);
                 }
             }
         }
         for (head, twin) in self.outputs.heads.iter_mut().zip(&mut network.outputs.heads) {
-            each(&mut head.first_bias, &mut twin.first_bias, HIDDEN_UNIT, visit);
-            each(&mut head.second_bias, &mut twin.second_bias, HIDDEN_UNIT * HEAD_WEIGHT_UNIT, visit);
-            each(&mut head.output, &mut twin.output, HEAD_WEIGHT_UNIT, visit);
+            way.all(&mut head.first_bias, &mut twin.first_bias, HIDDEN_UNIT);
+            way.all(&mut head.second_bias, &mut twin.second_bias, HIDDEN_UNIT * HEAD_WEIGHT_UNIT);
+            way.all(&mut head.output, &mut twin.output, HEAD_WEIGHT_UNIT);
             for (index, weight) in head.second.as_flattened_mut().iter_mut().enumerate() {
                 let (input, output) = (index / SECOND_HIDDEN, index % SECOND_HIDDEN);
-                visit(weight, &mut twin.second[input / 2][output][input % 2], HEAD_WEIGHT_UNIT);
+                way.one(weight, &mut twin.second[input / 2][output][input % 2], HEAD_WEIGHT_UNIT);
             }
         }
-        each(
-            &mut self.outputs.policy_bias,
-            &mut network.outputs.policy_bias,
-            ACTIVATION_UNIT * POLICY_WEIGHT_UNIT,
-            visit,
-        );
+        way.all(&mut self.outputs.policy_bias, &mut network.outputs.policy_bias, ACTIVATION_UNIT * POLICY_WEIGHT_UNIT);
     }
 }
 
-trait Integer {
-    fn get(&self) -> f32;
-    fn set(&mut self, value: f32);
+#[derive(Clone, Copy)]
+enum Conversion {
+    ToFloats,
+    ToIntegers,
 }
 
-macro_rules! integers {
-    ($($integer:ty),+) => {$(
-        impl Integer for $integer {
-            fn get(&self) -> f32 {
-                *self as f32
-            }
-
-            fn set(&mut self, value: f32) {
-                *self = value.round() as Self;
-            }
+impl Conversion {
+    /// `unit` is the integer that stands for 1.0. A weight that [`Model::clip`] has seen fits its integer.
+    fn one<I: Copy + Into<i32> + TryFrom<i32>>(self, float: &mut f32, integer: &mut I, unit: i32) {
+        match self {
+            Self::ToFloats => *float = (*integer).into() as f32 / unit as f32,
+            Self::ToIntegers => *integer = I::try_from((*float * unit as f32).round() as i32).unwrap_or(*integer),
         }
-    )+};
+    }
+
+    fn all<I: Copy + Into<i32> + TryFrom<i32>>(self, floats: &mut [f32], integers: &mut [I], unit: i32) {
+        floats.iter_mut().zip(integers).for_each(|(float, integer)| self.one(float, integer, unit));
+    }
 }
-integers!(i8, i16, i32);
 
 #[cfg(test)]
 mod tests {

@@ -15,7 +15,7 @@ use crate::eval::Evaluation;
 use crate::eval::network::Network;
 use crate::search::{Settings, Tuning};
 use crate::tools::progress::Progress;
-use crate::tools::selfplay::engine_flags;
+use crate::tools::selfplay::engine_flags::EngineFlags;
 use crate::tools::statistics::{Elo, Pairs, Sprt};
 use crate::tools::threads::Threads;
 use duel::play_pair;
@@ -59,7 +59,7 @@ pub struct Args {
     #[arg(long, default_value_t)]
     threads: Threads,
     #[command(flatten)]
-    equipment: engine_flags::Args,
+    engine: EngineFlags,
 }
 
 /// The index of a number, and its value.
@@ -71,9 +71,9 @@ fn parse_setting(text: &str) -> Result<(usize, i16)> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let equipment = args.equipment.load()?;
+    let files = args.engine.load()?;
     let pool = args.threads.pool()?;
-    let result = pool.install(|| if args.test { test } else { tune }(&args, equipment.settings()))?;
+    let result = pool.install(|| if args.test { test } else { tune }(&args, files.settings()))?;
     Ok(writeln!(io::stdout(), "{result}")?)
 }
 

@@ -31,7 +31,7 @@ pub struct Example {
     pub position: Position,
     pub value: f32,
     pub best_slot: u8,
-    is_held_out: bool,
+    pub is_held_out: bool,
 }
 
 pub struct Dataset {

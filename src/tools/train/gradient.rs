@@ -266,8 +266,53 @@ fn bits(mut set: u64) -> impl Iterator<Item = usize> {
 mod tests {
     use super::*;
     use crate::cpu::Portable;
-    use crate::eval::network::{Accumulators, Network, PRIOR_UNIT};
+    use crate::eval::network::{Accumulators, Layout, Network, PRIOR_UNIT};
     use crate::rules::Rules;
+
+    /// The loss whose gradient `backward` claims to give. The doubt aims at `value_error`, and does not move it.
+    fn loss(pass: &mut Pass, model: &Model, example: &Example, value_error: f64) -> f64 {
+        pass.forward(model, example);
+        let logit = f64::from(pass.evaluation) / f64::from(VALUE_SCALE);
+        let best = pass.steps.iter().find(|(slot, _)| *slot == usize::from(example.best_slot)).unwrap().1;
+        let doublings = f64::from(pass.linear_output(model, DOUBT_SLOT));
+        let doubt = doublings + value_error / f64::from(USUAL_ERROR) * (-doublings).exp2() / 2_f64.ln();
+        logit.cosh().ln() - f64::from(example.value) * logit - f64::from(POLICY_SHARE) * f64::from(best).ln()
+            + f64::from(DOUBT_SHARE) * doubt
+    }
+
+    #[test]
+    fn the_gradient_agrees_with_finite_differences() {
+        const STEP: f32 = 1.0 / 256.0;
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut model = Model::random(Layout { width: 2, is_split: true }, &mut random);
+        model.blocks.iter_mut().for_each(|block| block.policy.as_flattened_mut().fill_with(|| random.f32() - 0.5));
+        let position: Position = "B:W18,23,K6,30,31:B1,3,K20,11,12".parse().unwrap();
+        let best_slot = step_slot(Color::Black, position.moves(Rules::STANDARD)[1]) as u8;
+        let example = Example { position, value: 0.4, best_slot, is_held_out: false };
+        let (mut pass, mut gradient) = (Pass::new(&model), Model::zeroed(model.layout));
+        pass.forward(&model, &example);
+        pass.backward(&model, &example, &mut gradient);
+        let value = example.value + pass.value_error;
+        let value_error = f64::from(pass.value_error.abs() / (1.0 - value * value) + USUAL_ERROR / 8.0);
+        let middle = loss(&mut pass, &model, &example, value_error);
+
+        let mut steep = 0;
+        for (part, slopes) in gradient.numbers().into_iter().enumerate() {
+            for (index, &slope) in slopes.iter().enumerate().filter(|&(index, &slope)| slope != 0.0 || index % 7 == 0) {
+                let weight = model.numbers()[part][index];
+                let [left, right] = [-STEP, STEP].map(|step| {
+                    model.numbers_mut()[part][index] = weight + step;
+                    ((loss(&mut pass, &model, &example, value_error) - middle) / f64::from(step)) as f32
+                });
+                model.numbers_mut()[part][index] = weight;
+                // At the kink of a clipped unit the two sides differ, and the slope is that of one.
+                let between = left.min(right) - 1e-5..left.max(right) + 1e-5;
+                assert!(between.contains(&slope), "weight {index} of part {part}: {slope} against {left}, {right}");
+                steep += usize::from(slope.abs() > 1e-3);
+            }
+        }
+        assert!(steep > 1000, "{steep}");
+    }
 
     #[test]
     fn the_model_computes_what_the_engine_does() {

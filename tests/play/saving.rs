@@ -24,6 +24,16 @@ fn a_game_saved_by_the_first_release_goes_on_in_its_file() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_file_name_cannot_steer_the_terminal() {
+    let folder = Folder::new();
+    let output = folder.play("", "11-15\nsave no/\x1b[2J\nsave \x1b[2J\nnew\nsave \x1b[2J\nsave \x1b[3J\n").success();
+    assert_says(&output, &["cannot write", "Saved as", "The last game is in", "exists already", "--resume"]);
+    assert!(!output.contains('\x1b'), "{output}");
+    assert_eq!(folder.names(), ["\x1b[2J", "\x1b[3J"]);
+}
+
+#[test]
 fn no_other_file_is_overwritten() {
     let folder = Folder::new();
     folder.write("notes.txt", "mine");

@@ -11,6 +11,7 @@ use super::command;
 use super::session::{Reply, Session};
 use super::signals::{TICK, is_interrupted};
 use super::view::{letter, square_at, tally};
+use crate::notation::Printable;
 use crate::rules::Color;
 
 const MAX_LINE_BYTES: usize = 4096;
@@ -34,7 +35,7 @@ pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
                 out.flush()?;
             }
             let Some(line) = next_line(&lines)? else { break };
-            obey(session, &line).unwrap_or_else(|error| Some(Reply::Said(format!("{error:#}"))))
+            obey(session, &line).unwrap_or_else(|error| Some(Reply::Said(format!("{:#}", Printable(error)))))
         };
         if let Some(reply) = reply
             && show(out, session, reply)?.is_break()

@@ -11,6 +11,7 @@ use super::contest::{Contest, Level};
 use super::opponent::{Opponent, Thought};
 use super::saving::Archive;
 use super::view::alternatives;
+use crate::notation::Printable;
 use crate::rules::{Color, Move, Route};
 
 pub struct Session {
@@ -108,7 +109,7 @@ impl Session {
                 let Some(path) = self.archive.path().map(Path::to_string_lossy) else { return Ok(()) };
                 let (purpose, command) =
                     if self.contest.is_over() { ("review it", "analyse") } else { ("go on", "play --resume") };
-                let quoted = shlex::try_quote(&path)?;
+                let quoted = Printable(shlex::try_quote(&path)?);
                 writeln!(out, "The game is saved. To {purpose}: crownhead {command} {quoted}")?;
             }
             Err(error) => {
@@ -167,7 +168,7 @@ impl Session {
             }
             Command::New(side) => self.start_anew(side)?,
             Command::Save(path) => {
-                Reply::Said(format!("Saved as {}", self.archive.save(contest, path.as_deref())?.display()))
+                Reply::Said(format!("Saved as {}", Printable(self.archive.save(contest, path.as_deref())?.display())))
             }
             Command::Help => Reply::Help,
             Command::Quit => Reply::Quit,
@@ -184,7 +185,7 @@ impl Session {
 
     fn start_anew(&mut self, side: Option<Color>) -> Result<Reply> {
         let unfiled = self.keep_game().context("this game must be saved first; try save FILE")?;
-        let filed = self.archive.path().map(|path| format!("The last game is in {}\n", path.display()));
+        let filed = self.archive.path().map(|path| format!("The last game is in {}\n", Printable(path.display())));
         self.archive = Archive::default();
         self.contest = self.contest.rematch(side.unwrap_or(self.contest.player));
         let last_game = unfiled.or(filed).unwrap_or_default();
@@ -194,7 +195,7 @@ impl Session {
     /// Saves after a change, so that not even a kill loses it. If that fails, `reply` says so and play goes on.
     fn saved(&mut self, mut reply: Reply) -> Reply {
         if let (Err(error), Reply::Changed(text) | Reply::Said(text)) = (self.keep_game(), &mut reply) {
-            *text += &format!("\nThe game is not saved: {error:#}");
+            *text += &format!("\nThe game is not saved: {:#}", Printable(error));
         }
         reply
     }

@@ -13,6 +13,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
+use crate::notation::Printable;
 use crate::tools::append_file::AppendFile;
 use crate::tools::progress::Progress;
 use crate::tools::shard::Shard;
@@ -74,7 +75,7 @@ pub fn run(args: Args) -> Result<()> {
         scope.spawn_broadcast(move |_, _| _ = play(&finished).map_err(|error| finished.send(Err(error))));
         save(games, file, Progress::new(total, kept))
     })?;
-    let (played, output) = (total - kept, args.output.display());
+    let (played, output) = (total - kept, Printable(args.output.display()));
     Ok(writeln!(
         io::stdout(),
         "{played} games with {positions} positions added to {output}; {kept} were there already"

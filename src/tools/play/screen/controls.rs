@@ -8,6 +8,7 @@ use ratatui::layout::Position;
 
 use super::layout::Layout;
 use super::selection::Selection;
+use crate::notation::Printable;
 use crate::rules::{Color, Square};
 use crate::tools::play::command::Command;
 use crate::tools::play::contest::Contest;
@@ -91,7 +92,7 @@ impl Controls {
             _ => Ok(None),
         };
         handled.unwrap_or_else(|error| {
-            (self.message, self.is_refusal) = (format!("{error:#}"), true);
+            (self.message, self.is_refusal) = (format!("{:#}", Printable(error)), true);
             None
         })
     }

@@ -1,20 +1,18 @@
 //! The game as plain lines, for pipes, dumb terminals and screen readers.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::command;
 use super::session::{Reply, Session};
 use super::signals::{TICK, is_interrupted};
 use super::view::{letter, square_at, tally};
-use crate::notation::Printable;
+use crate::notation::{Line, Lines, Printable};
 use crate::rules::Color;
-
-const MAX_LINE_BYTES: usize = 4096;
 
 /// Each line waits for the engine's answer to the one before, so that a script plays the same game every time.
 pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
@@ -47,9 +45,8 @@ pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
     Ok(if has_prompt { writeln!(out) } else { Ok(()) }?)
 }
 
-fn obey(session: &mut Session, line: &[u8]) -> Result<Option<Reply>> {
-    ensure!(line.len() <= MAX_LINE_BYTES, "the line is longer than {MAX_LINE_BYTES} bytes");
-    let text = str::from_utf8(line).context("the line is not UTF-8")?.trim_start_matches('\u{feff}').trim();
+fn obey(session: &mut Session, line: &Line) -> Result<Option<Reply>> {
+    let text = line.text()?;
     if text.is_empty() { Ok(None) } else { session.obey(session.read(text)?).map(Some) }
 }
 
@@ -86,7 +83,7 @@ fn show_board(out: &mut impl Write, session: &Session) -> io::Result<()> {
 }
 
 /// `None` at the end of input, or on a signal.
-fn next_line(lines: &Receiver<io::Result<Vec<u8>>>) -> Result<Option<Vec<u8>>> {
+fn next_line(lines: &Receiver<io::Result<Line>>) -> Result<Option<Line>> {
     loop {
         match lines.recv_timeout(TICK) {
             Ok(line) => return line.map(Some).context("cannot read standard input"),
@@ -96,18 +93,10 @@ fn next_line(lines: &Receiver<io::Result<Vec<u8>>>) -> Result<Option<Vec<u8>>> {
     }
 }
 
-/// Reads on a thread, because a signal does not end a blocked read. A long line is cut just past the limit.
-fn read_lines() -> Result<Receiver<io::Result<Vec<u8>>>> {
-    let read_line = || -> io::Result<Option<Vec<u8>>> {
-        let (mut input, mut line) = (io::stdin().lock(), Vec::new());
-        input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
-        if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
-            input.skip_until(b'\n')?;
-        }
-        Ok(Some(line).filter(|line| !line.is_empty()))
-    };
+/// Reads on a thread, because a signal does not end a blocked read.
+fn read_lines() -> Result<Receiver<io::Result<Line>>> {
     let (sender, lines) = mpsc::sync_channel(0);
-    let read = move || std::iter::from_fn(|| read_line().transpose()).try_for_each(|line| sender.send(line)).ok();
+    let read = move || Lines::new(io::stdin().lock()).try_for_each(|line| sender.send(line)).ok();
     thread::Builder::new().spawn(read).context("cannot start a thread")?;
     Ok(lines)
 }

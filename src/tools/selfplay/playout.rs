@@ -7,7 +7,7 @@ use super::games_file::{GameId, MAX_SAMPLES, Sample};
 use crate::endgame::{BUILT_IN_PIECES, Value};
 use crate::eval::network::step_slot;
 use crate::rules::{Bitboard, Color, Game, Move, Piece, Position, Rank, Rules, Square};
-use crate::search::{Control, Limits, Line, Searcher, Settings};
+use crate::search::{Bound, Control, Limits, Searcher, Settings, Variation};
 
 /// A game with this many plies of no progress is taken as drawn.
 pub const STALL_PLIES: usize = 24;
@@ -61,6 +61,10 @@ impl<'a> Player<'a> {
                 continue;
             }
             let Some(best) = self.search(&game, self.nodes, None) else { break };
+            if best.bound != Bound::Exact {
+                game.play(best.moves[0])?;
+                continue;
+            }
             let stray = self.stray_move(&game, &best, &mut random);
             samples.push(Sample {
                 position,
@@ -129,17 +133,17 @@ impl<'a> Player<'a> {
     }
 
     /// Now and then, a move that is worse than `best` but plausible; play is too narrow without them.
-    fn stray_move(&mut self, game: &Game, best: &Line, random: &mut Rng) -> Option<Move> {
+    fn stray_move(&mut self, game: &Game, best: &Variation, random: &mut Rng) -> Option<Move> {
         if random.u32(..STRAY_INTERVAL) != 0 {
             return None;
         }
         let other = random.choice(game.legal_moves()).filter(|&mv| mv != best.moves[0])?;
-        let line = self.search(game, self.nodes / 8, Some(other))?;
+        let line = self.search(game, self.nodes / 8, Some(other)).filter(|line| line.bound != Bound::Upper)?;
         let is_plausible = line.score.evaluation() >= best.score.evaluation() - random.i32(0..=MAX_STRAY_LOSS);
         (is_plausible && !best.score.is_proven()).then_some(other)
     }
 
-    fn search(&mut self, game: &Game, nodes: u64, only_move: Option<Move>) -> Option<Line> {
+    fn search(&mut self, game: &Game, nodes: u64, only_move: Option<Move>) -> Option<Variation> {
         let mut settings = self.settings;
         if settings.databases.probe(&game.position()) == Some(Value::Draw) {
             // The sample gets its result from the database anyway. Play without it makes the
@@ -149,7 +153,7 @@ impl<'a> Player<'a> {
         let limits =
             Limits { nodes: Some(nodes.saturating_mul(8)), only_moves: Vec::from_iter(only_move), ..Limits::default() };
         let control = Control::new();
-        let report = self.searcher.search(game, &settings, &limits, &control, &mut |report| {
+        let report = self.searcher.think(game, &settings, &limits, &control, &mut |report| {
             if report.nodes >= nodes {
                 control.stop();
             }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use crate::endgame::Value;
 use crate::rules::{Color, Game};
-use crate::search::{Control, Limits, Searcher, Settings};
+use crate::search::{Bound, Control, Limits, Searcher, Settings};
 use crate::tools::selfplay::playout::{Player, STALL_PLIES, table_megabytes};
 
 /// A side that the other scores this far behind has lost.
@@ -36,11 +36,11 @@ fn play_game(mut game: Game, sides: [Settings; 2], nodes: u64) -> Result<Option<
             None if moves.len() == 1 => game.play(moves[0])?,
             None => {
                 let side = turn as usize;
-                let report = searchers[side].search(&game, &sides[side], &limits, &Control::new(), &mut |_| ());
-                if report.lines[0].score.centi() >= RESIGNING_SCORE {
+                let best = &searchers[side].think(&game, &sides[side], &limits, &Control::new(), &mut |_| ()).lines[0];
+                if best.score.centi() >= RESIGNING_SCORE && best.bound != Bound::Upper {
                     return Ok(Some(turn));
                 }
-                game.play(report.lines[0].moves[0])?;
+                game.play(best.moves[0])?;
             }
         }
     }

@@ -50,7 +50,7 @@ fn refusals_are_explained() {
 #[test]
 fn bad_lines_do_not_end_the_game() {
     let input = [&b"\xff\xfe\n"[..], &vec![b'1'; 2 << 20], b"\n\x1b[2J\n11-15"].concat();
-    assert_says(&play("", input), &["not UTF-8", "too long", "neither a move", "Black plays 11-15"]);
+    assert_says(&play("", input), &["not UTF-8", "longer than", "neither a move", "Black plays 11-15"]);
 }
 
 #[test]

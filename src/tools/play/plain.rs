@@ -46,7 +46,8 @@ pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
 }
 
 fn obey(session: &mut Session, line: &Line) -> Result<Option<Reply>> {
-    let text = line.text()?;
+    // The reader's own message would quote what is not ASCII.
+    let text = line.text().ok().context("the line is not UTF-8, or is longer than 1 MiB")?;
     if text.is_empty() { Ok(None) } else { session.obey(session.read(text)?).map(Some) }
 }
 

@@ -19,7 +19,7 @@ use ratatui::widgets::{Paragraph, Wrap};
 
 use super::command;
 use super::session::Session;
-use super::signals::is_interrupted;
+use super::signals::{TICK, is_interrupted};
 use controls::{Controls, Request};
 use layout::Layout;
 use terminal::{Input, Terminal};
@@ -34,7 +34,7 @@ const HELP_KEYS: [&str; 5] = [
 
 pub fn run(session: &mut Session) -> Result<()> {
     let mut terminal = Terminal::open()?;
-    let (mut controls, mut layout, mut is_stale) = (Controls::new(), None, true);
+    let (mut controls, mut is_stale) = (Controls::new(), true);
     while !is_interrupted() {
         if controls.has_shown_last_move()
             && let Some(reply) = session.hear_engine(Duration::ZERO)?
@@ -42,16 +42,16 @@ pub fn run(session: &mut Session) -> Result<()> {
             controls.show(reply);
             is_stale = true;
         }
-        if std::mem::take(&mut is_stale) {
-            terminal.draw(|frame| {
-                layout = Layout::fitting(frame.area(), session);
-                draw(frame, layout.as_ref(), session, &controls);
-            })?;
-        }
-        let event = match terminal.next_input()? {
+        let layout = Layout::fitting(terminal.area(), session);
+        let event = match terminal.next_input(if is_stale { Duration::ZERO } else { TICK })? {
             Input::Event(event) => event,
-            Input::Idle => continue,
             Input::HungUp => return Ok(()),
+            Input::Idle => {
+                if std::mem::take(&mut is_stale) {
+                    terminal.draw(|frame| draw(frame, layout.as_ref(), session, &controls))?;
+                }
+                continue;
+            }
         };
         is_stale = true;
         match controls.handle(event, session, layout.as_ref()) {

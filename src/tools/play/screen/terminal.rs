@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 use std::{iter, panic, thread};
 
 use anyhow::{Context, Result};
@@ -11,8 +12,6 @@ use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWra
 use crossterm::{execute, queue};
 use ratatui::layout::Rect;
 use ratatui::{DefaultTerminal, Frame, TerminalOptions, Viewport};
-
-use crate::tools::play::signals::TICK;
 
 /// For a terminal that does not tell its size.
 const USUAL_SIZE: (u16, u16) = (80, 24);
@@ -31,7 +30,7 @@ pub enum Input {
 
 impl Terminal {
     pub fn open() -> Result<Self> {
-        let (sender, events) = mpsc::sync_channel(0);
+        let (sender, events) = mpsc::channel();
         let screen = take_over().inspect_err(|_| give_back()).context("cannot set up the terminal; try --plain")?;
         let terminal = Self { screen, events };
         // On a thread, because the read does not return once the terminal has hung up.
@@ -40,9 +39,12 @@ impl Terminal {
         Ok(terminal)
     }
 
-    /// Waits for one tick at most.
-    pub fn next_input(&mut self) -> Result<Input> {
-        match self.events.recv_timeout(TICK) {
+    pub fn area(&mut self) -> Rect {
+        self.screen.get_frame().area()
+    }
+
+    pub fn next_input(&mut self, patience: Duration) -> Result<Input> {
+        match self.events.recv_timeout(patience) {
             _ if !io::stdin().is_terminal() => Ok(Input::HungUp),
             Ok(event) => event.map(Input::Event).context("cannot read the terminal"),
             Err(RecvTimeoutError::Timeout) => Ok(Input::Idle),

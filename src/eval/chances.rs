@@ -1,0 +1,89 @@
+//! The chances of a win, a draw and a loss that a score stands for, in the engine's games against itself.
+
+use std::fmt;
+
+use super::MAX_EVAL;
+use crate::rules::Position;
+
+const CERTAIN: u32 = 1000;
+
+/// For the side to move, in thousandths that sum to 1000. It is written `120 850 30`, as in UCI.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Chances {
+    /// The chance to win.
+    pub win: u32,
+    /// The chance to draw.
+    pub draw: u32,
+    /// The chance to lose.
+    pub loss: u32,
+}
+
+impl Chances {
+    /// Those of a position that is known to be drawn.
+    pub const DRAW: Self = Self { win: 0, draw: CERTAIN, loss: 0 };
+
+    /// Those of a score of `centi` hundredths of a man in `position`. Only a proven result is certain.
+    pub fn new(centi: i32, position: &Position) -> Self {
+        let thousandths = |centi: i32| {
+            let chance = Model::FITTED.win(centi.into(), position.occupied().count());
+            if centi > MAX_EVAL { CERTAIN } else { ((chance * f64::from(CERTAIN)).round() as u32).min(CERTAIN - 1) }
+        };
+        let (win, loss) = (thousandths(centi), thousandths(centi.saturating_neg()));
+        Self { win, draw: CERTAIN - win - loss, loss }
+    }
+
+    /// The points to expect, from 0 to 1, with half a point for a draw.
+    pub fn expected_points(self) -> f64 {
+        f64::from(2 * self.win + self.draw) / f64::from(2 * CERTAIN)
+    }
+}
+
+impl fmt::Display for Chances {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.win, self.draw, self.loss)
+    }
+}
+
+/// The chance to win is a logistic curve of `asinh(score / knee)`, and the chance to lose is its mirror image.
+///
+/// A pair of numbers is for 4 pieces on the board and for 24, and is interpolated between them.
+#[derive(Clone, Copy, Debug)]
+pub struct Model {
+    /// The score that wins half of its games.
+    pub midpoint: [f64; 2],
+    /// The score beyond which the odds of a win grow as a power of it, and no longer exponentially.
+    pub knee: [f64; 2],
+    /// That power.
+    pub power: f64,
+}
+
+impl Model {
+    /// As `crownhead tune --chances` prints it. A new network needs a new fit.
+    pub const FITTED: Self = Self { midpoint: [41.25, 22.42], knee: [4.88, 28.81], power: 2.01 };
+
+    pub fn win(&self, centi: f64, pieces: u32) -> f64 {
+        let share = f64::from(pieces.clamp(4, 24) - 4) / 20.0;
+        let [midpoint, knee] = [self.midpoint, self.knee].map(|[few, many]| few + share * (many - few));
+        1.0 / (1.0 + (self.power * ((midpoint / knee).asinh() - (centi / knee).asinh())).exp())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chances_rise_with_the_score_and_only_a_proof_is_certain() {
+        for fen in ["B:WK1:BK32", "B:W21-26:B1-6", "B:W21-32:B1-12"] {
+            let chances = |centi| Chances::new(centi, &fen.parse().unwrap());
+            for centi in -MAX_EVAL..=MAX_EVAL {
+                let Chances { win, draw, loss } = chances(centi);
+                assert!(win.max(loss) < CERTAIN && win + draw + loss == CERTAIN, "{fen} {centi}");
+                assert!(win <= chances(centi + 1).win && loss == chances(-centi).win, "{fen} {centi}");
+            }
+            assert_eq!([7600, i32::MIN].map(|centi| chances(centi).to_string()), ["1000 0 0", "0 0 1000"]);
+            assert_eq!([-7600, 0, 7600].map(|centi| chances(centi).expected_points()), [0.0, 0.5, 1.0]);
+        }
+    }
+}

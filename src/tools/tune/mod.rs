@@ -140,7 +140,7 @@ fn settings_text(values: &Values) -> String {
 
 /// The result of a test so far.
 fn result_text(pairs: Pairs, sprt: Option<Sprt>) -> String {
-    let Elo { estimate, low, high } = Elo::new(pairs.score(), pairs);
+    let Elo { estimate, low, high } = Elo::of_pairs(pairs);
     let test = sprt.map(|sprt| format!("; SPRT {}", sprt.standing(pairs))).unwrap_or_default();
     format!("{estimate:+.1} Elo ({low:+.1}, {high:+.1}) in {} pairs{test}", pairs.count())
 }

@@ -51,6 +51,12 @@ pub fn serve(start: Start) -> Result<()> {
     if start == Start::Detect && io::stdin().is_terminal() {
         say!("{NAME} {VERSION}, an English draughts engine. Type help for the commands, quit to leave.");
     }
+    // Under a cap on memory, the 64 MB that glibc reserves for each thread can leave none for the others.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only sets a limit of the allocator, and no other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
     output::exit_when_closed();
     let mut lines = Lines::new(BufReader::new(io::stdin()));
     let Some(first) = lines.next() else { return Ok(()) };

@@ -26,6 +26,7 @@ pub use kernels::Kernels;
 pub use layout::Layout;
 
 use crate::container::Format;
+use crate::notation::Printable;
 
 /// Accumulators in a block; the network's width is a multiple of this.
 pub const BLOCK_WIDTH: usize = 128;
@@ -115,7 +116,7 @@ impl Network {
                 .read_to_end(&mut bytes)?;
             Self::from_bytes(&bytes)
         };
-        read().with_context(|| format!("cannot load the network {}", path.display()))
+        read().with_context(|| format!("cannot load the network {}", Printable(path.display())))
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {

@@ -30,7 +30,7 @@ pub fn run(
     on_search: &mut dyn FnMut(&Position, &Report) -> Result<()>,
 ) -> Result<Report> {
     let mut engine = Engine::new();
-    engine.set_option("Threads", &threads.to_string())?;
+    engine.configure(|options| options.threads = threads.get())?;
     let limits = Limits { depth: Some(depth), ..Limits::default() };
     let mut total = Report::default();
     for fen in POSITIONS {

@@ -1,68 +1,114 @@
-//! The engine: options in, moves out. Every protocol and tool is a client of [`Engine`].
+//! The engine: options in, moves out. The protocols, `play` and `analyse` are clients of [`Engine`].
 //!
 //! ```
-//! use crownhead::engine::{Control, Engine, Limits};
+//! use crownhead::engine::{Bound, Control, Engine, Goal, Limits};
 //! use crownhead::rules::{Game, Rules};
 //!
-//! let game = Game::new("B:WK2:BK1,K14".parse()?, Rules::STANDARD);
 //! let mut engine = Engine::new();
-//! engine.set_option("Hash", "16")?;
+//! engine.configure(|options| options.hash = 16)?;
+//! let game = Game::new("B:WK2:BK1,K14".parse()?, Rules::STANDARD);
 //! let limits = Limits { depth: Some(12), ..Limits::default() };
-//! let report = engine.search(&game, &limits, &Control::new(), &mut |_progress| ());
-//! assert_eq!(game.position().route(report.best_move().unwrap()).to_string(), "14-18");
-//! assert_eq!(report.lines[0].score.mate_in_plies(), Some(7));
+//! // A clone of the control can stop the search from another thread.
+//! let control = Control::new();
+//! let analysis = engine.think(&game, Goal::Play, &limits, &control, |so_far| println!("depth {}", so_far.depth));
+//! let best = &analysis.lines[0];
+//! assert_eq!(game.position().route(best.moves[0]).to_string(), "14-18");
+//! assert_eq!((best.score.mate_in_plies(), best.bound), (Some(7), Bound::Exact));
 //! # anyhow::Ok(())
 //! ```
 
 pub(crate) mod bench;
-mod config;
 mod level;
+mod option_kind;
 mod options;
 
-use anyhow::Result;
+use std::sync::Arc;
 
 pub use crate::search::{Analysis, Bound, Clock, Control, Goal, Limits, Line, Report, Score, Variation};
-pub use options::{OPTIONS, OptionKind, OptionSpec};
+pub use option_kind::{Eval, OptionKind, Search};
+pub use options::{OPTIONS, OptionError, OptionSpec, Options};
 
 use crate::cpu::with_best_cpu;
-use crate::eval::Evaluator;
+use crate::endgame::Databases;
+use crate::eval::network::Network;
+use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Game, Position, Rules};
-use crate::search::{Settings, textbook};
-use config::Config;
-use options::Value;
+use crate::search::textbook::{Algorithm, passes};
+use crate::search::{Searcher, Settings};
+use level::Handicap;
 
 /// A player: its options, and what it remembers from earlier searches.
 pub struct Engine {
-    config: Config,
-    /// The current value of each of `OPTIONS`.
-    values: Vec<Value>,
+    options: Options,
+    searcher: Searcher,
+    network: Arc<Network>,
+    databases: Databases,
 }
 
 impl Engine {
     /// An engine with every option at its default.
     pub fn new() -> Self {
-        Self { config: Config::new(), values: OPTIONS.iter().map(OptionSpec::default_value).collect() }
+        let (options, databases) = (Options::default(), Databases::default());
+        Self { searcher: Searcher::deferred(options.hash), options, network: Network::built_in(), databases }
     }
 
-    /// Sets one of [`OPTIONS`]; the name and the value may be in any letter case.
+    /// The current options.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Changes options: all of them or, after any error but [`OptionError::Databases`], none.
+    pub fn configure(&mut self, change: impl FnOnce(&mut Options)) -> Result<(), OptionError> {
+        let mut options = self.options.clone();
+        change(&mut options);
+        OPTIONS.iter().try_for_each(|spec| spec.check(&(spec.write)(&options)))?;
+        let is_changed = |spec: &&OptionSpec| (spec.write)(&options) != (spec.write)(&self.options);
+        let changed: Vec<&str> = OPTIONS.iter().filter(is_changed).map(|spec| spec.name).collect();
+        self.adopt(options, &changed)
+    }
+
+    /// Sets one of [`OPTIONS`] from text, in any letter case. A file or folder is read again even if it is the same.
     ///
-    /// After an error the option is as it was, except that `EndgamePath` keeps the folder's sound files.
-    pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        let index = options::index_of(name)?;
-        let value = OPTIONS[index].parse(value)?;
-        let warning = (OPTIONS[index].apply)(&mut self.config, &value)?;
-        self.values[index] = value;
-        warning.map_or(Ok(()), Err)
+    /// The error holds an [`OptionError`]. After it the option is as it was, except that `EndgamePath` keeps the
+    /// folder's sound files.
+    pub fn set_option(&mut self, name: &str, value: &str) -> anyhow::Result<()> {
+        let (spec, mut options) = (OptionSpec::named(name)?, self.options.clone());
+        spec.check(value.trim())?;
+        (spec.read)(&mut options, value.trim());
+        Ok(self.adopt(options, &[spec.name])?)
     }
 
-    /// The current value of one of [`OPTIONS`].
+    /// Takes `options`, and makes anew what depends on those that are `named`.
+    fn adopt(&mut self, options: Options, named: &[&str]) -> Result<(), OptionError> {
+        let has = |name| named.contains(&name);
+        let searcher = has("Hash").then(|| Searcher::new(options.hash)).transpose().map_err(OptionError::Memory)?;
+        if has("EvalFile") {
+            self.network = Network::chosen(options.eval_file.as_deref()).map_err(OptionError::Network)?;
+        }
+        let mut faults = Vec::new();
+        if has("EndgamePath") {
+            (self.databases, faults) = options.endgame_path.as_deref().map(Databases::open).unwrap_or_default();
+        }
+        if let Some(searcher) = searcher {
+            self.searcher = searcher;
+        } else if ["Eval", "EvalFile", "EndgamePieces", "EndgamePath"].into_iter().any(has) {
+            // The remembered scores were made of something else.
+            self.searcher.clear();
+        }
+        self.options = options;
+        let faults: Vec<String> = faults.iter().map(|fault| format!("{fault:#}")).collect();
+        if faults.is_empty() { Ok(()) } else { Err(OptionError::Databases(faults)) }
+    }
+
+    /// The current value of one of [`OPTIONS`], as text.
     pub fn option(&self, name: &str) -> Option<String> {
-        Some(self.values[options::index_of(name).ok()?].to_string())
+        OptionSpec::named(name).ok().map(|spec| (spec.write)(&self.options))
     }
 
     /// The rules that the house-rule options ask for. A search obeys those of its game.
     pub fn rules(&self) -> Rules {
-        self.config.rules
+        let Options { forced_capture, regicide, count_wins, .. } = self.options;
+        Rules { forced_capture, regicide, count_wins }
     }
 
     /// Forgets every earlier search, so that results repeat, and keeps the options.
@@ -70,24 +116,24 @@ impl Engine {
     /// This takes time in proportion to `Hash`. Play is as sound without it: no remembered score
     /// rests on another game's moves.
     pub fn new_game(&mut self) {
-        self.config.searcher.clear();
+        self.searcher.clear();
         self.prepare();
     }
 
     /// Claims the table's memory now, which would otherwise slow the first searches. Once that is
     /// done, it costs nothing until `Hash` is set again.
     pub fn prepare(&mut self) {
-        self.config.searcher.prepare();
+        self.searcher.prepare();
     }
 
     /// What has gone wrong since the last call without stopping a search, such as a lack of memory for threads.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.config.searcher.warnings)
+        std::mem::take(&mut self.searcher.warnings)
     }
 
     /// The static evaluation for the side to move.
     pub fn evaluate(&self, position: &Position) -> Score {
-        let mut evaluator = Evaluator::new(self.config.knowledge.evaluation());
+        let mut evaluator = Evaluator::new(evaluation(self.options.eval, &self.network));
         Score::from_centi(with_best_cpu!(|cpu| evaluator.evaluate(cpu, position)))
     }
 
@@ -115,23 +161,30 @@ impl Engine {
         control: &Control,
         mut on_report: impl FnMut(&Analysis),
     ) -> Analysis {
-        let (config, on_report) = (&mut self.config, &mut on_report);
-        let settings = Settings {
+        let (options, on_report) = (&self.options, &mut on_report);
+        let settings = &Settings {
             goal,
-            database_pieces: config.database_pieces,
-            threads: config.threads,
-            lines: config.lines,
-            move_overhead: config.move_overhead,
-            ..Settings::new(config.knowledge.evaluation(), &config.knowledge.databases)
+            database_pieces: options.endgame_pieces as u32,
+            threads: options.threads,
+            lines: options.multi_pv,
+            move_overhead: options.move_overhead,
+            ..Settings::new(evaluation(options.eval, &self.network), &self.databases)
         };
-        let limits = &if config.is_move_time_average { limits.clone().averaged() } else { limits.clone() };
-        if let Some(algorithm) = config.textbook {
-            textbook::search(algorithm, game, &settings, limits, control, on_report)
-        } else if let Some(handicap) = config.handicap {
-            handicap.search(config.seed, game, &settings, limits, control, on_report)
-        } else {
-            config.searcher.think(game, &settings, limits, control, on_report)
+        let limits = &if options.average_move_time { limits.clone().averaged() } else { limits.clone() };
+        match (options.search, Handicap::of_level(options.level)) {
+            (Search::AlphaBeta, _) => passes::search(Algorithm::AlphaBeta, game, settings, limits, control, on_report),
+            (Search::Minimax, _) => passes::search(Algorithm::Minimax, game, settings, limits, control, on_report),
+            (_, Some(handicap)) => handicap.search(options.seed as u64, game, settings, limits, control, on_report),
+            (_, None) => self.searcher.think(game, settings, limits, control, on_report),
         }
+    }
+}
+
+fn evaluation(eval: Eval, network: &Network) -> Evaluation<'_> {
+    match eval {
+        Eval::Network => Evaluation::Network(network),
+        Eval::Material => Evaluation::Material,
+        Eval::Advance => Evaluation::Advance,
     }
 }
 

@@ -7,9 +7,8 @@
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard};
 
-use super::lines::Line;
-use super::output::say;
 use crate::engine::{Analysis, Control, Engine, Goal, Limits};
+use crate::notation::Line;
 use crate::rules::Game;
 
 /// Reading pauses while this many bytes of commands wait.
@@ -58,7 +57,7 @@ pub struct Request {
 impl Request {
     /// Whether the search is sure to end by itself.
     pub fn has_limit(&self) -> bool {
-        has_limit(&self.limits) || matches!(self.goal, Goal::Mate(_))
+        self.limits.is_finite() || matches!(self.goal, Goal::Mate(_))
     }
 }
 
@@ -106,22 +105,20 @@ impl State {
     }
 }
 
-/// The next thing to do.
-pub enum Item<'a> {
-    Ping,
-    Line(Line, Turn<'a>),
-}
+/// Sends an answer to the client.
+pub type Say = Box<dyn Fn(&str) + Send + Sync>;
 
 /// Shared by the thread that reads and the thread that works.
 pub struct Inbox {
     state: Mutex<State>,
     changed: Condvar,
     pong: &'static str,
+    say: Say,
 }
 
 impl Inbox {
-    pub fn new(pong: &'static str) -> Self {
-        Self { state: Mutex::default(), changed: Condvar::new(), pong }
+    pub fn new(pong: &'static str, say: Say) -> Self {
+        Self { state: Mutex::default(), changed: Condvar::new(), pong, say }
     }
 
     /// Adds a line to those that wait.
@@ -129,7 +126,7 @@ impl Inbox {
         let mut state = self.lock();
         let stamp = state.arrived;
         state.arrived.lines += 1;
-        state.text_bytes += line.bytes();
+        state.text_bytes += line.lossy().len();
         state.lines.push_back((line, stamp));
         self.announce(state);
     }
@@ -139,7 +136,7 @@ impl Inbox {
         let mut state = self.lock();
         if state.running.as_ref().is_some_and(|running| !running.control.is_stopped()) {
             drop(state);
-            say!("{}", self.pong);
+            (self.say)(self.pong);
         } else {
             let stamp = state.arrived;
             state.pings.push_back(stamp);
@@ -174,18 +171,21 @@ impl Inbox {
         self.announce(state);
     }
 
-    /// Waits for the next thing to do; `None` once the input has ended and all is done.
-    pub fn next(&self) -> Option<Item<'_>> {
+    /// Waits for the next line, and answers the pings before it; `None` once the input has ended and all is done.
+    pub fn next(&self) -> Option<(Line, Turn<'_>)> {
         let is_idle = |state: &mut State| state.lines.is_empty() && state.pings.is_empty() && !state.is_closed;
-        let mut state = self.wait_while(self.lock(), is_idle);
-        self.changed.notify_all();
-        let lines_done = state.arrived.lines - state.lines.len() as u64;
-        if state.take_ping(|ping| ping.lines <= lines_done) {
-            return Some(Item::Ping);
+        loop {
+            let mut state = self.wait_while(self.lock(), is_idle);
+            self.changed.notify_all();
+            let lines_done = state.arrived.lines - state.lines.len() as u64;
+            if !state.take_ping(|ping| ping.lines <= lines_done) {
+                let (line, stamp) = state.lines.pop_front()?;
+                state.text_bytes -= line.lossy().len();
+                return Some((line, Turn { inbox: self, stamp }));
+            }
+            drop(state);
+            (self.say)(self.pong);
         }
-        let (line, stamp) = state.lines.pop_front()?;
-        state.text_bytes -= line.bytes();
-        Some(Item::Line(line, Turn { inbox: self, stamp }))
     }
 
     /// Wakes the worker after a change, and holds the reader back while there is no room.
@@ -215,6 +215,10 @@ pub struct Turn<'a> {
 }
 
 impl Turn<'_> {
+    pub fn say(&self, answer: impl AsRef<str>) {
+        (self.inbox.say)(answer.as_ref());
+    }
+
     /// Searches under the signals sent after this line, and returns when the answer is due.
     pub fn search(
         &self,
@@ -246,9 +250,7 @@ impl Turn<'_> {
         state.prevent_deadlock();
         self.inbox.changed.notify_all();
         drop(state);
-        for _ in 0..pings {
-            say!("{}", self.inbox.pong);
-        }
+        (0..pings).for_each(|_| self.say(self.inbox.pong));
         Search { inbox: self.inbox, control }
     }
 }
@@ -263,10 +265,4 @@ impl Drop for Search<'_> {
     fn drop(&mut self) {
         self.inbox.lock().running = None;
     }
-}
-
-/// Whether a search under `limits` is sure to end by itself.
-pub fn has_limit(limits: &Limits) -> bool {
-    let Limits { depth, nodes, move_time, average_time, clock, only_moves: _ } = limits;
-    depth.is_some() || nodes.is_some() || move_time.is_some() || average_time.is_some() || clock.is_some()
 }

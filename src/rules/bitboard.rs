@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
-use super::{Direction, Square};
+use super::square::{Direction, Square};
 
 /// A set of squares; bit 0 is square 1.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]

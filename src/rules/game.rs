@@ -4,7 +4,9 @@ use std::fmt;
 
 use anyhow::{Result, ensure};
 
-use super::{Color, Move, MoveList, Position, Rules};
+use super::house::Rules;
+use super::moves::{Move, MoveList};
+use super::position::{Color, Position};
 
 /// Plies with no capture and no man moved that draw a game: 40 moves by each side.
 pub const QUIET_PLY_LIMIT: usize = 80;

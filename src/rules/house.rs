@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Color, Move, Position};
+use super::moves::Move;
+use super::position::{Color, Position};
 
 /// The rules that a game may vary.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

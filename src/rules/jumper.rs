@@ -1,6 +1,8 @@
 //! Following one piece through the jumps of a capture.
 
-use super::{Bitboard, Direction, Move, Square};
+use super::bitboard::Bitboard;
+use super::moves::Move;
+use super::square::{Direction, Square};
 
 /// A piece in the middle of a capture. A man stays a man until the move is over, so reaching
 /// the far row ends it.

@@ -1,7 +1,11 @@
 //! Move generation.
 
+use super::bitboard::Bitboard;
+use super::house::Rules;
 use super::jumper::{Jump, Jumper};
-use super::{Bitboard, Color, Direction, Move, MoveList, Position, Rules, Square};
+use super::moves::{Move, MoveList};
+use super::position::{Color, Position};
+use super::square::{Direction, Square};
 
 /// Two routes can take the same pieces only by going round a loop of four jumps.
 const SHORTEST_LOOP: u32 = 4;

@@ -2,7 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Bitboard, Square};
+use super::bitboard::Bitboard;
+use super::square::Square;
 
 /// More moves than any valid position has, even counting every capture route.
 pub const MAX_MOVES: usize = 128;

@@ -6,7 +6,11 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 
-use super::{Game, Move, Position, Route, Rules};
+use super::game::Game;
+use super::house::Rules;
+use super::moves::Move;
+use super::position::Position;
+use super::route::Route;
 use crate::cpu::{Instructions, with_best_cpu};
 
 /// The deepest count that `divide` accepts.

@@ -5,7 +5,9 @@ use std::ops::Not;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Bitboard, Move, Square};
+use super::bitboard::Bitboard;
+use super::moves::Move;
+use super::square::Square;
 
 /// The most pieces that one side can have.
 pub const MAX_PIECES: u32 = 12;

@@ -1,7 +1,10 @@
 //! The squares that a move passes through, rebuilt for people to read.
 
+use super::bitboard::Bitboard;
 use super::jumper::Jumper;
-use super::{Bitboard, Move, Position, Square};
+use super::moves::Move;
+use super::position::Position;
+use super::square::Square;
 
 /// One way to play a move: its origin and every landing square. It is written `11-15` or `9x18x27`.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Clock, Control, Limits};
+use super::limits::{Clock, Control, Limits};
 
 /// The number of moves that the time on a clock is spread over, at most.
 const MOVES_AHEAD: u32 = 24;

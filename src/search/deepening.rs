@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::path::Node;
+use super::analysis::{Analysis, Variation};
+use super::limits::{Depth, Goal, Limits, MAX_DEPTH};
+use super::path::{Node, Path, Repetition};
 use super::root::{RootMove, after_part_of_iteration, check_mate};
-use super::worker::{Source, Worker};
-use super::{Analysis, Bound, Depth, Goal, Limits, MAX_DEPTH, Score, Variation, Window, depth_limit};
+use super::score::{Bound, Score, Window};
+use super::worker::Worker;
 use crate::eval::network::Kernels;
 use crate::rules::Move;
 
@@ -27,11 +29,11 @@ impl<K: Kernels> Worker<'_, K> {
     pub fn deepen(&mut self, moves: &[Move], limits: &Limits, on_report: &mut dyn FnMut(&Analysis)) -> Analysis {
         let (root, goal) = (Node::root(self.shared.game), self.shared.settings.goal);
         let is_forced = goal == Goal::Play && limits.only_moves.is_empty() && moves.len() == 1;
-        let max_depth = depth_limit(&limits.clone().deep_enough_for(goal));
+        let max_depth = limits.max_depth(goal);
         let mut moves = self.first_order(&root, moves);
 
         // What stands if not even the first iteration ends.
-        let guess = Score::from_centi(self.evaluate(&root, Source::Evaluator));
+        let guess = self.evaluate(&root);
         let guesses = moves.iter().map(|root_move| Variation::new(guess, Bound::Upper, vec![root_move.mv]));
         let mut analysis =
             Analysis { lines: guesses.take(self.shared.settings.lines).collect(), ..Analysis::default() };
@@ -68,11 +70,11 @@ impl<K: Kernels> Worker<'_, K> {
         analysis
     }
 
-    /// Fills the table for the main thread, which alone decides when the time is up.
+    /// Fills the table for the main thread, which butterfly decides when the time is up.
     pub fn help(&mut self, moves: &[Move], limits: &Limits) {
         let root = Node::root(self.shared.game);
         let mut moves = self.first_order(&root, moves);
-        for depth in 1..=depth_limit(limits).unwrap_or(MAX_DEPTH) {
+        for depth in 1..=limits.max_depth(Goal::Play).unwrap_or(MAX_DEPTH) {
             self.iterate(&root, &mut moves, depth);
             if self.is_aborted {
                 break;
@@ -120,7 +122,7 @@ impl<K: Kernels> Worker<'_, K> {
 
     /// A win within `plies` that pruning has hidden. Unless the search is stopped, `None` proves that there is none.
     fn seek_mate(&mut self, root: &Node, moves: &mut [RootMove], plies: Depth) -> Option<Variation> {
-        self.turn_exhaustive();
+        (self.is_exhaustive, self.path) = (true, Path::new(self.shared.game, Repetition::Third, true));
         let window = Window { alpha: Score::win_in(plies as usize + 1), ..Window::FULL };
         (1..=plies).find(|&depth| self.search_root(root, moves, depth, window) > window.alpha)?;
         let mut line =
@@ -131,7 +133,7 @@ impl<K: Kernels> Worker<'_, K> {
 
     /// Orders the moves by their static score, which settles ties such as database draws.
     fn first_order(&mut self, root: &Node, moves: &[Move]) -> Vec<RootMove> {
-        let root_move = |&mv| RootMove::new(mv, Score::from_centi(-self.evaluate(&root.after(mv), Source::Evaluator)));
+        let root_move = |&mv| RootMove::new(mv, -self.evaluate(&root.after(mv)));
         let mut moves: Vec<RootMove> = moves.iter().map(root_move).collect();
         moves.sort_by_key(|root_move| (root.position.after(root_move.mv).has_capture(), Reverse(root_move.line.score)));
         if !root.has_room_for(2) {
@@ -172,7 +174,7 @@ impl<K: Kernels> Worker<'_, K> {
             let (mv, nodes_before) = (moves[place].mv, self.nodes);
             let child = root.after(mv);
             let score = if self.rules.is_regicide(&root.position, mv) {
-                self.variations.clear(child.ply);
+                self.pv.clear(child.ply);
                 Score::win_in(child.ply)
             } else if place == 0 {
                 -self.search(&child, depth - 1, -window)
@@ -185,7 +187,7 @@ impl<K: Kernels> Worker<'_, K> {
                 break;
             }
             best = best.max(score);
-            moves[place].record(score, Bound::of(score, window), self.variations.from(child.ply));
+            moves[place].record(score, Bound::of(score, window), self.pv.from(child.ply));
             if score > window.alpha {
                 window.alpha = score;
                 moves[..=place].rotate_right(1);

@@ -3,11 +3,11 @@
 
 use std::collections::HashMap;
 
-use super::path::Node;
-use super::worker::{Source, Worker};
-use super::{Score, Settings, Variation};
+use super::analysis::Variation;
+use super::path::{Node, Path, Repetition};
+use super::score::Score;
+use super::settings::Settings;
 use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value, distance};
-use crate::eval::network::Kernels;
 use crate::rules::{Game, Position, QUIET_PLY_LIMIT, Rules};
 
 /// The positions that one search may visit to show that long wins beat the 40-move rule.
@@ -17,7 +17,7 @@ const DOUBTFUL_WIN: i32 = 200;
 /// Below the evaluation of any database win, however much the network misjudges it.
 const NO_PROGRESS: i32 = -500;
 
-/// The static score of a node.
+/// What the databases say of a node.
 pub enum Verdict {
     /// No search could improve on it.
     Final(Score),
@@ -29,7 +29,7 @@ pub struct Endings<'a> {
     max_pieces: u32,
     /// A win without a distance is searched on where it takes a length, or progress, to choose a move.
     searches_wins: bool,
-    hits: u64,
+    pub hits: u64,
     /// Whether the fastest win from a position, after so many quiet plies, comes in time.
     in_time: HashMap<(Position, usize), bool>,
     effort_left: u32,
@@ -61,8 +61,45 @@ impl<'a> Endings<'a> {
         position.occupied().count() <= self.max_pieces.min(BUILT_IN_PIECES)
     }
 
-    pub fn take_hits(&mut self) -> u64 {
-        std::mem::take(&mut self.hits)
+    #[inline(always)]
+    pub fn may_know(&self, position: &Position) -> bool {
+        position.occupied().count() <= self.max_pieces
+    }
+
+    /// Judges a node that the databases [may know](Self::may_know). `evaluate` tells wins without a distance apart.
+    pub fn probe(&mut self, node: &Node, path: &Path, evaluate: impl FnOnce() -> i32) -> Option<Verdict> {
+        let verdict = match distance(&node.position) {
+            Some(Distance::Draw) => Verdict::Final(Score::ZERO),
+            Some(Distance::Win(plies) | Distance::Loss(plies)) => self.judge_distance(node, path, plies as usize),
+            None => self.judge_value(node, path, self.databases.probe(&node.position)?, evaluate),
+        };
+        self.hits += 1;
+        Some(verdict)
+    }
+
+    fn judge_distance(&mut self, node: &Node, path: &Path, plies: usize) -> Verdict {
+        let for_mover = |score: Score| if plies % 2 == 1 { score } else { -score };
+        // The fastest win passes only through positions that are nearer the end.
+        let is_in_the_way = |earlier| plies_to_end(earlier).is_some_and(|left| left < plies);
+        let may_repeat = path.drawing_positions(node).iter().any(is_in_the_way);
+        if !may_repeat && self.ends_in_time(&node.position, node.quiet_plies) {
+            return Verdict::Final(for_mover(Score::win_in(node.ply + plies)));
+        }
+        Verdict::Estimate(for_mover(Score::from_centi(DOUBTFUL_WIN - plies as i32)))
+    }
+
+    fn judge_value(&self, node: &Node, path: &Path, value: Value, evaluate: impl FnOnce() -> i32) -> Verdict {
+        if value == Value::Draw {
+            return Verdict::Final(Score::ZERO);
+        }
+        let sign = if value == Value::Win { 1 } else { -1 };
+        let win = |progress| Score::from_centi(sign * Score::database_win(progress).centi());
+        if path.returns_to_game(node) && path.repetition == Repetition::First {
+            // Still a win, but the one that has got nowhere.
+            return Verdict::Final(win(NO_PROGRESS));
+        }
+        let score = win(sign * evaluate());
+        if self.searches_wins { Verdict::Estimate(score) } else { Verdict::Final(score) }
     }
 
     /// Continues a line that stops at a database's mate with the best play, to the end.
@@ -120,60 +157,4 @@ fn plies_to_end(position: &Position) -> Option<usize> {
 /// Whether `child` is on a best line from a parent that is `plies` from the end.
 fn is_one_nearer(child: &Position, plies: usize) -> bool {
     plies_to_end(child).is_some_and(|left| left + 1 == plies)
-}
-
-impl<K: Kernels> Worker<'_, K> {
-    /// Judges `node` without a search.
-    #[inline(always)]
-    pub fn assess(&mut self, node: &Node, source: Source) -> Verdict {
-        let pieces = node.position.occupied().count();
-        if pieces <= self.endings.max_pieces {
-            let known =
-                if pieces <= BUILT_IN_PIECES { self.assess_by_distance(node) } else { self.assess_by_value(node) };
-            if let Some(verdict) = known {
-                self.endings.hits += 1;
-                return verdict;
-            }
-        }
-        Verdict::Estimate(Score::from_centi(self.evaluate(node, source)))
-    }
-
-    fn assess_by_distance(&mut self, node: &Node) -> Option<Verdict> {
-        let (plies, is_win) = match distance(&node.position)? {
-            Distance::Draw => return Some(Verdict::Final(Score::ZERO)),
-            Distance::Win(plies) => (plies as usize, true),
-            Distance::Loss(plies) => (plies as usize, false),
-        };
-        let for_mover = |score: Score| if is_win { score } else { -score };
-        // The fastest win passes only through positions that are nearer the end.
-        let is_in_the_way = |earlier| plies_to_end(earlier).is_some_and(|left| left < plies);
-        let may_repeat = self.path.drawing_positions(node).iter().any(is_in_the_way);
-        if !may_repeat && self.endings.ends_in_time(&node.position, node.quiet_plies) {
-            return Some(Verdict::Final(for_mover(Score::win_in(node.ply + plies))));
-        }
-        self.has_estimated = true;
-        Some(Verdict::Estimate(for_mover(Score::from_centi(DOUBTFUL_WIN - plies as i32))))
-    }
-
-    fn assess_by_value(&mut self, node: &Node) -> Option<Verdict> {
-        let is_win = match self.endings.databases.probe(&node.position)? {
-            Value::Draw => return Some(Verdict::Final(Score::ZERO)),
-            value => value == Value::Win,
-        };
-        let for_mover = |score: Score| if is_win { score } else { -score };
-        if self.path.returns_to_game(node) && !self.is_exhaustive {
-            // Still a win, but the one that has got nowhere.
-            return Some(Verdict::Final(for_mover(Score::database_win(NO_PROGRESS))));
-        }
-        let evaluation = self.evaluate_out_of_line(node);
-        let score = for_mover(Score::database_win(if is_win { evaluation } else { -evaluation }));
-        Some(if self.endings.searches_wins { Verdict::Estimate(score) } else { Verdict::Final(score) })
-    }
-
-    fn evaluate_out_of_line(&mut self, node: &Node) -> i32 {
-        self.cpu.run(
-            #[inline(always)]
-            || self.evaluate(node, Source::Evaluator),
-        )
-    }
 }

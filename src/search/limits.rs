@@ -5,7 +5,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::score::Score;
-use crate::rules::Move;
+use crate::rules::{Game, Move};
+
+/// Plies still to search.
+pub type Depth = i32;
+
+pub const MAX_DEPTH: Depth = 100;
 
 /// What a search is for.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
@@ -54,9 +59,22 @@ impl Limits {
         Self { move_time: None, average_time: self.move_time.into_iter().chain(self.average_time).min(), ..self }
     }
 
-    /// These limits, with no more depth than `goal` needs.
-    pub(crate) fn deep_enough_for(self, goal: Goal) -> Self {
-        Self { depth: self.depth.into_iter().chain(goal.mate_plies()).min(), ..self }
+    /// The depth at which a search for `goal` ends, if there is one.
+    pub(crate) fn max_depth(&self, goal: Goal) -> Option<Depth> {
+        self.depth.into_iter().chain(goal.mate_plies()).min().map(|depth| depth.clamp(1, MAX_DEPTH as u32) as Depth)
+    }
+
+    /// The moves to choose from: none if the side to move has lost.
+    pub(crate) fn root_moves(&self, game: &Game) -> Vec<Move> {
+        let has_lost = game.outcome().is_some_and(|outcome| outcome.winner == Some(!game.position().turn()));
+        let legal = game.legal_moves();
+        let is_open = !legal.iter().any(|mv| self.only_moves.contains(mv));
+        legal.into_iter().filter(|mv| !has_lost && (is_open || self.only_moves.contains(mv))).collect()
+    }
+
+    /// Whether a search is sure to end by itself.
+    pub(crate) fn is_finite(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some() || self.is_timed()
     }
 
     pub(crate) fn is_timed(&self) -> bool {

@@ -3,39 +3,17 @@
 use arrayvec::ArrayVec;
 
 use super::endings::Verdict;
-use super::ordering::{Picker, capture_promise};
+use super::evaluation::StaticEval;
+use super::limits::Depth;
+use super::ordering::{MovePicker, capture_promise};
 use super::path::Node;
-use super::pruning::Standing;
+use super::pruning::Frame;
+use super::score::{Bound, Score, Window};
 use super::table::Entry;
-use super::worker::{Source, Worker};
-use super::{Bound, Depth, Score, Window};
-use crate::eval::Priors;
+use super::worker::Worker;
 use crate::eval::network::Kernels;
+use crate::eval::{Doubt, Priors};
 use crate::rules::{MAX_MOVES, Move, MoveList};
-
-/// A node whose moves are being searched.
-pub struct Task<'a> {
-    pub node: &'a Node,
-    pub depth: Depth,
-    pub window: Window,
-    /// `None` while there is a capture, which leaves a static score without meaning.
-    pub standing: Option<Standing>,
-}
-
-impl Task<'_> {
-    /// Moves may be skipped once one has been searched, unless that would claim a loss without
-    /// proof, or give up a win that a database shows.
-    #[inline(always)]
-    fn allows_skipping(&self, best_so_far: Score) -> bool {
-        let is_known = self.standing.is_some_and(|standing| standing.score.is_proven());
-        if is_known { !best_so_far.is_mate() && !self.throws_away_win(best_so_far) } else { !best_so_far.is_proven() }
-    }
-
-    #[inline(always)]
-    fn throws_away_win(&self, score: Score) -> bool {
-        self.standing.is_some_and(|standing| standing.score.is_proven_win()) && !score.is_proven_win()
-    }
-}
 
 impl<K: Kernels> Worker<'_, K> {
     /// The score of `node`, exact within `window`.
@@ -53,7 +31,7 @@ impl<K: Kernels> Worker<'_, K> {
 
     #[inline(always)]
     fn search_inlined(&mut self, node: &Node, depth: Depth, window: Window) -> Score {
-        if let Some(score) = self.enter(node).or(mate_distance_cut(node, window)) {
+        if let Some(score) = self.enter(node).or(mate_distance_pruning(node, window)) {
             return score;
         }
         let mut moves = MoveList::new();
@@ -68,35 +46,36 @@ impl<K: Kernels> Worker<'_, K> {
             _ => {}
         }
 
-        let mut task = Task { node, depth, window, standing: None };
+        let mut frame = Frame { node, depth, window, eval: None };
         let key = self.table_key(node, depth);
         let stored = self.shared.table.probe(key);
-        if let Some(score) = self.table_cut(&task, stored) {
+        if let Some(score) = self.table_cutoff(&frame, stored) {
             return score;
         }
         if moves.is_empty() {
-            match self.assess(node, Source::Table) {
-                Verdict::Final(score) => return score,
-                Verdict::Estimate(score) => task.standing = Some(Standing::new(node, score, self.doubt(node))),
-            }
+            frame.eval = Some(match self.probe_databases(node) {
+                Some(Verdict::Final(score)) => return score,
+                Some(Verdict::Estimate(score)) => StaticEval { score, doubt: Doubt::USUAL, priors: None },
+                None => self.evaluate_through_cache(node),
+            });
         }
-        if let Some(score) = self.standing_cut(&task) {
+        if let Some(score) = self.reverse_futility_pruning(&frame) {
             return score;
         }
-        if let Some(score) = self.probable_cut(&task, stored) {
+        if let Some(score) = self.prob_cut(&frame, stored) {
             return score;
         }
 
         if may_step {
             node.position.for_each_step(|step| moves.push(step));
         }
-        let mut picker = Picker::new();
-        self.rank_moves(&task, &moves, &mut picker);
+        let mut picker = MovePicker::new();
+        self.rank_moves(&frame, &moves, &mut picker);
         let stored_index = stored.and_then(|entry| entry.best_index);
         if let Some(index) = stored_index {
             picker.prefer(index);
         }
-        let (score, best_index) = self.search_moves(&task, &moves, &mut picker);
+        let (score, best_index) = self.search_moves(&frame, &moves, &mut picker);
         if !self.is_aborted {
             let entry = Entry {
                 score: score.delayed(-(node.ply as i32)),
@@ -111,28 +90,28 @@ impl<K: Kernels> Worker<'_, K> {
 
     /// The best score, and the index of its move if that is above alpha.
     #[inline(always)]
-    fn search_moves(&mut self, task: &Task, moves: &MoveList, picker: &mut Picker) -> (Score, Option<u8>) {
-        let mut window = task.window;
+    fn search_moves(&mut self, frame: &Frame, moves: &MoveList, picker: &mut MovePicker) -> (Score, Option<u8>) {
+        let mut window = frame.window;
         let (mut best_score, mut best_index) = (-Score::INFINITE, None);
         let mut failed = ArrayVec::<Move, MAX_MOVES>::new();
         // Counts only the moves that hold the node's result, where a database knows it.
         let mut place = 0;
         for candidate in picker {
-            let may_skip = task.allows_skipping(best_score);
-            if may_skip && self.is_too_unlikely(task, candidate) {
+            let may_skip = frame.allows_skipping(best_score);
+            if may_skip && self.late_move_pruning(frame, candidate) {
                 break;
             }
             let mv = moves[usize::from(candidate.index)];
-            let child = task.node.after(mv);
-            if may_skip && self.is_futile(task, &child) {
+            let child = frame.node.after(mv);
+            if may_skip && self.futility_pruning(frame, &child) {
                 continue;
             }
             // Captures cost no depth, so combinations are seen to their end.
-            let depth = task.depth - Depth::from(!mv.is_capture());
+            let depth = frame.depth - Depth::from(!mv.is_capture());
             let score = if place == 0 {
                 -self.search(&child, depth, -window)
             } else {
-                self.search_late_move(&child, depth, self.reduction(task, &child, place, candidate), window)
+                self.search_late_move(&child, depth, self.late_move_reduction(frame, &child, place, candidate), window)
             };
             if self.is_aborted {
                 break;
@@ -140,28 +119,28 @@ impl<K: Kernels> Worker<'_, K> {
             best_score = best_score.max(score);
             if score > window.alpha {
                 (window.alpha, best_index) = (score, Some(candidate.index));
-                if task.window.is_open() {
-                    self.variations.extend(task.node.ply, mv);
+                if frame.window.is_open() {
+                    self.pv.extend(frame.node.ply, mv);
                 }
                 if score >= window.beta {
-                    self.remember_cut(task, mv, &failed);
+                    self.update_history(frame, mv, &failed);
                     break;
                 }
             }
             failed.push(mv);
-            place += usize::from(!task.throws_away_win(score));
+            place += usize::from(!frame.throws_away_win(score));
         }
         (best_score, best_index)
     }
 
-    /// Tries to show cheaply that a move is no better than alpha, and searches it fully only if
-    /// that fails. The window and the result are the parent's.
+    /// Tries to show by a zero-window search, reduced at first, that a move is no better than alpha, and
+    /// searches it fully only if that fails. The window and the result are the parent's.
     #[inline(always)]
     pub fn search_late_move(&mut self, child: &Node, depth: Depth, reduction: Depth, window: Window) -> Score {
-        let scout = -Window::above(window.alpha);
-        let mut score = -self.search(child, depth - reduction, scout);
+        let zero_window = -Window::above(window.alpha);
+        let mut score = -self.search(child, depth - reduction, zero_window);
         if score > window.alpha && reduction > 0 {
-            score = -self.search(child, depth, scout);
+            score = -self.search(child, depth, zero_window);
         }
         if score > window.alpha && window.is_open() {
             score = -self.search(child, depth, -window);
@@ -174,15 +153,23 @@ impl<K: Kernels> Worker<'_, K> {
     fn follow_forced_capture(&mut self, node: &Node, capture: Move, depth: Depth, window: Window) -> Score {
         let score = -self.search(&node.after(capture), depth, -window);
         if window.is_open() {
-            self.variations.extend(node.ply, capture);
+            self.pv.extend(node.ply, capture);
         }
         score
     }
 
     #[inline(always)]
-    fn rank_moves(&mut self, task: &Task, moves: &MoveList, picker: &mut Picker) {
-        let node = task.node;
-        let priors = if task.standing.is_some() { self.priors(node, moves) } else { Priors::EVEN };
+    fn rank_moves(&mut self, frame: &Frame, moves: &MoveList, picker: &mut MovePicker) {
+        let node = frame.node;
+        let priors = match frame.eval {
+            None => Priors::EVEN,
+            Some(StaticEval { priors: Some(priors), .. }) => priors,
+            Some(_) => {
+                let priors = self.evaluator.priors(self.cpu, &node.position, moves);
+                self.shared.table.cache_priors(node.key, priors);
+                priors
+            }
+        };
         for (index, &mv) in moves.iter().enumerate() {
             picker.push(if mv.is_capture() {
                 capture_promise(&node.position, mv)
@@ -193,20 +180,20 @@ impl<K: Kernels> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn remember_cut(&mut self, task: &Task, mv: Move, failed: &[Move]) {
-        if task.standing.is_some() && !failed.is_empty() {
-            let bonus = self.tuning.history_bonus * task.depth;
-            self.history.reward(task.node, mv, bonus);
+    fn update_history(&mut self, frame: &Frame, mv: Move, failed: &[Move]) {
+        if frame.eval.is_some() && !failed.is_empty() {
+            let bonus = self.tuning.history_bonus * frame.depth;
+            self.history.reward(frame.node, mv, bonus);
             for &step in failed {
-                self.history.reward(task.node, step, -bonus);
+                self.history.reward(frame.node, step, -bonus);
             }
         }
     }
 }
 
-/// Cuts a node that cannot beat a forced end that is already known.
+/// Mate distance pruning: cuts a node that cannot beat a forced end that is already known.
 #[inline(always)]
-fn mate_distance_cut(node: &Node, window: Window) -> Option<Score> {
+fn mate_distance_pruning(node: &Node, window: Window) -> Option<Score> {
     let (worst, best) = (Score::loss_in(node.ply), Score::win_in(node.ply + 1));
     if worst >= window.beta { Some(worst) } else { (best <= window.alpha).then_some(best) }
 }

@@ -1,5 +1,5 @@
 //! Move ordering: the table's move, then captures by their gain, then steps by the network's
-//! prior and by how they have fared in this game's searches.
+//! policy prior and by the history heuristic.
 
 use arrayvec::ArrayVec;
 
@@ -9,23 +9,24 @@ use crate::rules::{MAX_MOVES, Move, Position};
 
 const HISTORY_LIMIT: i32 = 8192;
 
-/// How often steps have caused a cut.
+/// The history heuristic: how often steps have caused a cutoff.
 #[derive(Clone)]
 pub struct History {
     /// By side, then by step.
-    alone: [[i16; STEP_SLOTS]; 2],
-    /// By where the opponent's last move ended, then as `alone`.
-    in_reply: [[[i16; STEP_SLOTS]; 2]; 32],
+    butterfly: [[i16; STEP_SLOTS]; 2],
+    /// Countermove history: by where the opponent's last move ended, then as `butterfly`.
+    countermove: [[[i16; STEP_SLOTS]; 2]; 32],
 }
 
 impl History {
-    pub const EMPTY: Self = Self { alone: [[0; STEP_SLOTS]; 2], in_reply: [[[0; STEP_SLOTS]; 2]; 32] };
+    pub const EMPTY: Self = Self { butterfly: [[0; STEP_SLOTS]; 2], countermove: [[[0; STEP_SLOTS]; 2]; 32] };
 
     #[inline(always)]
     pub fn merit(&self, node: &Node, step: Move) -> i32 {
         let turn = node.position.turn();
         let slot = step_slot(turn, step);
-        i32::from(self.alone[turn as usize][slot]) + i32::from(self.in_reply[node.arrival.index()][turn as usize][slot])
+        i32::from(self.butterfly[turn as usize][slot])
+            + i32::from(self.countermove[node.arrival.index()][turn as usize][slot])
     }
 
     /// Moves the merit of `step` by `bonus`, less as it nears the limit, so that old results fade.
@@ -35,7 +36,7 @@ impl History {
         let slot = step_slot(turn, step);
         let bonus = bonus.clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4);
         for merit in
-            [&mut self.alone[turn as usize][slot], &mut self.in_reply[node.arrival.index()][turn as usize][slot]]
+            [&mut self.butterfly[turn as usize][slot], &mut self.countermove[node.arrival.index()][turn as usize][slot]]
         {
             *merit += (bonus - i32::from(*merit) * bonus.abs() / HISTORY_LIMIT) as i16;
         }
@@ -60,13 +61,13 @@ pub struct Candidate {
 }
 
 /// Hands out a node's moves, best first. It sorts as it goes, since most nodes need only one.
-pub struct Picker {
+pub struct MovePicker {
     /// A move's promise above its index, so that one comparison orders both.
     ranks: ArrayVec<i32, MAX_MOVES>,
     best_promise: i32,
 }
 
-impl Picker {
+impl MovePicker {
     #[inline(always)]
     pub fn new() -> Self {
         Self { ranks: ArrayVec::new(), best_promise: -2 * CAPTURE_PROMISE }
@@ -89,7 +90,7 @@ impl Picker {
     }
 }
 
-impl Iterator for Picker {
+impl Iterator for MovePicker {
     type Item = Candidate;
 
     #[inline(always)]

@@ -2,8 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::MAX_PLY;
 use crate::rules::{Game, Move, Position, QUIET_PLY_LIMIT, Square};
+
+/// No line is followed further from the root than this.
+pub const MAX_PLY: usize = 160;
 
 /// A position in the tree.
 #[derive(Clone, Copy)]
@@ -57,7 +59,7 @@ pub enum Repetition {
 pub struct Path {
     /// The keys of the nodes from the root down, by ply.
     keys: [u64; MAX_PLY + 1],
-    repetition: Repetition,
+    pub repetition: Repetition,
     /// The positions of the game that can recur, the root included.
     seen: Vec<Position>,
     /// Those of them that it has had twice.
@@ -112,10 +114,10 @@ impl Path {
     }
 }
 
-/// For each ply, the best line from the node that was searched there last.
-pub struct Variations(Vec<ArrayVec<Move, MAX_PLY>>);
+/// The triangular PV table: for each ply, the best line from the node that was searched there last.
+pub struct PvTable(Vec<ArrayVec<Move, MAX_PLY>>);
 
-impl Variations {
+impl PvTable {
     pub fn new() -> Self {
         Self((0..=MAX_PLY + 1).map(|_| ArrayVec::new()).collect())
     }

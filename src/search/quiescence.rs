@@ -1,12 +1,12 @@
-//! Past the horizon: playing out the captures, so that a static score can be trusted.
+//! Quiescence search: past the horizon, playing out the captures, so that a static score can be trusted.
 //!
 //! Shots are searched one ply earlier, where the pruning spares steps that force a capture. Beyond that
 //! they are left to the network, which learns from searches that see them.
 
 use super::endings::Verdict;
 use super::path::Node;
-use super::worker::{Source, Worker};
-use super::{Score, Window};
+use super::score::{Score, Window};
+use super::worker::Worker;
 use crate::eval::network::Kernels;
 use crate::rules::MoveList;
 
@@ -32,8 +32,11 @@ impl<K: Kernels> Worker<'_, K> {
 
         let mut best = Score::loss_in(node.ply);
         if (captures.is_empty() || !self.rules.forced_capture) && node.position.has_step() {
-            let (Verdict::Final(standing) | Verdict::Estimate(standing)) = self.assess(node, Source::Evaluator);
-            best = standing;
+            // The stand-pat score.
+            best = match self.probe_databases(node) {
+                Some(Verdict::Final(score) | Verdict::Estimate(score)) => score,
+                None => self.evaluate(node),
+            };
         }
         for &capture in &captures {
             if best >= window.beta {
@@ -42,7 +45,7 @@ impl<K: Kernels> Worker<'_, K> {
             window.alpha = window.alpha.max(best);
             let score = -self.quiesce(&node.after(capture), -window);
             if score > window.alpha && window.is_open() {
-                self.variations.extend(node.ply, capture);
+                self.pv.extend(node.ply, capture);
             }
             best = best.max(score);
         }

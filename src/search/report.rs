@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Score;
+use super::score::Score;
 use crate::rules::Move;
 
 /// A move with the play that is expected to follow.

@@ -1,6 +1,6 @@
 //! The full search as a whole: what it remembers between moves, and its threads.
 //!
-//! Helper threads search the same root and help only through the table that they share.
+//! Lazy SMP: helper threads search the same root, and help only through the table that they share.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
@@ -8,11 +8,14 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use super::analysis::Analysis;
 use super::budget::Budget;
+use super::limits::{Control, Limits};
+use super::memory;
 use super::ordering::History;
+use super::settings::Settings;
 use super::table::Table;
 use super::worker::{Shared, Worker};
-use super::{Analysis, Control, Limits, Settings, memory, root_moves};
 use crate::cpu::with_best_cpu;
 use crate::rules::{Game, Rules};
 
@@ -49,18 +52,6 @@ impl Searcher {
         self.table().claim();
     }
 
-    #[cfg(feature = "tools")]
-    pub fn search(
-        &mut self,
-        game: &Game,
-        settings: &Settings,
-        limits: &Limits,
-        control: &Control,
-        on_report: &mut dyn FnMut(&super::Report),
-    ) -> super::Report {
-        (&self.think(game, settings, limits, control, &mut |analysis| on_report(&analysis.into()))).into()
-    }
-
     pub fn think(
         &mut self,
         game: &Game,
@@ -69,7 +60,7 @@ impl Searcher {
         control: &Control,
         on_report: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
-        let (started, moves) = (Instant::now(), root_moves(game, limits));
+        let (started, moves) = (Instant::now(), limits.root_moves(game));
         if moves.is_empty() {
             return Analysis::default();
         }
@@ -95,7 +86,7 @@ impl Searcher {
         };
         let (main, helpers) = self.histories.split_at_mut(1);
         thread::scope(|scope| {
-            let _dismissal = Dismissal(&shared.is_over);
+            let _stop_helpers = SetOnDrop(&shared.is_over);
             for history in helpers {
                 let help = || with_best_cpu!(|cpu| Worker::new(cpu, shared, history).help(&moves, limits));
                 // If the system has no thread to give, the search is only slower.
@@ -124,10 +115,48 @@ impl Searcher {
 }
 
 /// Ends the helper threads when dropped, so also if the caller's callback panics.
-struct Dismissal<'a>(&'a AtomicBool);
+struct SetOnDrop<'a>(&'a AtomicBool);
 
-impl Drop for Dismissal<'_> {
+impl Drop for SetOnDrop<'_> {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::endgame::Databases;
+    use crate::eval::Evaluation;
+    use crate::rules::Position;
+
+    /// Minimax in whole pieces on the tree of the full search: captures cost no depth, and are played out.
+    fn minimax(position: &Position, depth: u32, ply: i32) -> i32 {
+        if depth == 0 && position.has_move() && !position.has_capture() {
+            return position.own().count() as i32 - position.opponent().count() as i32;
+        }
+        let score = |mv: &crate::rules::Move| {
+            -minimax(&position.after(*mv), if mv.is_capture() && ply > 0 { depth } else { depth - 1 }, ply + 1)
+        };
+        position.moves(Rules::STANDARD).iter().map(score).max().unwrap_or(ply - 30_000)
+    }
+
+    #[test]
+    fn with_pruning_off_the_score_is_that_of_minimax() {
+        let databases = Databases::default();
+        let settings =
+            Settings { is_exhaustive: true, database_pieces: 0, ..Settings::new(Evaluation::Material, &databases) };
+        let (mut random, mut position) = (fastrand::Rng::with_seed(3), Position::START);
+        for _ in 0..400 {
+            let next = random.choice(position.moves(Rules::STANDARD)).map(|mv| position.after(mv));
+            position = next.filter(Position::has_move).unwrap_or(Position::START);
+            let (game, depth) = (Game::new(position, Rules::STANDARD), random.u32(1..=4));
+            let limits = Limits { depth: Some(depth), ..Limits::default() };
+            let score =
+                Searcher::deferred(1).think(&game, &settings, &limits, &Control::new(), &mut |_| ()).lines[0].score;
+            // Rounding undoes the fading of evaluations towards the 40-move draw.
+            let pieces = if score.is_mate() { score.centi() } else { (score.centi() + 50).div_euclid(100) };
+            assert_eq!(pieces, minimax(&position, depth, 0), "{position} at depth {depth}");
+        }
     }
 }

@@ -1,34 +1,29 @@
-//! The transposition table: results of searches and of the evaluator, side by side so that one
-//! read of memory brings both. An entry is one atomic word, so threads share it without locks.
+//! The transposition table and the evaluation cache, side by side so that one read of memory brings
+//! both. An entry is one atomic word, so threads share it without locks.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
 use memmap2::MmapMut;
 
-use super::{Bound, Depth, Score, memory};
+use super::limits::Depth;
+use super::memory;
+use super::score::{Bound, Score};
 use crate::eval::{Doubt, Priors};
 
 /// One cache line.
 #[repr(C, align(64))]
 struct Bucket {
     entries: [AtomicU64; 4],
-    appraisals: [AppraisalSlot; 2],
+    evals: [EvalSlot; 2],
 }
 
-/// A race can pair one position's evaluation with another's priors, which only orders moves badly.
+/// A race can pair one position's evaluation with another's priors. Priors order, prune and reduce moves, so
+/// that costs accuracy; but they never make a mate, nor an illegal move.
 #[repr(C)]
-struct AppraisalSlot {
+struct EvalSlot {
     evaluation: AtomicU64,
     priors: AtomicU64,
-}
-
-/// What the evaluator said of a position.
-#[derive(Clone, Copy)]
-pub struct Appraisal {
-    pub evaluation: i32,
-    pub doubt: Doubt,
-    pub priors: Option<Priors>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -74,8 +69,8 @@ const BEST: Field = DEPTH.next(7);
 /// It wraps round, so it decides only what is replaced.
 const AGE: Field = BEST.next(6);
 
-const APPRAISAL_CHECK: Field = Field { shift: 0, bits: 40 };
-const EVALUATION: Field = APPRAISAL_CHECK.next(16);
+const EVAL_CHECK: Field = Field { shift: 0, bits: 40 };
+const EVALUATION: Field = EVAL_CHECK.next(16);
 const DOUBT: Field = EVALUATION.next(7);
 const HAS_PRIORS: Field = DOUBT.next(1);
 
@@ -195,36 +190,35 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn appraisal(&self, key: u64) -> Option<Appraisal> {
-        let slot = self.appraisal_slot(key);
+    pub fn cached_eval(&self, key: u64) -> Option<(i32, Doubt, Option<Priors>)> {
+        let slot = self.eval_slot(key);
         let word = slot.evaluation.load(Relaxed);
-        (APPRAISAL_CHECK.get(word) == APPRAISAL_CHECK.get(key)).then(|| Appraisal {
-            evaluation: (EVALUATION.get(word) as i16).into(),
-            doubt: Doubt(DOUBT.get(word) as u8),
-            priors: (HAS_PRIORS.get(word) == 1).then_some(Priors(slot.priors.load(Relaxed))),
+        (EVAL_CHECK.get(word) == EVAL_CHECK.get(key)).then(|| {
+            let priors = (HAS_PRIORS.get(word) == 1).then_some(Priors(slot.priors.load(Relaxed)));
+            ((EVALUATION.get(word) as i16).into(), Doubt(DOUBT.get(word) as u8), priors)
         })
     }
 
     #[inline(always)]
-    pub fn store_evaluation(&self, key: u64, evaluation: i32, doubt: Doubt) {
-        let word = APPRAISAL_CHECK.put(key) | EVALUATION.put(evaluation as u64) | DOUBT.put(doubt.0.into());
-        self.appraisal_slot(key).evaluation.store(word, Relaxed);
+    pub fn cache_eval(&self, key: u64, evaluation: i32, doubt: Doubt) {
+        let word = EVAL_CHECK.put(key) | EVALUATION.put(evaluation as u64) | DOUBT.put(doubt.0.into());
+        self.eval_slot(key).evaluation.store(word, Relaxed);
     }
 
     /// Adds priors to the evaluation of the same position, if that is still there.
     #[inline(always)]
-    pub fn store_priors(&self, key: u64, priors: Priors) {
-        let slot = self.appraisal_slot(key);
+    pub fn cache_priors(&self, key: u64, priors: Priors) {
+        let slot = self.eval_slot(key);
         let word = slot.evaluation.load(Relaxed);
-        if APPRAISAL_CHECK.get(word) == APPRAISAL_CHECK.get(key) {
+        if EVAL_CHECK.get(word) == EVAL_CHECK.get(key) {
             slot.priors.store(priors.0, Relaxed);
             slot.evaluation.store(word | HAS_PRIORS.put(1), Relaxed);
         }
     }
 
     #[inline(always)]
-    fn appraisal_slot(&self, key: u64) -> &AppraisalSlot {
-        &self.bucket(key).appraisals[key as usize % 2]
+    fn eval_slot(&self, key: u64) -> &EvalSlot {
+        &self.bucket(key).evals[key as usize % 2]
     }
 
     /// Thousandths of the entries that the current search wrote, from a sample.

@@ -1,4 +1,5 @@
-//! Every number that steers the search, in one place.
+//! The numbers that `crownhead tune` can change, each with its name there. Depth limits, the root's
+//! reductions and the use of time are constants beside their code.
 
 /// One number, as `crownhead tune` sees it.
 #[cfg(feature = "tools")]
@@ -11,7 +12,7 @@ pub struct Knob {
 }
 
 macro_rules! tuning {
-    ($($(#[doc = $doc:literal])+ $name:ident = $value:literal, step $step:literal;)+) => {
+    ($($(#[doc = $doc:literal])+ $name:ident = $value:literal, step $step:literal, knob $knob:literal;)+) => {
         /// Margins are in hundredths of a man, and reductions in 256ths of a ply.
         #[derive(Clone, Copy, PartialEq, Eq, Debug)]
         pub struct Tuning {
@@ -25,7 +26,7 @@ macro_rules! tuning {
         #[cfg(feature = "tools")]
         impl Tuning {
             const COUNT: usize = [$($value,)+].len();
-            pub const KNOBS: [Knob; Self::COUNT] = [$(Knob { name: stringify!($name), value: $value, step: $step },)+];
+            pub const KNOBS: [Knob; Self::COUNT] = [$(Knob { name: $knob, value: $value, step: $step },)+];
 
             /// Takes the numbers in the order of `KNOBS`.
             pub fn from_values([$($name,)+]: [i32; Self::COUNT]) -> Self {
@@ -36,44 +37,44 @@ macro_rules! tuning {
 }
 
 tuning! {
-    /// Half the width of the first window around the last iteration's score.
-    aspiration = 5, step 5;
-    /// A node is cut if its evaluation is this far above beta...
-    standing_margin = 6, step 10;
+    /// Half the width of the first aspiration window around the last iteration's score.
+    aspiration = 5, step 5, knob "aspiration";
+    /// Reverse futility pruning cuts a node if its evaluation is this far above beta...
+    rfp_margin = 6, step 10, knob "standing_margin";
     /// ...and this much more for each ply of depth...
-    standing_margin_per_ply = 3, step 5;
+    rfp_margin_per_ply = 3, step 5, knob "standing_margin_per_ply";
     /// ...and this much more, times the doubt...
-    standing_doubt = 4, step 6;
+    rfp_doubt = 4, step 6, knob "standing_doubt";
     /// ...and this much more for each ply of depth, times the doubt...
-    standing_doubt_per_ply = 7, step 3;
+    rfp_doubt_per_ply = 7, step 3, knob "standing_doubt_per_ply";
     /// ...and this much more if a capture is threatened.
-    standing_margin_threatened = 55, step 20;
-    /// A node is cut if a shallow search is this far above beta for each ply of depth...
-    probe_margin = 2, step 2;
+    rfp_margin_threatened = 55, step 20, knob "standing_margin_threatened";
+    /// ProbCut cuts a node if a shallow search is this far above beta for each ply of depth...
+    probcut_margin = 2, step 2, knob "probe_margin";
     /// ...and this much more, times the doubt.
-    probe_doubt = 4, step 1;
-    /// A step is skipped if its prior is this far below the best...
-    unlikely_prior = 240, step 80;
+    probcut_doubt = 4, step 1, knob "probe_doubt";
+    /// Late move pruning skips a step if its prior is this far below the best...
+    lmp_prior = 240, step 80, knob "unlikely_prior";
     /// ...and this much more for each ply of depth.
-    unlikely_prior_per_ply = 170, step 30;
-    /// Steps that force nothing are skipped if the evaluation is this far below alpha for each ply of depth...
-    futile_margin = 5, step 3;
+    lmp_prior_per_ply = 170, step 30, knob "unlikely_prior_per_ply";
+    /// Futility pruning skips steps that force nothing if the evaluation is this far below alpha for each ply...
+    futility_margin = 5, step 3, knob "futile_margin";
     /// ...and this much more, times the doubt.
-    futile_doubt = 2, step 2;
-    /// The reduction of every step but the first.
-    reduction = 10, step 100;
+    futility_doubt = 2, step 2, knob "futile_doubt";
+    /// The late move reduction of every step but the first.
+    lmr_base = 10, step 100, knob "reduction";
     /// Times the logarithms of the depth and of the step's place in the order.
-    reduction_late = 152, step 40;
+    lmr_late = 152, step 40, knob "reduction_late";
     /// For each unit of prior below the best.
-    reduction_unlikely = 158, step 60;
+    lmr_unlikely = 158, step 60, knob "reduction_unlikely";
     /// For each man that the evaluation is below alpha.
-    reduction_behind = 590, step 200;
+    lmr_behind = 590, step 200, knob "reduction_behind";
     /// Taken off for a step that forces a capture.
-    reduction_forcing = 325, step 120;
+    lmr_forcing = 325, step 120, knob "reduction_forcing";
     /// Taken off on the principal variation.
-    reduction_open = 415, step 120;
+    lmr_pv = 415, step 120, knob "reduction_open";
     /// The weight of history beside the prior, in 256ths.
-    history_weight = 29, step 6;
+    history_weight = 29, step 6, knob "history_weight";
     /// A cut adds this to a step's history for each ply of depth.
-    history_bonus = 171, step 80;
+    history_bonus = 171, step 80, knob "history_bonus";
 }

@@ -5,12 +5,15 @@ use std::time::Instant;
 
 use super::budget::Budget;
 use super::endings::Endings;
+use super::limits::Depth;
 use super::ordering::History;
-use super::path::{Node, Path, Repetition, Variations};
+use super::path::{MAX_PLY, Node, Path, PvTable, Repetition};
+use super::score::Score;
+use super::settings::Settings;
 use super::table::Table;
-use super::{Depth, MAX_PLY, Score, Settings, Tuning};
+use super::tuning::Tuning;
+use crate::eval::Evaluator;
 use crate::eval::network::Kernels;
-use crate::eval::{Doubt, Evaluator, MAX_EVAL, Priors};
 use crate::rules::{Game, MoveList, Rules};
 
 /// Nodes between looks at the clock: about a quarter of a millisecond.
@@ -31,13 +34,6 @@ pub struct Shared<'a> {
     pub is_over: AtomicBool,
 }
 
-/// Where to look first for an evaluation. The table pays only where it has been read anyway.
-#[derive(Clone, Copy)]
-pub enum Source {
-    Table,
-    Evaluator,
-}
-
 pub struct Worker<'a, K> {
     pub cpu: K,
     pub shared: &'a Shared<'a>,
@@ -47,10 +43,10 @@ pub struct Worker<'a, K> {
     pub endings: Endings<'a>,
     pub history: &'a mut History,
     pub path: Path,
-    pub variations: Variations,
+    pub pv: PvTable,
     pub nodes: u64,
     pub selective_depth: usize,
-    /// Whether every move is searched to the full depth, so that the absence of a mate is proved.
+    /// As in `Settings`; a search for a mate turns it on.
     pub is_exhaustive: bool,
     /// Stays false through an iteration whose every line ends in a database or with the game.
     pub has_estimated: bool,
@@ -63,9 +59,10 @@ pub struct Worker<'a, K> {
 
 impl<'a, K: Kernels> Worker<'a, K> {
     pub fn new(cpu: K, shared: &'a Shared<'a>, history: &'a mut History) -> Self {
-        let (game, endings) = (shared.game, Endings::new(shared.game, shared.settings));
+        let (game, is_exhaustive) = (shared.game, shared.settings.is_exhaustive);
+        let endings = Endings::new(game, shared.settings);
         // Under `CountWins` a repetition is a mate, which has a length.
-        let repetition = if game.rules().count_wins { Repetition::Third } else { Repetition::First };
+        let repetition = if game.rules().count_wins || is_exhaustive { Repetition::Third } else { Repetition::First };
         Self {
             cpu,
             shared,
@@ -75,10 +72,10 @@ impl<'a, K: Kernels> Worker<'a, K> {
             path: Path::new(game, repetition, endings.avoids_returns()),
             endings,
             history,
-            variations: Variations::new(),
+            pv: PvTable::new(),
             nodes: 0,
             selective_depth: 0,
-            is_exhaustive: false,
+            is_exhaustive,
             has_estimated: false,
             has_result: false,
             is_aborted: false,
@@ -94,18 +91,12 @@ impl<'a, K: Kernels> Worker<'a, K> {
         if self.nodes >= self.next_poll {
             self.poll();
         }
-        self.variations.clear(node.ply);
+        self.pv.clear(node.ply);
         self.selective_depth = self.selective_depth.max(node.ply);
         if self.path.visit(node) {
             return Some(Score::of_draw(self.rules, &node.position, node.ply));
         }
         (self.is_aborted || node.ply >= MAX_PLY).then_some(Score::ZERO)
-    }
-
-    /// From here on, nothing is pruned or reduced.
-    pub fn turn_exhaustive(&mut self) {
-        self.is_exhaustive = true;
-        self.path = Path::new(self.shared.game, Repetition::Third, true);
     }
 
     /// Whether the count of quiet plies bears on a search of `node` to `depth`.
@@ -130,64 +121,16 @@ impl<'a, K: Kernels> Worker<'a, K> {
             return None;
         }
         let &winning = captures.iter().find(|&&mv| self.rules.is_regicide(&node.position, mv))?;
-        self.variations.clear(node.ply + 1);
-        self.variations.extend(node.ply, winning);
+        self.pv.clear(node.ply + 1);
+        self.pv.extend(node.ply, winning);
         Some(Score::win_in(node.ply + 1))
-    }
-
-    /// The static evaluation, adjusted for what the evaluator does not see.
-    #[inline(always)]
-    pub fn evaluate(&mut self, node: &Node, source: Source) -> i32 {
-        // Fading towards the 40-move draw makes the side that is ahead prefer progress.
-        const FADE_PLIES: i32 = 200;
-        const LEAD_UNDER_COUNT_WINS: i32 = 200;
-        self.has_estimated = true;
-        let position = &node.position;
-        let evaluation = match source {
-            Source::Table => self.remembered_evaluation(node),
-            Source::Evaluator => self.evaluator.evaluate(self.cpu, position),
-        };
-        let faded = evaluation * (FADE_PLIES - node.quiet_plies as i32) / FADE_PLIES;
-        if !self.rules.count_wins {
-            return faded;
-        }
-        let lead = position.own().count().cmp(&position.opponent().count()) as i32;
-        (faded + lead * LEAD_UNDER_COUNT_WINS).clamp(-MAX_EVAL, MAX_EVAL)
-    }
-
-    /// Deepening meets most positions again and again, so the table keeps what the evaluator said.
-    #[inline(always)]
-    fn remembered_evaluation(&mut self, node: &Node) -> i32 {
-        if let Some(appraisal) = self.shared.table.appraisal(node.key) {
-            return appraisal.evaluation;
-        }
-        let evaluation = self.evaluator.evaluate(self.cpu, &node.position);
-        self.shared.table.store_evaluation(node.key, evaluation, self.evaluator.doubt(self.cpu));
-        evaluation
-    }
-
-    /// The doubt about the evaluation of `node`, if that was just taken through the table.
-    #[inline(always)]
-    pub fn doubt(&self, node: &Node) -> Doubt {
-        self.shared.table.appraisal(node.key).map_or(Doubt::USUAL, |appraisal| appraisal.doubt)
-    }
-
-    /// `steps` are the moves of `node`, which has no capture.
-    #[inline(always)]
-    pub fn priors(&mut self, node: &Node, steps: &MoveList) -> Priors {
-        if let Some(priors) = self.shared.table.appraisal(node.key).and_then(|appraisal| appraisal.priors) {
-            return priors;
-        }
-        let priors = self.evaluator.priors(self.cpu, &node.position, steps);
-        self.shared.table.store_priors(node.key, priors);
-        priors
     }
 
     /// Adds this thread's counts to the shared ones, and returns the nodes of all threads.
     pub fn publish(&mut self) -> u64 {
         let fresh = self.nodes - self.published_nodes;
         self.published_nodes = self.nodes;
-        self.shared.database_hits.fetch_add(self.endings.take_hits(), Relaxed);
+        self.shared.database_hits.fetch_add(std::mem::take(&mut self.endings.hits), Relaxed);
         self.shared.nodes.fetch_add(fresh, Relaxed) + fresh
     }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crownhead::engine::{Engine, OPTIONS};
+use crownhead::engine::{Engine, Eval, OPTIONS, OptionError, Options};
 use crownhead::rules::Game;
 
 use crate::support::*;
@@ -28,6 +28,26 @@ fn a_refused_value_is_named_and_changes_nothing() {
         assert_eq!(engine.option(name), before);
     }
     assert!(engine.set_option("Contempt", "1").unwrap_err().to_string().contains("Contempt"));
+}
+
+#[test]
+fn typed_options_are_the_same_options_and_are_set_all_or_none() {
+    let mut engine = Engine::new();
+    engine.configure(|options| (options.eval, options.regicide) = (Eval::Material, true)).unwrap();
+    assert_eq!((engine.option("eval").as_deref(), engine.rules().regicide), (Some("material"), true));
+    engine.set_option("move-overhead", "7").unwrap();
+    assert_eq!(engine.options().move_overhead.as_millis(), 7);
+
+    let before = engine.options().clone();
+    let mut refusal = |change: fn(&mut Options)| engine.configure(change).unwrap_err();
+    let too_many = refusal(|options| (options.level, options.threads) = (3, 257));
+    assert!(matches!(too_many, OptionError::BadValue { option: "Threads", .. }));
+    assert!(matches!(
+        refusal(|options| (options.hash, options.eval_file) = (1, Some("nowhere".into()))),
+        OptionError::Network(_)
+    ));
+    assert_eq!(engine.options(), &before);
+    assert!(matches!(engine.set_option("Contempt", "1").unwrap_err().downcast(), Ok(OptionError::Unknown(_))));
 }
 
 #[test]

@@ -69,6 +69,23 @@ fn every_processor_path_has_the_same_signature() {
     assert_eq!(signature(&mut Command::new(BINARY)), signature(Command::new(BINARY).env("CROWNHEAD_PORTABLE", "1")));
 }
 
+/// A change to the search or the network that is meant changes this too, and says so in its commit.
+#[test]
+fn the_bench_signature_is_pinned() {
+    let output = run(Command::new(BINARY).arg("bench"), "").success();
+    assert_eq!(output.lines().last().unwrap().split(' ').next(), Some("3038985"));
+}
+
+#[test]
+fn many_threads_agree_on_a_win_and_all_count_their_nodes() {
+    let game = standard("B:WK2:BK1,K14");
+    let report = search(&mut engine(&[NO_DATABASES, ("Threads", "8")]), &game, &depth(16));
+    assert_eq!((best_text(&game, &report), report.lines[0].score.mate_in_plies()), ("14-18".into(), Some(7)));
+    // Each thread looks at the shared count at least every 1,024 nodes.
+    let report = search(&mut engine(&[("Threads", "8")]), &Game::default(), &nodes(50_000));
+    assert!((50_000..=50_000 + 8 * 1024).contains(&report.nodes), "{}", report.nodes);
+}
+
 #[test]
 fn only_the_given_moves_are_searched() {
     let game = Game::default();
@@ -99,7 +116,7 @@ proptest! {
         rules in any_rules(),
         limit in 0..3000_u64,
         lines in 1..4_usize,
-        threads in 1..3_usize,
+        threads in 1..6_usize,
     ) {
         let game = Game::new(position, rules);
         let mut engine = engine(&[("MultiPV", &lines.to_string()), ("Threads", &threads.to_string())]);

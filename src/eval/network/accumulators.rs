@@ -1,7 +1,8 @@
 //! Inference, with the first layer updated from the last position of the same head and side to move.
 
-use super::kernels::{Activations, Changes, Sums};
-use super::*;
+use super::features::*;
+use super::kernels::{Activations, Changes, Kernels, Sums};
+use super::weights::*;
 use crate::rules::Position;
 
 /// The first layer of one head, as one side sees it.
@@ -79,6 +80,7 @@ mod tests {
 
     use super::*;
     use crate::cpu::{Portable, with_best_cpu};
+    use crate::eval::network::Layout;
     use crate::rules::Rules;
 
     /// Weights of every size, so that each overflow and saturation is met.

@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::kernels::{Activations, Changes, Sums};
-use super::*;
+use super::kernels::{Activations, Changes, Kernels, Sums};
+use super::weights::*;
 use crate::cpu::Avx2;
 
 impl Kernels for Avx2 {

@@ -3,7 +3,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::*;
+use super::weights::*;
 use crate::cpu::{Instructions, Portable};
 use crate::rules::MAX_PIECES;
 

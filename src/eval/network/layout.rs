@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::HEADS;
+use super::features::HEADS;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Layout {

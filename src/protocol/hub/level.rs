@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::syntax::Arguments;
 use crate::engine::{Clock, Goal, Limits};
-use crate::protocol::inbox::{Mode, Request, has_limit};
+use crate::protocol::inbox::{Mode, Request};
 use crate::protocol::setup::{duration, read_count, read_number, read_small_count};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
@@ -33,7 +33,7 @@ impl Level {
             return Ok(());
         }
         let new = read_limits(&arguments)?;
-        if has_limit(&new) {
+        if new.is_finite() {
             let earlier =
                 if let Self::Limited { limits, is_used: false } = before { limits } else { Limits::default() };
             let limits = Limits {

@@ -4,13 +4,11 @@ mod level;
 pub(crate) mod notation;
 pub(crate) mod syntax;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 
+use super::dialect::{AUTHOR, Dialect, NAME, VERSION};
 use super::inbox::{Signal, Turn};
-use super::lines::Line;
-use super::output::say;
 use super::setup::{Setup, replay};
-use super::{AUTHOR, Dialect, NAME, VERSION};
 use crate::engine::{Analysis, Engine, OPTIONS, OptionKind};
 use crate::notation::Excerpt;
 use crate::rules::Game;
@@ -38,17 +36,17 @@ impl Dialect for Hub {
         }
     }
 
-    fn execute(&mut self, line: &Line, turn: &Turn) {
-        let (command, rest) = line.command();
+    fn execute(&mut self, command: &str, rest: Result<&str>, turn: &Turn) {
+        let is_readable = rest.is_ok();
         let arguments = rest.and_then(Arguments::read);
         if let Ok(arguments) = &arguments
-            && let Some(skipped) = level::skipped(&command, arguments)
+            && let Some(skipped) = level::skipped(command, arguments)
         {
-            note(&format!("skipped {}, which {command} does not know", Excerpt(&skipped)));
+            note(&format!("skipped {}, which {command} does not know", Excerpt(&skipped)), turn);
         }
         // A client waits for the closing line whatever else it is told, so that comes even after an error.
-        let (result, closing) = match command.as_str() {
-            "hub" => (arguments.map(|_| self.introduce()), Some("wait".to_owned())),
+        let (result, closing) = match command {
+            "hub" => (arguments.map(|_| self.introduce(turn)), Some("wait".to_owned())),
             "init" => (arguments.map(drop), Some("ready".to_owned())),
             "set-param" => (arguments.and_then(|arguments| self.set_parameter(&arguments)), None),
             "new-game" => (arguments.map(|_| self.engine.new_game()), None),
@@ -58,20 +56,19 @@ impl Dialect for Hub {
                 Ok(answer) => (Ok(()), Some(answer)),
                 Err(error) => (Err(error), Some("done move=none".to_owned())),
             },
-            _ => (line.text().and_then(|_| bail!("unknown command {}", Excerpt(&command))), None),
+            _ if is_readable => (Err(anyhow!("unknown command {}", Excerpt(command))), None),
+            _ => (arguments.map(drop), None),
         };
         if let Err(error) = result {
-            say!("error message={}", quoted(&error));
+            turn.say(format!("error message={}", quoted(&error)));
         }
-        if let Some(closing) = closing {
-            say!("{closing}");
-        }
+        closing.into_iter().for_each(|line| turn.say(line));
     }
 }
 
 impl Hub {
-    fn introduce(&self) {
-        say!("id name={NAME} version={VERSION} author={}", quoted(AUTHOR));
+    fn introduce(&self, turn: &Turn) {
+        turn.say(format!("id name={NAME} version={VERSION} author={}", quoted(AUTHOR)));
         for spec in OPTIONS {
             let value = self.engine.option(spec.name).unwrap_or_default();
             let rest = match spec.kind {
@@ -80,7 +77,7 @@ impl Hub {
                 OptionKind::Combo { choices } => format!("{value} type=enum values={}", quoted(&choices.join(" "))),
                 OptionKind::Path => format!("{} type=string", quoted(&value)),
             };
-            say!("param name={} value={rest}", parameter_name(spec.name));
+            turn.say(format!("param name={} value={rest}", parameter_name(spec.name)));
         }
     }
 
@@ -97,25 +94,25 @@ impl Hub {
     fn search(&mut self, arguments: &Arguments, turn: &Turn) -> Result<String> {
         let request = self.level.for_search(arguments)?;
         let game = self.setup.game(self.engine.rules())?;
-        let report = turn.search(&mut self.engine, game, &request, &mut show_progress);
-        self.engine.take_warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
+        let report = turn.search(&mut self.engine, game, &request, &mut |report| show_progress(report, turn));
+        self.engine.take_warnings().iter().for_each(|warning| note(&format!("warning: {warning}"), turn));
         let best = report.best_move().context("the game is over: the side to move has lost")?;
         let ponder = report.ponder_move().map(|reply| format!(" ponder={}", move_text(reply)));
         Ok(format!("done move={}{}", move_text(best), ponder.unwrap_or_default()))
     }
 }
 
-fn note(message: &str) {
-    say!("info message={}", quoted(message));
+fn note(message: &str, turn: &Turn) {
+    turn.say(format!("info message={}", quoted(message)));
 }
 
 /// The best line comes last, because a client that knows of only one keeps the last.
-fn show_progress(report: &Analysis) {
+fn show_progress(report: &Analysis, turn: &Turn) {
     for (index, line) in report.lines.iter().enumerate().rev() {
         let rank = if report.lines.len() > 1 { format!(" multi-pv={}", index + 1) } else { String::new() };
         // pydraughts fails on a word without a value.
         let bound = line.bound.word().map(|word| format!(" bound={word}")).unwrap_or_default();
-        say!(
+        turn.say(format!(
             "info depth={}{rank} score={}{bound} nodes={} time={:.3} nps={:.1} pv={}",
             report.depth,
             score_text(line.score),
@@ -123,6 +120,6 @@ fn show_progress(report: &Analysis) {
             report.elapsed.as_secs_f64(),
             report.nodes_per_second() as f64 / 1e6,
             quoted(&moves_text(&line.moves, " ")),
-        );
+        ));
     }
 }

@@ -11,8 +11,7 @@ use nom::multi::many_m_n;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use crate::notation::Excerpt;
-use crate::protocol::output::one_line;
+use crate::notation::{Excerpt, Printable};
 
 /// Far more than any command has.
 const MAX_ARGUMENTS: usize = 100;
@@ -54,7 +53,7 @@ impl<'a> Arguments<'a> {
 
 /// A value in quotes. Hub has no escapes and pydraughts splits at every `=`, so those characters are replaced.
 pub fn quoted(value: &(impl Display + ?Sized)) -> String {
-    format!("\"{}\"", one_line(&value).replace('"', "'").replace('=', ":"))
+    format!("\"{}\"", format!("{:#}", Printable(value)).replace('"', "'").replace('=', ":"))
 }
 
 /// An option's name in Hub's style: `Move Overhead` is `move-overhead` and `MultiPV` is `multi-pv`.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::engine::{Clock, Goal, Limits};
 use crate::notation::Excerpt;
-use crate::protocol::inbox::{Mode, Request, has_limit};
+use crate::protocol::inbox::{Mode, Request};
 use crate::protocol::setup::{duration, read_count, read_move, read_number, read_small_count};
 use crate::rules::{Color, Game};
 
@@ -65,7 +65,7 @@ impl<'a> Go<'a> {
         let clock =
             |side: SideClock| Some(Clock { remaining: side.remaining?, increment: side.increment, moves_to_go });
         limits.clock = clock(own);
-        let borrows_clock = !has_limit(&limits) && other.remaining.is_some();
+        let borrows_clock = !limits.is_finite() && other.remaining.is_some();
         if borrows_clock {
             limits.clock = clock(other);
         }

@@ -10,13 +10,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
+use super::dialect::{AUTHOR, Dialect, NAME, VERSION};
 use super::inbox::{Mode, Signal, Turn};
-use super::lines::Line;
-use super::output::{one_line, say, send};
 use super::setup::{Setup, read_small_count};
-use super::{AUTHOR, Dialect, NAME, VERSION};
 use crate::engine::{Engine, Goal, OPTIONS};
-use crate::notation::{Excerpt, perft_text};
+use crate::notation::{Excerpt, Printable, perft_text};
 use crate::rules::{self, Color, Game};
 use go::Go;
 
@@ -42,15 +40,14 @@ impl Dialect for Uci {
         }
     }
 
-    fn execute(&mut self, line: &Line, turn: &Turn) {
-        let (command, rest) = line.command();
-        let result = match command.as_str() {
+    fn execute(&mut self, command: &str, rest: Result<&str>, turn: &Turn) {
+        let result = match command {
             "position" => self.setup.set(rest.and_then(|rest| arguments::game(rest, self.engine.rules()))),
             "go" => self.go(rest, turn),
-            _ => rest.and_then(|rest| self.answer(&command, rest)),
+            _ => rest.and_then(|rest| self.answer(command, rest, turn)),
         };
         if let Err(error) = result {
-            report(&error);
+            complain(&error, turn);
         }
     }
 }
@@ -60,29 +57,29 @@ impl Uci {
         self.setup.game(self.engine.rules())
     }
 
-    fn answer(&mut self, command: &str, rest: &str) -> Result<()> {
+    fn answer(&mut self, command: &str, rest: &str, turn: &Turn) -> Result<()> {
         match (command, rest) {
             ("setoption", _) => {
                 let (name, value) = arguments::option(rest)?;
                 self.engine.set_option(name, value)?;
             }
-            ("query", _) => self.query(rest)?,
-            ("moves", _) => send(text::moves(self.game()?, arguments::square(rest)?)),
+            ("query", _) => self.query(rest, turn)?,
+            ("moves", _) => turn.say(text::moves(self.game()?, arguments::square(rest)?)),
             ("uci" | "ugi", "") => {
-                say!("id name {NAME} {VERSION}\nid author {AUTHOR}");
-                OPTIONS.iter().map(text::option).for_each(send);
-                say!("{command}ok");
+                turn.say(format!("id name {NAME} {VERSION}\nid author {AUTHOR}"));
+                OPTIONS.iter().map(text::option).for_each(|line| turn.say(line));
+                turn.say(format!("{command}ok"));
             }
             ("ucinewgame" | "uginewgame", "") => {
                 self.engine.new_game();
                 self.setup = Setup::default();
             }
-            ("d", "") => send(text::diagram(self.game()?)),
+            ("d", "") => turn.say(text::diagram(self.game()?)),
             ("eval", "") => {
                 let position = self.game()?.position();
-                say!("eval {}", self.engine.evaluate(&position));
+                turn.say(format!("eval {}", self.engine.evaluate(&position)));
             }
-            ("help", _) => send(text::help()),
+            ("help", _) => turn.say(text::help()),
             ("hub", _) => bail!("hub must be the first command"),
             (
                 "uci" | "ugi" | "ucinewgame" | "uginewgame" | "d" | "eval" | "isready" | "ponderhit" | "stop" | "quit",
@@ -96,14 +93,17 @@ impl Uci {
     }
 
     /// With no position it still responds, as if the game had been abandoned: an arena waits for nothing else.
-    fn query(&mut self, question: &str) -> Result<()> {
+    fn query(&mut self, question: &str, turn: &Turn) -> Result<()> {
         let (respond, abandoned): (fn(&Game) -> String, _) = match question.to_ascii_lowercase().as_str() {
             "p1turn" => (|game| (game.position().turn() == Color::Black).to_string(), "false"),
             "gameover" => (|game| game.outcome().is_some().to_string(), "true"),
             "result" => (|game| text::result(game.outcome()).to_owned(), "none"),
             _ => bail!("query needs p1turn, gameover or result, not {}", Excerpt(question)),
         };
-        say!("response {}", self.game().map(respond).inspect_err(report).as_deref().unwrap_or(abandoned));
+        turn.say(format!(
+            "response {}",
+            self.game().map(respond).inspect_err(|error| complain(error, turn)).as_deref().unwrap_or(abandoned)
+        ));
         Ok(())
     }
 
@@ -111,8 +111,8 @@ impl Uci {
         if let Some(depth) = rest.as_ref().ok().and_then(|rest| arguments::after_keyword(rest, "perft")) {
             return self.perft(read_small_count("perft", depth)?, turn);
         }
-        let answer = rest.and_then(|rest| self.search(rest, turn)).inspect_err(report);
-        say!("bestmove {}", answer.ok().flatten().as_deref().unwrap_or("(none)"));
+        let answer = rest.and_then(|rest| self.search(rest, turn)).inspect_err(|error| complain(error, turn));
+        turn.say(format!("bestmove {}", answer.ok().flatten().as_deref().unwrap_or("(none)")));
         Ok(())
     }
 
@@ -122,22 +122,25 @@ impl Uci {
         let Go { request, skipped, borrows_clock } = Go::read(rest, game)?;
         let position = game.position();
         if !skipped.is_empty() {
-            say!("info string skipped {}, which go does not know", Excerpt(&skipped.join(" ")));
+            turn.say(format!("info string skipped {}, which go does not know", Excerpt(&skipped.join(" "))));
         }
         if borrows_clock {
-            say!("info string {} is to move and has no clock, so {}'s is used", position.turn(), !position.turn());
+            turn.say(format!(
+                "info string {} is to move and has no clock, so {}'s is used",
+                position.turn(),
+                !position.turn()
+            ));
         }
-        let mut progress = |report: &_| text::info(report, &position).for_each(send);
+        let mut progress = |report: &_| text::info(report, &position).for_each(|line| turn.say(line));
         let report = turn.search(&mut self.engine, game, &request, &mut progress);
         for warning in self.engine.take_warnings() {
-            say!("info string warning: {}", one_line(&warning));
+            turn.say(format!("info string warning: {}", Printable(warning)));
         }
         if let (Goal::Mate(moves), true) = (request.goal, report.is_mate_refuted) {
-            say!("info string there is no mate in {moves}");
+            turn.say(format!("info string there is no mate in {moves}"));
         }
 
-        let may_ponder = self.engine.option("Ponder").is_some_and(|value| value == "true");
-        Ok(report.best_move().map(|best| match report.ponder_move().filter(|_| may_ponder) {
+        Ok(report.best_move().map(|best| match report.ponder_move().filter(|_| self.engine.options().ponder) {
             Some(reply) => format!("{} ponder {}", position.route(best), position.after(best).route(reply)),
             None => position.route(best).to_string(),
         }))
@@ -150,11 +153,11 @@ impl Uci {
         };
         let counts = rules::divide(self.game()?, depth, NonZeroUsize::MIN, &is_stopped)?;
         drop(search);
-        send(perft_text(&counts));
+        turn.say(perft_text(&counts));
         Ok(())
     }
 }
 
-fn report(error: &anyhow::Error) {
-    say!("info string error: {}", one_line(error));
+fn complain(error: &anyhow::Error, turn: &Turn) {
+    turn.say(format!("info string error: {:#}", Printable(error)));
 }

@@ -4,13 +4,13 @@
 //! Both are in negamax form. A score is always for the side to move, so each side maximises, and
 //! a child's score is negated on its way up.
 
-mod passes;
+pub mod passes;
 mod tree;
 
-pub use passes::search;
 pub use tree::{Observer, Tree};
 
-use super::{Line, Score, Window};
+use super::report::Line;
+use super::score::{Score, Window};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Algorithm {

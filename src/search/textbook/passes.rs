@@ -5,10 +5,11 @@ use std::time::Instant;
 
 use super::{Algorithm, Observer, Tree};
 use crate::rules::{Game, Move};
+use crate::search::analysis::{Analysis, Variation};
 use crate::search::budget::Budget;
-use crate::search::{
-    Analysis, Bound, Control, Limits, MAX_DEPTH, Settings, Variation, Window, depth_limit, root_moves,
-};
+use crate::search::limits::{Control, Limits, MAX_DEPTH};
+use crate::search::score::{Bound, Window};
+use crate::search::settings::Settings;
 
 /// Makes one pass if depth is the only limit, and otherwise deepens pass by pass.
 pub fn search(
@@ -19,7 +20,7 @@ pub fn search(
     control: &Control,
     on_report: &mut dyn FnMut(&Analysis),
 ) -> Analysis {
-    let moves = root_moves(game, limits);
+    let moves = limits.root_moves(game);
     let mut report = Analysis::default();
     if moves.is_empty() {
         return report;
@@ -39,7 +40,7 @@ pub fn search(
         Some(report.lines[0].score)
     };
 
-    let max_depth = depth_limit(&limits.clone().deep_enough_for(settings.goal)).unwrap_or(MAX_DEPTH) as u32;
+    let max_depth = limits.max_depth(settings.goal).unwrap_or(MAX_DEPTH) as u32;
     if limits.depth.is_some() && limits.nodes.is_none() && !limits.is_timed() && settings.goal.mate_plies().is_none() {
         // A pass that was stopped has no move to give, and one ply always finishes.
         pass(max_depth, &mut counter).or_else(|| pass(1, &mut counter));

@@ -1,20 +1,12 @@
 //! Standard output. An engine that nobody hears has nothing left to do, so a failure here ends the process.
 
-use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process;
 
-/// Writes a line, formatted as by `format!`.
-macro_rules! say {
-    ($($format:tt)*) => { $crate::protocol::output::send(format!($($format)*)) };
-}
-pub(super) use say;
-
 /// Writes `text` and a line end in one piece, so that threads' lines never mix.
-pub fn send(mut text: String) {
-    text.push('\n');
+pub fn say(text: &str) {
     let mut stdout = io::stdout().lock();
-    let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) else { return };
+    let Err(error) = stdout.write_all([text, "\n"].concat().as_bytes()).and_then(|()| stdout.flush()) else { return };
     if matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset) {
         process::exit(0);
     }
@@ -22,14 +14,9 @@ pub fn send(mut text: String) {
     process::exit(1);
 }
 
-/// A message, or an error and its causes, on one line and without escape codes, whatever they quote.
-pub fn one_line(error: &impl Display) -> String {
-    format!("{error:#}").replace(|character: char| character.is_control() || character.is_whitespace(), " ")
-}
-
 /// Ends the process when the reader of standard output goes away, even if nothing is being written.
 ///
-/// Where the system cannot tell, the next write finds out.
+/// The thread sleeps in `poll` until then. Where the system cannot tell, the next write finds out.
 pub fn exit_when_closed() {
     #[cfg(unix)]
     std::thread::Builder::new()
@@ -37,11 +24,9 @@ pub fn exit_when_closed() {
             // Output never has priority data, but macOS reports a hang-up only if asked for some event.
             let mut stdout = libc::pollfd { fd: libc::STDOUT_FILENO, events: libc::POLLRDBAND, revents: 0 };
             // SAFETY: the pointer is to one valid `pollfd`.
-            while unsafe { libc::poll(&raw mut stdout, 1, -1) } < 0 {
-                if io::Error::last_os_error().kind() != ErrorKind::Interrupted {
-                    return;
-                }
-            }
+            while unsafe { libc::poll(&raw mut stdout, 1, -1) } < 0
+                && io::Error::last_os_error().kind() == ErrorKind::Interrupted
+            {}
             if stdout.revents & (libc::POLLERR | libc::POLLHUP) != 0 {
                 process::exit(0);
             }

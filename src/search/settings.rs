@@ -1,0 +1,42 @@
+//! How to search, as opposed to how long.
+
+use std::time::Duration;
+
+use super::limits::Goal;
+use super::tuning::Tuning;
+use crate::endgame::Databases;
+use crate::eval::Evaluation;
+
+#[derive(Clone, Copy)]
+pub struct Settings<'a> {
+    pub goal: Goal,
+    pub evaluation: Evaluation<'a>,
+    pub databases: &'a Databases,
+    /// The most pieces of a position that is looked up.
+    pub database_pieces: u32,
+    pub threads: usize,
+    /// How many of the best moves get an exact score and a line.
+    pub lines: usize,
+    /// The time that a move loses on its way to the clock.
+    pub move_overhead: Duration,
+    pub tuning: Tuning,
+    /// Whether every move is searched to the full depth: no pruning but alpha-beta, and no reductions.
+    pub is_exhaustive: bool,
+}
+
+impl<'a> Settings<'a> {
+    /// One thread and one line, with every database that there is.
+    pub fn new(evaluation: Evaluation<'a>, databases: &'a Databases) -> Self {
+        Self {
+            goal: Goal::Play,
+            evaluation,
+            databases,
+            database_pieces: databases.max_pieces(),
+            threads: 1,
+            lines: 1,
+            move_overhead: Duration::ZERO,
+            tuning: Tuning::BEST,
+            is_exhaustive: false,
+        }
+    }
+}

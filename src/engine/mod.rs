@@ -24,6 +24,7 @@ mod options;
 
 use std::sync::Arc;
 
+pub use crate::eval::chances::Chances;
 pub use crate::search::{Analysis, Bound, Clock, Control, Goal, Limits, Line, Report, Score, Variation};
 pub use option_kind::{Eval, OptionKind, Search};
 pub use options::{OPTIONS, OptionError, OptionSpec, Options};

@@ -70,6 +70,7 @@ options! {
     "EndgamePath", endgame_path: Option<PathBuf> = Path, "a folder made by `crownhead endgame build`";
     "AverageMoveTime", average_move_time: bool = Check { default: false },
         "if true, a time for one move is an average: less for easy moves and more for hard ones";
+    "UCI_ShowWDL", show_wdl: bool = Check { default: false }, "add the chances of a win, a draw and a loss to each score";
 }
 
 /// Why options were not set as asked.

@@ -1,5 +1,6 @@
 //! Static evaluation: what a position is worth to the side to move, a man being about 100.
 
+pub mod chances;
 mod counting;
 mod doubt;
 mod evaluator;

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::report::{Line, Report, nodes_per_second};
 use super::score::{Bound, Score};
-use crate::rules::Move;
+use crate::eval::chances::Chances;
+use crate::rules::{Move, Position};
 
 /// A move, its score, and the play that is expected to follow.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -21,6 +22,11 @@ pub struct Variation {
 }
 
 impl Variation {
+    /// The chances of the side that plays the first move, in `position`.
+    pub fn chances(&self, position: &Position) -> Chances {
+        if self.is_proven_draw { Chances::DRAW } else { Chances::new(self.score.centi(), position) }
+    }
+
     pub(crate) fn new(score: Score, bound: Bound, moves: Vec<Move>) -> Self {
         Self { score, bound, is_proven_draw: false, moves }
     }

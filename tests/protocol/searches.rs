@@ -138,3 +138,16 @@ fn an_unknown_word_is_named_and_skipped() {
     assert_eq!(lines[0], "info string skipped 'foo 7 bar', which go does not know");
     assert_eq!(number(results(&lines)[0].0, "depth"), 2);
 }
+
+#[test]
+fn chances_follow_the_score_on_request() {
+    let lines = pipe("setoption name UCI_ShowWDL value true / go depth 4 / position fen B:WK2:BK1,K14 / go depth 1");
+    let [(level, _), (won, _)] = results(&lines)[..] else { panic!("{lines:#?}") };
+    let shares: Vec<u32> = after(level, "wdl").split(' ').map_while(|word| word.parse().ok()).collect();
+    assert!(shares.len() == 3 && shares.iter().sum::<u32>() == 1000 && shares[1] > 300, "{level}");
+    assert!(won.contains(" score mate 4 wdl 1000 0 0 nodes "), "{won}");
+
+    let lines = pipe("hub / set-param name=uci-show-wdl value=true / level depth=1 / go think");
+    assert!(lines.iter().any(|line| line.starts_with("param name=uci-show-wdl value=false")));
+    assert!(lines[lines.len() - 2].contains(" wdl=\""), "{lines:#?}");
+}

@@ -11,7 +11,7 @@ use super::inbox::{Signal, Turn};
 use super::setup::{Setup, replay};
 use crate::engine::{Analysis, Engine, OPTIONS, OptionKind};
 use crate::notation::Excerpt;
-use crate::rules::Game;
+use crate::rules::{Game, Position};
 use level::Level;
 use notation::{move_text, moves_text, read_move, read_position, score_text};
 use syntax::{Arguments, parameter_name, quoted};
@@ -94,7 +94,8 @@ impl Hub {
     fn search(&mut self, arguments: &Arguments, turn: &Turn) -> Result<String> {
         let request = self.level.for_search(arguments)?;
         let game = self.setup.game(self.engine.rules())?;
-        let report = turn.search(&mut self.engine, game, &request, &mut |report| show_progress(report, turn));
+        let wdl_of = self.engine.options().show_wdl.then(|| game.position());
+        let report = turn.search(&mut self.engine, game, &request, &mut |report| show_progress(report, wdl_of, turn));
         self.engine.take_warnings().iter().for_each(|warning| note(&format!("warning: {warning}"), turn));
         let best = report.best_move().context("the game is over: the side to move has lost")?;
         let ponder = report.ponder_move().map(|reply| format!(" ponder={}", move_text(reply)));
@@ -107,13 +108,14 @@ fn note(message: &str, turn: &Turn) {
 }
 
 /// The best line comes last, because a client that knows of only one keeps the last.
-fn show_progress(report: &Analysis, turn: &Turn) {
+fn show_progress(report: &Analysis, wdl_of: Option<Position>, turn: &Turn) {
     for (index, line) in report.lines.iter().enumerate().rev() {
         let rank = if report.lines.len() > 1 { format!(" multi-pv={}", index + 1) } else { String::new() };
         // pydraughts fails on a word without a value.
         let bound = line.bound.word().map(|word| format!(" bound={word}")).unwrap_or_default();
+        let wdl = wdl_of.map(|position| format!(" wdl={}", quoted(&line.chances(&position)))).unwrap_or_default();
         turn.say(format!(
-            "info depth={}{rank} score={}{bound} nodes={} time={:.3} nps={:.1} pv={}",
+            "info depth={}{rank} score={}{bound}{wdl} nodes={} time={:.3} nps={:.1} pv={}",
             report.depth,
             score_text(line.score),
             report.nodes,

@@ -60,7 +60,7 @@ pub fn quoted(value: &(impl Display + ?Sized)) -> String {
 pub fn parameter_name(option: &str) -> String {
     let mut name = String::new();
     let mut follows_lower_case = false;
-    for letter in option.chars().filter(|&letter| letter != ' ' && letter != '_') {
+    for letter in option.replace('_', "-").chars().filter(|&letter| letter != ' ') {
         if follows_lower_case && letter.is_uppercase() {
             name.push('-');
         }

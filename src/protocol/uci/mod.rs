@@ -98,7 +98,9 @@ impl Uci {
             "p1turn" => (|game| (game.position().turn() == Color::Black).to_string(), "false"),
             "gameover" => (|game| game.outcome().is_some().to_string(), "true"),
             "result" => (|game| text::result(game.outcome()).to_owned(), "none"),
-            _ => bail!("query needs p1turn, gameover or result, not {}", Excerpt(question)),
+            "reason" => (|game| text::reason(game.outcome()).to_owned(), "none"),
+            "fen" => (|game| game.position().to_string(), "none"),
+            _ => bail!("query needs p1turn, gameover, result, reason or fen, not {}", Excerpt(question)),
         };
         turn.say(format!(
             "response {}",
@@ -120,7 +122,7 @@ impl Uci {
     fn search(&mut self, rest: &str, turn: &Turn) -> Result<Option<String>> {
         let game = self.setup.game(self.engine.rules())?;
         let Go { request, skipped, borrows_clock } = Go::read(rest, game)?;
-        let position = game.position();
+        let (position, shows_wdl) = (game.position(), self.engine.options().show_wdl);
         if !skipped.is_empty() {
             turn.say(format!("info string skipped {}, which go does not know", Excerpt(&skipped.join(" "))));
         }
@@ -131,7 +133,7 @@ impl Uci {
                 !position.turn()
             ));
         }
-        let mut progress = |report: &_| text::info(report, &position).for_each(|line| turn.say(line));
+        let mut progress = |report: &_| text::info(report, &position, shows_wdl).for_each(|line| turn.say(line));
         let report = turn.search(&mut self.engine, game, &request, &mut progress);
         for warning in self.engine.take_warnings() {
             turn.say(format!("info string warning: {}", Printable(warning)));

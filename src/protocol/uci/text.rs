@@ -2,7 +2,7 @@
 
 use crate::engine::{Analysis, OPTIONS, OptionKind, OptionSpec};
 use crate::notation::line_text;
-use crate::rules::{Color, Game, Outcome, Piece, Position, Rank, Square};
+use crate::rules::{Color, Ending, Game, Outcome, Piece, Position, Rank, Square};
 
 const COMMANDS: &str = "\
 Commands:
@@ -18,6 +18,7 @@ Commands:
   d                                 Draw the board
   eval                              Give the static score, for the side to move
   query p1turn|gameover|result      Ask how the game stands
+  query reason|fen                  Ask why it ended, or for the position
   setoption name N value V          Set an option
   ucinewgame, uginewgame            Forget everything but the options
   uci, ugi                          List the options with their values' ranges
@@ -42,14 +43,15 @@ pub fn option(spec: &OptionSpec) -> String {
 }
 
 /// An `info` line for each line of play in `report`.
-pub fn info(report: &Analysis, position: &Position) -> impl Iterator<Item = String> {
+pub fn info(report: &Analysis, position: &Position, shows_wdl: bool) -> impl Iterator<Item = String> {
     report.lines.iter().zip(1..).map(move |(line, rank)| {
         format!(
-            "info depth {} seldepth {} multipv {rank} score {}{} nodes {} nps {} hashfull {} tbhits {} time {} pv {}",
+            "info depth {} seldepth {} multipv {rank} score {}{}{} nodes {} nps {} hashfull {} tbhits {} time {} pv {}",
             report.depth,
             report.selective_depth,
             line.score,
             line.bound.word().map(|word| format!(" {word}")).unwrap_or_default(),
+            if shows_wdl { format!(" wdl {}", line.chances(position)) } else { String::new() },
             report.nodes,
             report.nodes_per_second(),
             report.hash_full,
@@ -75,6 +77,15 @@ pub fn result(outcome: Option<Outcome>) -> &'static str {
         Some(None) => "draw",
         None => "none",
     }
+}
+
+pub fn reason(outcome: Option<Outcome>) -> &'static str {
+    outcome.map_or("none", |outcome| match outcome.ending {
+        Ending::NoMove => "nomove",
+        Ending::Regicide => "regicide",
+        Ending::Repetition => "repetition",
+        Ending::FortyMoves => "fortymoves",
+    })
 }
 
 /// The board beside a key to its squares, then how the game stands and the FEN.

@@ -3,6 +3,7 @@
 use std::ffi::{CStr, c_char};
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::{Encoding, UTF_8};
 
 /// Reads a C string.
 ///
@@ -13,10 +14,8 @@ pub unsafe fn read(text: *const c_char) -> Result<String> {
     ensure!(!text.is_null(), "the command is a null pointer");
     // SAFETY: it is not null, and the caller promises the rest.
     let bytes = unsafe { CStr::from_ptr(text) }.to_bytes();
-    let text = str::from_utf8(bytes).map(str::to_owned).ok();
-    #[cfg(windows)]
-    let text = text.or_else(|| ansi::decode(bytes));
-    text.context("the command is not valid UTF-8")
+    let text = [UTF_8, code_page()].iter().find_map(|it| it.decode_without_bom_handling_and_without_replacement(bytes));
+    Ok(text.context("the command is not valid UTF-8")?.into_owned())
 }
 
 /// Writes as much of `text` as fits, with its zero byte, in `size` bytes.
@@ -29,10 +28,7 @@ pub unsafe fn write(buffer: *mut c_char, size: usize, text: &str) {
         return;
     }
     let end = (0..size.min(text.len() + 1)).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
-    #[cfg(windows)]
-    let bytes = ansi::encode(&text[..end]);
-    #[cfg(not(windows))]
-    let bytes = &text.as_bytes()[..end];
+    let (bytes, ..) = code_page().encode(&text[..end]);
     let length = bytes.len().min(size - 1);
     // SAFETY: `length` is below `size`. The zero goes first because the GUI reads the status while we write it.
     unsafe {
@@ -41,45 +37,11 @@ pub unsafe fn write(buffer: *mut c_char, size: usize, text: &str) {
     }
 }
 
-#[cfg(windows)]
-mod ansi {
-    use std::ptr;
-
-    const SYSTEM_CODE_PAGE: u32 = 0;
-
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        fn MultiByteToWideChar(page: u32, flags: u32, from: *const u8, length: i32, to: *mut u16, room: i32) -> i32;
-        fn WideCharToMultiByte(
-            page: u32,
-            flags: u32,
-            from: *const u16,
-            length: i32,
-            to: *mut u8,
-            room: i32,
-            substitute: *const u8,
-            was_substituted: *mut i32,
-        ) -> i32;
+fn code_page() -> &'static Encoding {
+    #[cfg(windows)]
+    // SAFETY: it has no arguments and cannot fail.
+    if let Some(encoding) = codepage::to_encoding(unsafe { windows_sys::Win32::Globalization::GetACP() } as u16) {
+        return encoding;
     }
-
-    pub fn decode(bytes: &[u8]) -> Option<String> {
-        let length = bytes.len().try_into().ok()?;
-        let mut wide = vec![0; bytes.len()];
-        // SAFETY: both buffers have `length` elements.
-        let used =
-            unsafe { MultiByteToWideChar(SYSTEM_CODE_PAGE, 0, bytes.as_ptr(), length, wide.as_mut_ptr(), length) };
-        String::from_utf16(&wide[..used as usize]).ok()
-    }
-
-    /// `text` is no longer than a status line.
-    pub fn encode(text: &str) -> Vec<u8> {
-        let wide: Vec<u16> = text.encode_utf16().collect();
-        let mut bytes = vec![0; 4 * wide.len()];
-        let (from, length, to, room) = (wide.as_ptr(), wide.len() as i32, bytes.as_mut_ptr(), bytes.len() as i32);
-        // SAFETY: the lengths are those of the buffers, and the last two arguments may be null.
-        let used =
-            unsafe { WideCharToMultiByte(SYSTEM_CODE_PAGE, 0, from, length, to, room, ptr::null(), ptr::null_mut()) };
-        bytes.truncate(used as usize);
-        bytes
-    }
+    UTF_8
 }

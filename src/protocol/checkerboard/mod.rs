@@ -3,7 +3,10 @@
 pub mod abi;
 mod c_text;
 mod commands;
+mod instance;
+mod search;
 mod session;
+mod settings;
 mod status;
 
 use std::ffi::{c_char, c_int};
@@ -12,9 +15,8 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::output::one_line;
 use abi::{Board, Claim, Coordinates, MoveDescription, TEXT_SIZE, TimeArguments, color_from_code, piece_code};
-use session::{Host, Request};
+use search::Host;
 
 use crate::rules::{Move, Position};
 
@@ -46,8 +48,8 @@ pub unsafe extern "system" fn getmove(
         // SAFETY: the caller promises that it is null or valid.
         let cells = *unsafe { board.as_ref() }.context("the board is a null pointer")?;
         let position = color_from_code(color).and_then(|turn| cells.position(turn)).context("invalid board")?;
-        let request = Request { position, time: TimeArguments { maxtime, info, moreinfo } };
-        let (best, claim) = session::think(request, &Host { show: &show, wants_move_now: &wants_move_now })?;
+        let host = Host { show: &show, wants_move_now: &wants_move_now };
+        let (best, claim) = search::think(position, TimeArguments { maxtime, info, moreinfo }, &host)?;
         if let Some(best) = best {
             // SAFETY: `board` was not null, and the caller promises that both are valid.
             unsafe {
@@ -59,7 +61,7 @@ pub unsafe extern "system" fn getmove(
         }
         Ok(claim)
     });
-    claim.inspect_err(|error| show(&error_text(error))).unwrap_or(Claim::Unknown) as c_int
+    claim.inspect_err(|error| show(&status::error(error))).unwrap_or(Claim::Unknown) as c_int
 }
 
 /// Carries out `command` and writes a reply. It returns 1 if that was done, and 0 if not.
@@ -75,7 +77,7 @@ pub unsafe extern "system" fn enginecommand(command: *const c_char, reply: *mut 
         Ok(Some(text)) => (true, text),
         // The options dialog greys out a setting only on this exact reply.
         Ok(None) => (false, "?".to_owned()),
-        Err(error) => (false, error_text(&error)),
+        Err(error) => (false, status::error(&error)),
     };
     // SAFETY: the caller promises that `reply` is null or this large.
     unsafe { c_text::write(reply, REPLY_SIZE, &text) };
@@ -88,10 +90,6 @@ fn guard<T>(work: impl FnOnce() -> Result<T> + UnwindSafe) -> Result<T> {
         let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
         Err(anyhow!("internal error: {}", message.unwrap_or("no message")))
     })
-}
-
-fn error_text(error: &anyhow::Error) -> String {
-    format!("error: {}", one_line(error))
 }
 
 fn describe(position: &Position, mv: Move) -> MoveDescription {
@@ -120,6 +118,6 @@ mod tests {
     #[test]
     fn a_panic_becomes_an_error() {
         let error = guard::<()>(|| panic!("square {}", 33)).unwrap_err();
-        assert_eq!(error_text(&error), "error: internal error: square 33");
+        assert_eq!(status::error(&error), "error: internal error: square 33");
     }
 }

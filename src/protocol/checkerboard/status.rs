@@ -1,7 +1,7 @@
 //! The GUI's status line.
 
 use crate::engine::{Analysis, Bound, Score, Variation};
-use crate::notation::line_text;
+use crate::notation::{Printable, line_text};
 use crate::rules::Position;
 
 /// The state of the search and its best line; in all-scores mode, every move with its value.
@@ -21,6 +21,10 @@ pub fn line(report: &Analysis, position: &Position) -> String {
             format!("{progress}: {}", scores.collect::<Vec<_>>().join(", "))
         }
     }
+}
+
+pub fn error(error: &anyhow::Error) -> String {
+    format!("error: {:#}", Printable(error))
 }
 
 fn value(&Variation { score, bound, is_proven_draw, .. }: &Variation) -> String {

@@ -1,0 +1,119 @@
+//! Our options under CheckerBoard's names, from commands and from the settings file.
+
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::session::Session;
+use crate::engine::{OPTIONS, OptionKind};
+use crate::notation::{Decoder, Excerpt, Lines};
+use crate::protocol::setup::read_small_count;
+
+/// CheckerBoard does not remember an engine's settings. It runs engines in its own folder.
+const SETTINGS_FILE: &str = "engines/crownhead.ini";
+
+const ENDGAME_PIECES: &str = "EndgamePieces";
+const MULTI_PV: &str = "MultiPV";
+
+/// CheckerBoard's names for our options.
+const ALIASES: [(&str, &str); 3] = [("hashsize", "Hash"), ("searchthreads", "Threads"), ("dbpath", "EndgamePath")];
+
+/// Carries out the `set` commands of the settings file, if there is one. The error is the first that failed.
+pub fn read_file(session: &mut Session) -> Result<()> {
+    let file = match File::open(SETTINGS_FILE) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        file => file.context(SETTINGS_FILE)?,
+    };
+    let mut result = Ok(());
+    for line in Lines::new(Decoder::new(file)) {
+        let line = line.context(SETTINGS_FILE)?;
+        result = result.and(line.text().and_then(|text| apply_setting(session, text)));
+    }
+    result.context(SETTINGS_FILE)
+}
+
+/// A word that starts with `#` or `;` starts a comment, unless it is part of a path that exists.
+fn apply_setting(session: &mut Session, line: &str) -> Result<()> {
+    let is_comment = |index: usize| index == 0 || line[..index].ends_with(char::is_whitespace);
+    let comment = line.match_indices(['#', ';']).map(|(index, _)| index).find(|&index| is_comment(index));
+    let is_path = |line| Path::new(first_word(first_word(line).1).1).exists();
+    let line = comment.filter(|&start| start == 0 || !is_path(line)).map_or(line, |start| line[..start].trim_end());
+    if line.is_empty() {
+        return Ok(());
+    }
+    let (verb, rest) = first_word(line);
+    let (name, value) = first_word(rest);
+    ensure!(verb == "set" && set(session, &name, value)?.is_some(), "{} is not a setting", Excerpt(line));
+    Ok(())
+}
+
+pub fn get(session: &Session, name: &str) -> Option<String> {
+    let flag = |is_on| u8::from(is_on).to_string();
+    match name {
+        "allscores" => session.option(MULTI_PV).map(|lines| flag(lines != "1")),
+        "enable_wld" => Some(flag(session.suspended_endgame_pieces.is_none())),
+        "max_dbpieces" => session.suspended_endgame_pieces.clone().or_else(|| session.option(ENDGAME_PIECES)),
+        _ => session.option(option_name(name)?),
+    }
+}
+
+pub fn set(session: &mut Session, name: &str, value: &str) -> Result<Option<String>> {
+    let reply = match name {
+        "allscores" => {
+            session.set_option(MULTI_PV, &if read_flag(name, value)? { maximum(MULTI_PV) } else { 1 }.to_string())
+        }
+        "enable_wld" => enable_databases(session, read_flag(name, value)?),
+        "max_dbpieces" => {
+            // The dialog's "no limit" is 24 pieces.
+            let pieces = i64::from(read_small_count(name, value)?).min(maximum(ENDGAME_PIECES)).to_string();
+            match &mut session.suspended_endgame_pieces {
+                Some(suspended) => {
+                    *suspended = pieces;
+                    Ok(format!("{ENDGAME_PIECES} will be {suspended} when the databases are enabled"))
+                }
+                None => session.set_option(ENDGAME_PIECES, &pieces),
+            }
+        }
+        _ => return option_name(name).map(|option| session.set_option(option, value)).transpose(),
+    };
+    reply.map(Some)
+}
+
+fn enable_databases(session: &mut Session, is_on: bool) -> Result<String> {
+    let pieces = session.suspended_endgame_pieces.take().or_else(|| session.option(ENDGAME_PIECES)).unwrap_or_default();
+    if is_on {
+        return session.set_option(ENDGAME_PIECES, &pieces);
+    }
+    session.suspended_endgame_pieces = Some(pieces);
+    session.set_option(ENDGAME_PIECES, "0")
+}
+
+/// The option that CheckerBoard calls `name`, or that has this name when written as one word.
+fn option_name(name: &str) -> Option<&'static str> {
+    let alias = ALIASES.iter().find(|(alias, _)| *alias == name).map(|(_, option)| *option);
+    alias.or_else(|| OPTIONS.iter().map(|spec| spec.name).find(|own| own.replace(' ', "").eq_ignore_ascii_case(name)))
+}
+
+fn maximum(option: &str) -> i64 {
+    match OPTIONS.iter().find(|spec| spec.name == option).map(|spec| &spec.kind) {
+        Some(&OptionKind::Spin { max, .. }) => max,
+        _ => unreachable!("{option} is a number"),
+    }
+}
+
+fn read_flag(name: &str, value: &str) -> Result<bool> {
+    match value {
+        "0" => Ok(false),
+        "1" => Ok(true),
+        _ => bail!("{name} must be 0 or 1, not {}", Excerpt(value)),
+    }
+}
+
+/// The first word in lower case, and the rest.
+pub fn first_word(text: &str) -> (String, &str) {
+    let text = text.trim();
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word.to_ascii_lowercase(), rest.trim_start())
+}

@@ -73,11 +73,6 @@ impl Pairs {
         self.0.iter().sum()
     }
 
-    /// The mean score, from 0 to 1.
-    pub fn score(self) -> f64 {
-        self.cells().iter().map(|(value, count)| value * count).sum::<f64>() / self.count() as f64
-    }
-
     /// Each kind of pair as its mean score, from 0 to 1, and its count.
     fn cells(self) -> [(f64, f64); 5] {
         std::array::from_fn(|index| (index as f64 / 4.0, self.0[index] as f64))
@@ -112,10 +107,6 @@ impl Elo {
         let [lost, half_lost, level, half_won, won] = pairs.0;
         let draws = half_lost + 2 * level + half_won;
         Self::of_games(Games { wins: half_won + 2 * won, losses: half_lost + 2 * lost, draws }, pairs)
-    }
-
-    pub fn new(_score: f64, pairs: Pairs) -> Self {
-        Self::of_pairs(pairs)
     }
 }
 

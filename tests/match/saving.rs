@@ -1,5 +1,7 @@
 //! Resuming, and leaving other files alone.
 
+#[cfg(unix)]
+use crate::common;
 use crate::support::{Folder, assert_has, mock, standing};
 
 #[test]
@@ -117,4 +119,24 @@ fn other_contents_are_left_alone() {
         assert_eq!(folder.read("m.pdn"), text);
     }
     assert_has(&folder.run(&[&player[..]; 2], "--pdn .").failure(1), "not a plain file");
+}
+
+/// The file is of release 0.1.0. Its players are a script, so that their checksum does not change with the build.
+#[cfg(unix)]
+#[test]
+fn a_match_of_the_first_release_is_read_and_extended() {
+    let folder = Folder::new();
+    let saved = include_str!("../data/version-1-match.pdn");
+    folder.write("m.pdn", saved);
+    let result = folder.json(&[], "--combine m.pdn");
+    assert_eq!((standing(&result), &result["a"]["name"]), ([2, 0, 0], &"Crownhead 0.1.0 (A)".into()));
+
+    // A file that this process wrote could be busy, through a fork on another test's thread.
+    let write = r#"printf '#!/bin/sh\nexec "$CROWNHEAD"\n' > engine.sh; chmod +x engine.sh"#;
+    common::run(std::process::Command::new("sh").args(["-c", write]).current_dir(folder.path(".")), "").success();
+    let flags = "--option Hash=1 --limit-a depth=4 --limit-b depth=1 --games 3 --pdn m.pdn";
+    let run = common::run(folder.command(&["./engine.sh"; 2], flags).env("CROWNHEAD", common::BINARY), "");
+    assert_has(&run.stderr, "resuming after the 2 games");
+    assert_has(&run.success(), "Games  3: ");
+    assert!(folder.read("m.pdn").starts_with(saved));
 }

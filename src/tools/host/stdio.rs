@@ -6,41 +6,27 @@ use std::io;
 /// Takes standard input and output for the caller alone.
 ///
 /// From then on, whatever prints writes to standard error, and whatever reads finds no input.
-#[cfg(unix)]
 pub fn take() -> io::Result<(File, File)> {
-    use std::os::fd::{AsFd, AsRawFd};
-
-    let (input, output) = (io::stdin().as_fd().try_clone_to_owned()?, io::stdout().as_fd().try_clone_to_owned()?);
-    let nothing = File::open("/dev/null")?;
-    for (source, target) in [(nothing.as_raw_fd(), libc::STDIN_FILENO), (libc::STDERR_FILENO, libc::STDOUT_FILENO)] {
-        // SAFETY: both descriptors are open, and the target stays open.
-        if unsafe { libc::dup2(source, target) } < 0 {
+    let taken = (duplicate(io::stdin())?, duplicate(io::stdout())?);
+    let null_device = if cfg!(windows) { c"NUL" } else { c"/dev/null" };
+    // SAFETY: the path is a C string.
+    let nothing = unsafe { libc::open(null_device.as_ptr(), libc::O_RDONLY) };
+    for (source, target) in [(nothing, 0), (2, 1)] {
+        // SAFETY: both descriptors are open, and the target stays open. On Windows this also replaces the standard
+        // handle, which is where a library with a C runtime of its own looks.
+        if source < 0 || unsafe { libc::dup2(source, target) } < 0 {
             return Err(io::Error::last_os_error());
         }
     }
-    Ok((input.into(), output.into()))
+    Ok(taken)
+}
+
+#[cfg(unix)]
+fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    stream.as_fd().try_clone_to_owned().map(File::from)
 }
 
 #[cfg(windows)]
-pub fn take() -> io::Result<(File, File)> {
-    use std::ffi::{c_char, c_int};
-    use std::os::windows::io::AsHandle;
-
-    unsafe extern "C" {
-        fn _open(path: *const c_char, flags: c_int, ...) -> c_int;
-        fn _dup2(source: c_int, target: c_int) -> c_int;
-    }
-
-    let input = io::stdin().as_handle().try_clone_to_owned()?;
-    let output = io::stdout().as_handle().try_clone_to_owned()?;
-    // SAFETY: the path is a C string, and 0 opens it for reading.
-    let nothing = unsafe { _open(c"NUL".as_ptr(), 0) };
-    for (source, target) in [(nothing, 0), (2, 1)] {
-        // SAFETY: both descriptors are open. In a console program this also replaces the standard handle,
-        // which is where a library with a C runtime of its own looks.
-        if source < 0 || unsafe { _dup2(source, target) } != 0 {
-            return Err(io::Error::last_os_error());
-        }
-    }
-    Ok((input.into(), output.into()))
+fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    stream.as_handle().try_clone_to_owned().map(File::from)
 }

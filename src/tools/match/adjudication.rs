@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result};
 
-use super::player::{Evaluation, Thought};
+use super::player::{Evaluation, MoveInfo};
 use crate::rules::{Color, Game};
 
 /// Most openings are level, so no draw is given before the players have made this many plies.
@@ -36,15 +36,15 @@ pub enum Ruling {
 }
 
 impl Adjudication {
-    /// `thoughts` belong to the last moves of `game`.
-    pub fn ruling(self, game: &Game, thoughts: &[Thought]) -> Option<Ruling> {
+    /// `infos` belong to the last moves of `game`.
+    pub fn ruling(self, game: &Game, infos: &[MoveInfo]) -> Option<Ruling> {
         let last_mover = !game.position().turn();
         let holds = |threshold: Option<Threshold>, test: fn(i32, i32) -> bool| {
             threshold.is_some_and(|Threshold { centi, moves }| {
                 let plies = 2 * usize::from(moves.get());
-                let for_last_mover = thoughts.iter().rev().zip([1, -1].into_iter().cycle());
+                let for_last_mover = infos.iter().rev().zip([1, -1].into_iter().cycle());
                 let mut leads =
-                    for_last_mover.map(|(thought, sign)| Some(sign * thought.score.map(Evaluation::centi)?));
+                    for_last_mover.map(|(move_info, sign)| Some(sign * move_info.score.map(Evaluation::centi)?));
                 (0..plies).all(|_| leads.next().flatten().is_some_and(|lead| test(lead, centi.into())))
             })
         };
@@ -52,7 +52,7 @@ impl Adjudication {
             Some(Ruling::Win(last_mover))
         } else if holds(self.adjudicate_win, |lead, centi| -lead >= centi.max(1)) {
             Some(Ruling::Win(!last_mover))
-        } else if thoughts.len() >= EARLIEST_DRAW && holds(self.adjudicate_draw, |lead, centi| lead.abs() <= centi) {
+        } else if infos.len() >= EARLIEST_DRAW && holds(self.adjudicate_draw, |lead, centi| lead.abs() <= centi) {
             Some(Ruling::Draw)
         } else {
             None

@@ -8,7 +8,7 @@ use clap::value_parser;
 
 use super::adjudication::Adjudication;
 use super::limit::{self, Limit, TimeControl};
-use super::player::{Entrant, Program, Setting};
+use super::player::{PlayerSpec, Program, Setting};
 use super::side::Side;
 use crate::tools::house_rules::HouseRules;
 use crate::tools::shard::Shard;
@@ -131,14 +131,14 @@ pub struct PlayerFlags {
 
 impl Setup {
     /// `None` only with `--combine`.
-    pub fn entrant(&self, side: Side) -> Option<Entrant> {
+    pub fn player(&self, side: Side) -> Option<PlayerSpec> {
         let flags = &self.players;
         let (program, name, settings, limit) = match side {
             Side::A => (&self.a, &flags.name_a, &flags.option_a, flags.limit_a),
             Side::B => (&self.b, &flags.name_b, &flags.option_b, flags.limit_b),
         };
         let limit = limit.unwrap_or(self.limit.chosen());
-        Some(Entrant {
+        Some(PlayerSpec {
             program: program.clone()?,
             name: name.clone(),
             settings: [&flags.option[..], settings].concat(),

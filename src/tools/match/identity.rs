@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::plan::Plan;
-use super::player::{Entrant, Setting};
+use super::player::{PlayerSpec, Setting};
 use super::side::Side;
 use crate::notation::pdn::Record;
 
@@ -25,7 +25,7 @@ pub struct Identity([String; TAGS.len()]);
 
 impl Identity {
     pub fn of_plan(plan: &Plan) -> Self {
-        let [a, b] = Side::BOTH.map(|side| &plan.entrants[side]);
+        let [a, b] = Side::BOTH.map(|side| &plan.players[side]);
         let house_rules: String = Setting::for_rules(plan.rules).iter().map(|rule| format!("{rule}; ")).collect();
         let values = [
             description(a),
@@ -63,15 +63,15 @@ impl Identity {
     }
 }
 
-fn description(entrant: &Entrant) -> String {
-    let settings: String = entrant.settings.iter().map(|setting| format!("; {setting}")).collect();
-    format!("{}; {}{settings}", entrant.program.text, entrant.limit)
+fn description(spec: &PlayerSpec) -> String {
+    let settings: String = spec.settings.iter().map(|setting| format!("; {setting}")).collect();
+    format!("{}; {}{settings}", spec.program.text, spec.limit)
 }
 
 /// Keeps games from before a rebuild from passing for the new build's.
-fn build_checksum(entrant: &Entrant) -> u32 {
-    let networks = entrant.settings.iter().filter(|setting| setting.name.eq_ignore_ascii_case("EvalFile"));
-    let files = networks.map(|setting| Path::new(&setting.value)).chain([entrant.program.file.as_path()]);
+fn build_checksum(spec: &PlayerSpec) -> u32 {
+    let networks = spec.settings.iter().filter(|setting| setting.name.eq_ignore_ascii_case("EvalFile"));
+    let files = networks.map(|setting| Path::new(&setting.value)).chain([spec.program.file.as_path()]);
     let mut hasher = crc32fast::Hasher::new();
     // A file that cannot be read is reported when the player starts.
     files.filter(|file| file.is_file()).flat_map(fs::read).for_each(|bytes| hasher.update(&bytes));

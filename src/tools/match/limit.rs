@@ -82,7 +82,7 @@ pub fn seconds(text: &str) -> Option<Duration> {
 
 /// What a player is told for one move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Allowance {
+pub enum MoveLimit {
     MoveTime(Duration),
     /// The base of each is the time left.
     Clocks {

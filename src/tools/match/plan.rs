@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::adjudication::Adjudication;
 use super::args::Setup;
 use super::openings::Openings;
-use super::player::Entrant;
+use super::player::PlayerSpec;
 use super::side::{Round, Sides};
 use crate::rules::Rules;
 use crate::tools::shard::Shard;
@@ -17,7 +17,7 @@ use crate::tools::statistics::Sprt;
 const SPRT_GAMES: u64 = 100_000;
 
 pub struct Plan {
-    pub entrants: Sides<Entrant>,
+    pub players: Sides<PlayerSpec>,
     pub openings: Openings,
     pub rules: Rules,
     pub adjudication: Adjudication,
@@ -31,30 +31,21 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(setup: &Setup, sprt: Option<Sprt>) -> Result<Self> {
-        let entrants = Sides::try_from_fn(|side| {
-            let entrant = setup.entrant(side).context("a match needs two players")?;
+        let players = Sides::try_from_fn(|side| {
+            let spec = setup.player(side).context("a match needs two players")?;
             ensure!(
-                entrant.limit.is_timed() || !entrant.program.is_library(),
+                spec.limit.is_timed() || !spec.program.is_library(),
                 "{} is a library, which can only be given time: add --limit-{} movetime=MS",
-                entrant.program.text,
+                spec.program.text,
                 side.letter()
             );
-            Ok(entrant)
+            Ok(spec)
         })?;
         let rules = setup.house_rules.rules();
         let openings = Openings::load(&setup.openings, setup.opening_plies, rules, setup.seed)?;
         let games = setup.games.unwrap_or(if sprt.is_some() { SPRT_GAMES } else { 2 * openings.count() });
         let margin = Duration::from_millis(setup.players.margin.into());
-        Ok(Self {
-            entrants,
-            openings,
-            rules,
-            adjudication: setup.adjudication,
-            margin,
-            games,
-            shard: setup.shard,
-            sprt,
-        })
+        Ok(Self { players, openings, rules, adjudication: setup.adjudication, margin, games, shard: setup.shard, sprt })
     }
 
     /// The games of this shard, in order.
@@ -70,7 +61,7 @@ impl Plan {
     /// Whether `round` is the first that can only be a copy of an earlier game, for engines without chance.
     pub fn starts_to_repeat(&self, round: Round) -> bool {
         let first_repeat = || self.rounds().find(|round| round.pair() >= self.openings.count());
-        self.entrants.0.iter().all(|entrant| !entrant.limit.is_timed())
+        self.players.0.iter().all(|spec| !spec.limit.is_timed())
             && round.pair() >= self.openings.count()
             && first_repeat() == Some(round)
     }

@@ -51,18 +51,17 @@ impl Entry {
 }
 
 pub fn write(played: &Played, names: &Sides<String>, identity: &Identity) -> Record {
-    let Played { round, game, thoughts, end } = played;
-    let opening_plies = game.played().len() - thoughts.len();
-    let comments =
-        std::iter::repeat_n("book".to_owned(), opening_plies).chain(thoughts.iter().map(ToString::to_string));
+    let Played { round, game, infos, end } = played;
+    let opening_plies = game.played().len() - infos.len();
+    let comments = std::iter::repeat_n("book".to_owned(), opening_plies).chain(infos.iter().map(ToString::to_string));
     let mut usage = Sides::<Usage>::default();
-    for (position, thought) in game.positions()[opening_plies..].iter().zip(thoughts) {
-        usage[round.side(position.turn())] += thought.into();
+    for (position, move_info) in game.positions()[opening_plies..].iter().zip(infos) {
+        usage[round.side(position.turn())] += move_info.into();
     }
 
     let mut record = Record::from_game(game).with_comments(comments).with_tag("Event", EVENT);
-    let days = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / (24 * 3600);
-    record = record.with_tag("Date", date(days)).with_tag("Round", round);
+    let today = format!("{:.10}", humantime::format_rfc3339(SystemTime::now()).to_string()).replace('-', ".");
+    record = record.with_tag("Date", today).with_tag("Round", round);
     for color in COLORS {
         record = record.with_tag(&color.to_string(), &names[round.side(color)]);
     }
@@ -80,33 +79,5 @@ fn explain(end: &End) -> (&'static str, String) {
         End::Adjudicated { winner: Some(color) } => ("adjudication", format!("{color} wins by both players' scores")),
         End::Adjudicated { winner: None } => ("adjudication", "Draw by both players' scores".to_owned()),
         End::Forfeit { loser, fault, details } => (fault.name(), format!("{loser} forfeits: {details}")),
-    }
-}
-
-/// The day that is `days` after the start of 1970, as PDN writes it.
-fn date(mut days: u64) -> String {
-    let (mut year, mut month) = (1970_u64, 1);
-    loop {
-        let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let length = match month {
-            2 => 28 + u64::from(is_leap),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        if days < length {
-            return format!("{year}.{month:02}.{:02}", days + 1);
-        }
-        days -= length;
-        (year, month) = (year + month / 12, month % 12 + 1);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn dates_follow_the_calendar() {
-        assert_eq!([0, 11016, 20088, 47541].map(date), ["1970.01.01", "2000.02.29", "2024.12.31", "2100.03.01"]);
     }
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::account::Account;
 use super::adjudication::Ruling;
-use super::limit::{Allowance, Limit, TimeControl};
+use super::limit::{Limit, MoveLimit, TimeControl};
 use super::plan::Plan;
-use super::player::{Failure, Fault, Player, Thought};
+use super::player::{Failure, Fault, MoveInfo, Player};
 use super::side::{Round, Side, Sides};
 use crate::notation::MoveText;
 use crate::rules::{Color, Game, Outcome};
@@ -24,7 +24,7 @@ pub struct Played {
     /// The opening's moves come first.
     pub game: Game,
     /// One for each move after the opening.
-    pub thoughts: Vec<Thought>,
+    pub infos: Vec<MoveInfo>,
     pub end: End,
 }
 
@@ -48,7 +48,7 @@ pub struct Referee<'a> {
     accounts: &'a Accounts,
     round: Round,
     game: Game,
-    thoughts: Vec<Thought>,
+    infos: Vec<MoveInfo>,
     /// Each side's limit, with the time that is left as the base of a clock.
     limits: Sides<Limit>,
 }
@@ -56,8 +56,8 @@ pub struct Referee<'a> {
 impl<'a> Referee<'a> {
     pub fn new(plan: &'a Plan, accounts: &'a Accounts, round: Round) -> Self {
         let game = plan.openings.for_pair(round.pair()).clone();
-        let limits = Sides::from_fn(|side| plan.entrants[side].limit);
-        Self { plan, accounts, round, game, thoughts: Vec::new(), limits }
+        let limits = Sides::from_fn(|side| plan.players[side].limit);
+        Self { plan, accounts, round, game, infos: Vec::new(), limits }
     }
 
     /// Plays the game to its end, unless it is interrupted.
@@ -83,11 +83,11 @@ impl<'a> Referee<'a> {
     }
 
     fn finish(self, end: End) -> Played {
-        Played { round: self.round, game: self.game, thoughts: self.thoughts, end }
+        Played { round: self.round, game: self.game, infos: self.infos, end }
     }
 
     fn end(&self) -> Option<End> {
-        let adjudicated = || match self.plan.adjudication.ruling(&self.game, &self.thoughts)? {
+        let adjudicated = || match self.plan.adjudication.ruling(&self.game, &self.infos)? {
             Ruling::Win(color) => Some(End::Adjudicated { winner: Some(color) }),
             Ruling::Draw => Some(End::Adjudicated { winner: self.game.rules().winner_of_draw(&self.game.position()) }),
         };
@@ -95,15 +95,15 @@ impl<'a> Referee<'a> {
     }
 
     fn take_turn(&mut self, side: Side, player: &mut Player) -> Result<(), Failure> {
-        let allowance = self.allowance(side);
-        let timeout = self.plan.entrants[side].timeout;
-        let patience = match allowance {
-            Allowance::MoveTime(time) => time * OVERSHOOT + timeout,
-            Allowance::Clocks { own, .. } => own.base + self.plan.margin,
-            Allowance::Nodes(_) | Allowance::Depth(_) => timeout,
+        let move_limit = self.move_limit(side);
+        let timeout = self.plan.players[side].timeout;
+        let time_allowed = match move_limit {
+            MoveLimit::MoveTime(time) => time * OVERSHOOT + timeout,
+            MoveLimit::Clocks { own, .. } => own.base + self.plan.margin,
+            MoveLimit::Nodes(_) | MoveLimit::Depth(_) => timeout,
         };
-        let (written, thought) = match (player.think(&self.game, allowance, patience), allowance) {
-            (Err(Failure::Fault(Fault::Hang, _)), Allowance::Clocks { own, .. }) => {
+        let (written, move_info) = match (player.think(&self.game, move_limit, time_allowed), move_limit) {
+            (Err(Failure::Fault(Fault::Hang, _)), MoveLimit::Clocks { own, .. }) => {
                 let details = format!("no move in the {} ms that it had left", own.base.as_millis());
                 return Err(Failure::Fault(Fault::FlagFall, details));
             }
@@ -112,25 +112,25 @@ impl<'a> Referee<'a> {
         let legal = written.parse().and_then(|text: MoveText| text.resolve(&self.game));
         let played = legal.and_then(|mv| self.game.play(mv));
         played.map_err(|error| Failure::Fault(Fault::IllegalMove, format!("{error:#}")))?;
-        self.charge(side, allowance, thought.time);
-        self.thoughts.push(thought);
+        self.charge(side, move_limit, move_info.time);
+        self.infos.push(move_info);
         Ok(())
     }
 
-    fn allowance(&self, side: Side) -> Allowance {
+    fn move_limit(&self, side: Side) -> MoveLimit {
         match (self.limits[side], self.limits[!side]) {
-            (Limit::MoveTime(time), _) => Allowance::MoveTime(self.account(side).map_or(time, |it| it.request())),
-            (Limit::Clock(own), Limit::Clock(opponent)) => Allowance::Clocks { own, opponent },
-            (Limit::Clock(own), _) => Allowance::Clocks { own, opponent: own },
-            (Limit::Nodes(nodes), _) => Allowance::Nodes(nodes),
-            (Limit::Depth(depth), _) => Allowance::Depth(depth),
+            (Limit::MoveTime(time), _) => MoveLimit::MoveTime(self.account(side).map_or(time, |it| it.request())),
+            (Limit::Clock(own), Limit::Clock(opponent)) => MoveLimit::Clocks { own, opponent },
+            (Limit::Clock(own), _) => MoveLimit::Clocks { own, opponent: own },
+            (Limit::Nodes(nodes), _) => MoveLimit::Nodes(nodes),
+            (Limit::Depth(depth), _) => MoveLimit::Depth(depth),
         }
     }
 
-    fn charge(&mut self, side: Side, allowance: Allowance, used: Duration) {
+    fn charge(&mut self, side: Side, move_limit: MoveLimit, used: Duration) {
         if let Limit::Clock(TimeControl { base, increment }) = &mut self.limits[side] {
             *base = base.saturating_sub(used) + *increment;
-        } else if let (Allowance::MoveTime(asked), Some(mut account)) = (allowance, self.account(side)) {
+        } else if let (MoveLimit::MoveTime(asked), Some(mut account)) = (move_limit, self.account(side)) {
             account.charge(asked, used);
         }
     }

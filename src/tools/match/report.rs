@@ -32,11 +32,11 @@ fn summary(tally: &Tally, sprt: Option<Sprt>) -> String {
         format!("Pairs  {} with 0 to 2 points", tally.pairs.0.map(|count| count.to_string()).join(", ")),
     ];
     lines.extend(sprt.map(|sprt| format!("SPRT   {}", sprt.standing(tally.pairs))));
-    lines.extend(Side::BOTH.map(|side| format!("{side}      {}", conduct(tally, side))));
+    lines.extend(Side::BOTH.map(|side| format!("{side}      {}", player_summary(tally, side))));
     lines.join("\n")
 }
 
-fn conduct(tally: &Tally, side: Side) -> String {
+fn player_summary(tally: &Tally, side: Side) -> String {
     let usage = tally.usage[side];
     let forfeits: Vec<String> = tally.forfeits[side].iter().map(|(fault, count)| format!("{fault} {count}")).collect();
     let parts = [

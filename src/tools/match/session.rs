@@ -127,14 +127,14 @@ impl<'a> Session<'a> {
     /// Settles the players' names, and warns of rules that they do not know.
     fn introduce(&mut self, table: &Table, progress: &Progress) {
         let names = Sides::from_fn(|side| {
-            let entrant = &self.plan.entrants[side];
-            entrant.name.as_ref().or(table.players[side].name.as_ref()).unwrap_or(&entrant.program.text)
+            let spec = &self.plan.players[side];
+            spec.name.as_ref().or(table.players[side].name.as_ref()).unwrap_or(&spec.program.text)
         });
         let is_ambiguous = names[Side::A] == names[Side::B];
         for side in Side::BOTH {
             let name = if is_ambiguous { format!("{} ({side})", names[side]) } else { names[side].clone() };
             let name = Printable(name).to_string();
-            for warning in self.plan.entrants[side].warnings(table.players[side].name.as_deref()) {
+            for warning in self.plan.players[side].warnings(table.players[side].name.as_deref()) {
                 progress.note(&format!("warning: {name} {warning}"));
             }
             for rule in &table.players[side].unknown_rules {
@@ -147,7 +147,7 @@ impl<'a> Session<'a> {
 
     fn accounts(&self) -> Accounts {
         Sides::from_fn(|side| {
-            let Limit::MoveTime(target) = self.plan.entrants[side].limit else { return None };
+            let Limit::MoveTime(target) = self.plan.players[side].limit else { return None };
             let usage = self.tally.usage[side];
             Some(Mutex::new(Account::new(target, usage.moves(), usage.time())))
         })

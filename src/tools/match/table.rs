@@ -23,7 +23,7 @@ enum State {
     Fresh,
     Used,
     /// Killed, because after a failure it might still be thinking, or about to answer an old request.
-    Dismissed,
+    Killed,
 }
 
 impl<'a> Table<'a> {
@@ -38,7 +38,7 @@ impl<'a> Table<'a> {
             // Engines claim their tables at a new game. One that fails here is judged when it plays.
             self.states[side] = State::Used;
             if self.players[side].new_game().is_err() {
-                self.dismiss(side);
+                self.kill(side);
             }
         }
         memory::ensure_room_for(&self.players.0.each_ref().map(Player::process_id), copies)
@@ -50,12 +50,12 @@ impl<'a> Table<'a> {
             match self.attempt(round, accounts) {
                 Ok(Some(played)) => {
                     if let End::Forfeit { loser, .. } = played.end {
-                        self.dismiss(round.side(loser));
+                        self.kill(round.side(loser));
                     }
                     return Ok(Some(played));
                 }
                 Err(error) if !self.stop.load(Ordering::Relaxed) => return Err(error),
-                Ok(None) | Err(_) => Side::BOTH.into_iter().for_each(|side| self.dismiss(side)),
+                Ok(None) | Err(_) => Side::BOTH.into_iter().for_each(|side| self.kill(side)),
             }
         }
         Ok(None)
@@ -73,10 +73,10 @@ impl<'a> Table<'a> {
             if self.states[side] == State::Used {
                 match self.players[side].new_game() {
                     Ok(()) => continue,
-                    Err(_) => self.dismiss(side),
+                    Err(_) => self.kill(side),
                 }
             }
-            if self.states[side] == State::Dismissed {
+            if self.states[side] == State::Killed {
                 self.players[side] = start(self.plan, side, self.stop)?;
             }
             self.states[side] = State::Used;
@@ -87,14 +87,14 @@ impl<'a> Table<'a> {
         Ok(referee.play(&mut self.players))
     }
 
-    fn dismiss(&mut self, side: Side) {
+    fn kill(&mut self, side: Side) {
         self.players[side].kill();
-        self.states[side] = State::Dismissed;
+        self.states[side] = State::Killed;
     }
 }
 
 fn start<'a>(plan: &Plan, side: Side, stop: &'a AtomicBool) -> Result<Player<'a>> {
-    let entrant = &plan.entrants[side];
+    let spec = &plan.players[side];
     memory::ensure_room_for_threads()?;
-    Player::start(entrant, plan.rules, stop).with_context(|| format!("cannot start {side} ({})", entrant.program.text))
+    Player::start(spec, plan.rules, stop).with_context(|| format!("cannot start {side} ({})", spec.program.text))
 }

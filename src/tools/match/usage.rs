@@ -12,7 +12,7 @@ use nom::character::complete::u64;
 use nom::combinator::all_consuming;
 use nom::sequence::preceded;
 
-use super::player::Thought;
+use super::player::MoveInfo;
 
 /// A sum and what it is spread over.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
@@ -61,13 +61,13 @@ impl Usage {
     }
 }
 
-impl From<&Thought> for Usage {
-    fn from(thought: &Thought) -> Self {
-        let microseconds = thought.time.as_micros() as u64;
+impl From<&MoveInfo> for Usage {
+    fn from(move_info: &MoveInfo) -> Self {
+        let microseconds = move_info.time.as_micros() as u64;
         Self {
             microseconds_per_move: Ratio(microseconds, 1),
-            nodes_per_microsecond: thought.nodes.map(|nodes| Ratio(nodes, microseconds)).unwrap_or_default(),
-            depth_per_move: thought.depth.map(|depth| Ratio(depth.into(), 1)).unwrap_or_default(),
+            nodes_per_microsecond: move_info.nodes.map(|nodes| Ratio(nodes, microseconds)).unwrap_or_default(),
+            depth_per_move: move_info.depth.map(|depth| Ratio(depth.into(), 1)).unwrap_or_default(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::notation::line_text;
 use crate::rules::{Color, Game, Position};
-use crate::tools::r#match::limit::Allowance;
+use crate::tools::r#match::limit::MoveLimit;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Dialect {
@@ -28,20 +28,20 @@ impl Dialect {
     }
 
     /// The `position` line with the whole game, and the `go` line.
-    pub fn search(self, game: &Game, allowance: Allowance) -> String {
+    pub fn search(self, game: &Game, move_limit: MoveLimit) -> String {
         let start = game.start();
         let setup = if start == Position::START { "startpos".to_owned() } else { format!("fen {start}") };
         let moves = if game.played().is_empty() { "" } else { " moves " };
-        let limit = self.limit(allowance, game.position().turn());
+        let limit = self.limit(move_limit, game.position().turn());
         format!("position {setup}{moves}{}\ngo {limit}", line_text(&start, game.played()))
     }
 
-    fn limit(self, allowance: Allowance, turn: Color) -> String {
-        match allowance {
-            Allowance::MoveTime(time) => format!("movetime {}", time.as_millis()),
-            Allowance::Nodes(nodes) => format!("nodes {nodes}"),
-            Allowance::Depth(depth) => format!("depth {depth}"),
-            Allowance::Clocks { own, opponent } => {
+    fn limit(self, move_limit: MoveLimit, turn: Color) -> String {
+        match move_limit {
+            MoveLimit::MoveTime(time) => format!("movetime {}", time.as_millis()),
+            MoveLimit::Nodes(nodes) => format!("nodes {nodes}"),
+            MoveLimit::Depth(depth) => format!("depth {depth}"),
+            MoveLimit::Clocks { own, opponent } => {
                 let (black, white) = if turn == Color::Black { (own, opponent) } else { (opponent, own) };
                 let (b, w) = if self == Self::Uci { ("b", "w") } else { ("p1", "p2") };
                 // Some engines take a time of 0 to mean no limit.

@@ -2,33 +2,33 @@
 
 mod dialect;
 mod fault;
-mod lifeline;
+mod move_info;
 mod process;
+mod process_group;
 mod program;
 mod setting;
-mod thought;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result, anyhow, bail};
 
-use super::limit::{Allowance, Limit};
+use super::limit::{Limit, MoveLimit};
 use crate::rules::{Game, Rules};
 use dialect::Dialect;
 use fault::Interrupted;
 pub use fault::{Failure, Fault};
-use process::{Line, Process, Silence};
+pub use move_info::{Evaluation, MoveInfo};
+use process::{Line, NoLine, Process};
 pub use program::Program;
 pub use setting::Setting;
-pub use thought::{Evaluation, Thought};
 
 /// An engine that has ignored `uci` for this long is also greeted with `ugi`.
 const SECOND_GREETING: Duration = Duration::from_secs(1);
 
 /// A player as the command line describes it.
 #[derive(Clone, Debug)]
-pub struct Entrant {
+pub struct PlayerSpec {
     pub program: Program,
     pub name: Option<String>,
     pub settings: Vec<Setting>,
@@ -37,7 +37,7 @@ pub struct Entrant {
     pub timeout: Duration,
 }
 
-impl Entrant {
+impl PlayerSpec {
     /// What a user should know about another engine's library, which calls itself `name`.
     pub fn warnings(&self, name: Option<&str>) -> Vec<&'static str> {
         let is_hurried = matches!(self.limit, Limit::MoveTime(time) if time < Duration::from_millis(50));
@@ -65,9 +65,9 @@ pub struct Player<'a> {
 
 impl<'a> Player<'a> {
     /// Starts the process and sets its options. Every wait, now and later, ends soon after `stop` is set.
-    pub fn start(entrant: &Entrant, rules: Rules, stop: &'a AtomicBool) -> Result<Self> {
+    pub fn start(spec: &PlayerSpec, rules: Rules, stop: &'a AtomicBool) -> Result<Self> {
         loop {
-            let started = Self::launch(entrant, stop).and_then(|player| player.configure(entrant, rules));
+            let started = Self::launch(spec, stop).and_then(|player| player.configure(spec, rules));
             if !started.as_ref().is_err_and(Error::is::<Interrupted>) || stop.load(Ordering::Relaxed) {
                 return started;
             }
@@ -76,33 +76,35 @@ impl<'a> Player<'a> {
 
     pub fn new_game(&mut self) -> Result<(), Failure> {
         self.process.send(&self.dialect.new_game());
-        self.synchronise().map(drop).map_err(|silence| self.failure(silence, "'isready'", self.timeout))
+        self.synchronise().map(drop).map_err(|cause| self.failure(cause, "'isready'", self.timeout))
     }
 
-    /// Asks for a move, and returns it as it was written. An answer later than `patience` is a hang.
+    /// Asks for a move, and returns it as it was written. An answer later than `time_allowed` is a hang.
     pub fn think(
         &mut self,
         game: &Game,
-        allowance: Allowance,
-        patience: Duration,
-    ) -> Result<(String, Thought), Failure> {
-        let request = self.dialect.search(game, allowance);
+        move_limit: MoveLimit,
+        time_allowed: Duration,
+    ) -> Result<(String, MoveInfo), Failure> {
+        let request = self.dialect.search(game, move_limit);
         self.process.discard_output();
         let start = Instant::now();
         self.process.send(&request);
-        let mut thought = Thought::default();
-        let mut complaint = None;
+        let mut move_info = MoveInfo::default();
+        let mut error = None;
         loop {
-            let Line { text, arrived } =
-                self.process.receive(start + patience).map_err(|silence| self.failure(silence, "'go'", patience))?;
-            complaint = error_in(&text).map(str::to_owned).or(complaint);
+            let Line { text, arrived } = self
+                .process
+                .receive(start + time_allowed)
+                .map_err(|cause| self.failure(cause, "'go'", time_allowed))?;
+            error = error_in(&text).map(str::to_owned).or(error);
             match text.split_once(' ').unwrap_or((&text, "")) {
-                ("info", info) => thought.update(info),
+                ("info", info) => move_info.update(info),
                 ("bestmove", rest) => {
-                    thought.time = arrived.saturating_duration_since(start);
-                    return match (rest.split_whitespace().next().unwrap_or_default(), complaint) {
-                        ("(none)", Some(complaint)) => Err(Failure::Fault(Fault::IllegalMove, complaint)),
-                        (written, _) => Ok((written.to_owned(), thought)),
+                    move_info.time = arrived.saturating_duration_since(start);
+                    return match (rest.split_whitespace().next().unwrap_or_default(), error) {
+                        ("(none)", Some(error)) => Err(Failure::Fault(Fault::IllegalMove, error)),
+                        (written, _) => Ok((written.to_owned(), move_info)),
                     };
                 }
                 _ => {}
@@ -124,30 +126,30 @@ impl<'a> Player<'a> {
         self.process.kill();
     }
 
-    fn launch(entrant: &Entrant, stop: &'a AtomicBool) -> Result<Self> {
+    fn launch(spec: &PlayerSpec, stop: &'a AtomicBool) -> Result<Self> {
         let greeted = |dialect| -> Result<_> {
-            let process = Process::spawn(entrant.program.command()?, stop)?;
+            let process = Process::spawn(spec.program.command()?, stop)?;
             let (options, unknown_rules) = Default::default();
-            let mut player = Self { process, dialect, timeout: entrant.timeout, options, name: None, unknown_rules };
+            let mut player = Self { process, dialect, timeout: spec.timeout, options, name: None, unknown_rules };
             Ok((player.greet(), player))
         };
         let (greeting, mut player) = match greeted(Dialect::Uci)? {
             // Some engines exit at a first word that they do not know.
-            (Err(Silence::Ended), _) => greeted(Dialect::Ugi)?,
+            (Err(NoLine::Ended), _) => greeted(Dialect::Ugi)?,
             first => first,
         };
-        greeting.map_err(|silence| player.cannot_start(silence, "'uci' or 'ugi'"))?;
-        player.synchronise().map_err(|silence| player.cannot_start(silence, "'isready'"))?;
+        greeting.map_err(|cause| player.cannot_start(cause, "'uci' or 'ugi'"))?;
+        player.synchronise().map_err(|cause| player.cannot_start(cause, "'isready'"))?;
         Ok(player)
     }
 
-    fn configure(mut self, entrant: &Entrant, rules: Rules) -> Result<Self> {
+    fn configure(mut self, spec: &PlayerSpec, rules: Rules) -> Result<Self> {
         // Libraries take a time as an average too. The user's own settings come later, and overrule this.
         let average = Setting::average_move_time();
-        if matches!(entrant.limit, Limit::MoveTime(_)) && self.options.contains(&average.name) {
+        if matches!(spec.limit, Limit::MoveTime(_)) && self.options.contains(&average.name) {
             self.set(&average)?;
         }
-        for setting in &entrant.settings {
+        for setting in &spec.settings {
             if let Some(refusal) = self.set(setting)? {
                 bail!("cannot set {setting}: {refusal}");
             }
@@ -160,13 +162,13 @@ impl<'a> Player<'a> {
         Ok(self)
     }
 
-    fn greet(&mut self) -> Result<(), Silence> {
+    fn greet(&mut self) -> Result<(), NoLine> {
         let start = Instant::now();
         let mut second_greeting = (self.dialect == Dialect::Uci).then(|| start + SECOND_GREETING.min(self.timeout / 2));
         self.process.send(self.dialect.greeting());
         loop {
             let text = match self.process.receive(second_greeting.unwrap_or(start + self.timeout)) {
-                Err(Silence::TimedOut) if second_greeting.take().is_some() => {
+                Err(NoLine::TimedOut) if second_greeting.take().is_some() => {
                     self.process.send(Dialect::Ugi.greeting());
                     continue;
                 }
@@ -192,38 +194,38 @@ impl<'a> Player<'a> {
             return Ok(Some(format!("its options are {}", self.options.join(", "))));
         }
         self.process.send(&format!("setoption name {} value {value}", listed.unwrap_or(name)));
-        self.synchronise().map_err(|silence| self.cannot_start(silence, &format!("'setoption name {name}'")))
+        self.synchronise().map_err(|cause| self.cannot_start(cause, &format!("'setoption name {name}'")))
     }
 
     /// Waits until the player has dealt with all that it was sent, and returns the first error that it reported.
-    fn synchronise(&mut self) -> Result<Option<String>, Silence> {
+    fn synchronise(&mut self) -> Result<Option<String>, NoLine> {
         self.process.send("isready");
         let deadline = Instant::now() + self.timeout;
-        let mut complaint = None;
+        let mut error = None;
         loop {
             let text = self.process.receive(deadline)?.text;
             if text == "readyok" {
-                return Ok(complaint);
+                return Ok(error);
             }
             // An engine that was slow to start may answer both greetings, and then speaks the later dialect.
             self.dialect = Dialect::acknowledged_by(&text).unwrap_or(self.dialect);
-            complaint = complaint.or_else(|| error_in(&text).map(str::to_owned));
+            error = error.or_else(|| error_in(&text).map(str::to_owned));
         }
     }
 
-    fn failure(&mut self, silence: Silence, request: &str, waited: Duration) -> Failure {
-        match silence {
-            Silence::Ended => Failure::Fault(Fault::Crash, self.process.epitaph()),
-            Silence::TimedOut => {
+    fn failure(&mut self, cause: NoLine, request: &str, waited: Duration) -> Failure {
+        match cause {
+            NoLine::Ended => Failure::Fault(Fault::Crash, self.process.describe_exit()),
+            NoLine::TimedOut => {
                 let seconds = waited.as_secs_f64();
                 Failure::Fault(Fault::Hang, format!("no answer to {request} in {seconds:.1} s (see --timeout)"))
             }
-            Silence::Stopped | Silence::Suspended => Failure::Interrupted,
+            NoLine::Stopped | NoLine::Suspended => Failure::Interrupted,
         }
     }
 
-    fn cannot_start(&mut self, silence: Silence, request: &str) -> Error {
-        match self.failure(silence, request, self.timeout) {
+    fn cannot_start(&mut self, cause: NoLine, request: &str) -> Error {
+        match self.failure(cause, request, self.timeout) {
             Failure::Fault(_, details) => anyhow!(details),
             Failure::Interrupted => anyhow!(Interrupted),
         }

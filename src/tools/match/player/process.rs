@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
-use super::lifeline::Lifeline;
+use super::process_group::ProcessGroup;
 use crate::notation::Lines;
 
 /// The rest of a longer line is dropped.
@@ -17,7 +17,7 @@ const MAX_LINE_LENGTH: usize = 1 << 14;
 /// A process that writes faster than it is read has to wait.
 const MAX_WAITING_LINES: usize = 1024;
 /// This many lines of standard error are quoted after a crash.
-const LAST_WORDS: usize = 3;
+const STDERR_TAIL_LINES: usize = 3;
 /// How often a wait looks up to see whether it should end.
 const POLL: Duration = Duration::from_millis(50);
 /// A poll that takes this long means that the runner itself was not running.
@@ -32,7 +32,7 @@ pub struct Line {
 
 /// Why a wait brought no line.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Silence {
+pub enum NoLine {
     Ended,
     TimedOut,
     /// The match is being stopped.
@@ -47,11 +47,11 @@ pub struct Process<'a> {
     input: Sender<String>,
     output: Receiver<Line>,
     /// The latest lines on its standard error.
-    last_words: Arc<Mutex<VecDeque<String>>>,
+    stderr_tail: Arc<Mutex<VecDeque<String>>>,
     /// When the runner was last known to be running.
     last_awake: Instant,
     stop: &'a AtomicBool,
-    lifeline: Option<Lifeline>,
+    group: Option<ProcessGroup>,
 }
 
 impl<'a> Process<'a> {
@@ -59,13 +59,12 @@ impl<'a> Process<'a> {
     pub fn spawn(mut command: Command, stop: &'a AtomicBool) -> io::Result<Self> {
         let [(far_input, mut stdin), (stdout, far_output), (stderr, far_errors)] =
             [io::pipe()?, io::pipe()?, io::pipe()?];
-        let (child, lifeline) = Lifeline::spawn(command.stdin(far_input).stdout(far_output).stderr(far_errors))?;
+        let (child, group) = ProcessGroup::spawn(command.stdin(far_input).stdout(far_output).stderr(far_errors))?;
         let (input, to_write) = mpsc::channel::<String>();
         let (read, output) = mpsc::sync_channel(MAX_WAITING_LINES);
-        let last_words = Arc::<Mutex<VecDeque<String>>>::default();
-        let words = Arc::clone(&last_words);
-        let process =
-            Self { child, input, output, last_words, last_awake: Instant::now(), stop, lifeline: Some(lifeline) };
+        let stderr_tail = Arc::<Mutex<VecDeque<String>>>::default();
+        let words = Arc::clone(&stderr_tail);
+        let process = Self { child, input, output, stderr_tail, last_awake: Instant::now(), stop, group: Some(group) };
 
         let helper = || thread::Builder::new().stack_size(128 << 10);
         helper().spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
@@ -85,24 +84,24 @@ impl<'a> Process<'a> {
     }
 
     /// The next line, if it arrives by `deadline`.
-    pub fn receive(&mut self, deadline: Instant) -> Result<Line, Silence> {
+    pub fn receive(&mut self, deadline: Instant) -> Result<Line, NoLine> {
         let mut has_exited = false;
         while !self.stop.load(Ordering::Relaxed) {
             let start = Instant::now();
             let received = self.output.recv_timeout(deadline.saturating_duration_since(start).min(POLL));
             let was_awake = mem::replace(&mut self.last_awake, Instant::now());
             match received {
-                _ if self.last_awake - was_awake > SUSPENSION => return Err(Silence::Suspended),
+                _ if self.last_awake - was_awake > SUSPENSION => return Err(NoLine::Suspended),
                 Ok(line) if line.arrived <= deadline => return Ok(line),
-                Ok(_) => return Err(Silence::TimedOut),
-                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Ended),
+                Ok(_) => return Err(NoLine::TimedOut),
+                Err(RecvTimeoutError::Disconnected) => return Err(NoLine::Ended),
                 // Something that the process started can hold the pipe open after it.
-                Err(RecvTimeoutError::Timeout) if has_exited => return Err(Silence::Ended),
-                Err(RecvTimeoutError::Timeout) if start >= deadline => return Err(Silence::TimedOut),
+                Err(RecvTimeoutError::Timeout) if has_exited => return Err(NoLine::Ended),
+                Err(RecvTimeoutError::Timeout) if start >= deadline => return Err(NoLine::TimedOut),
                 Err(RecvTimeoutError::Timeout) => has_exited = matches!(self.child.try_wait(), Ok(Some(_))),
             }
         }
-        Err(Silence::Stopped)
+        Err(NoLine::Stopped)
     }
 
     /// Forgets lines that nobody asked for.
@@ -114,7 +113,7 @@ impl<'a> Process<'a> {
     pub fn await_exit(&mut self) -> Option<ExitStatus> {
         let start = Instant::now();
         loop {
-            // Sleeping first also lets its last words on standard error arrive.
+            // Sleeping first also lets its standard error arrive.
             thread::sleep(Duration::from_millis(5));
             match self.child.try_wait() {
                 Ok(None) if start.elapsed() < GRACE => {}
@@ -124,16 +123,16 @@ impl<'a> Process<'a> {
     }
 
     pub fn kill(&mut self) {
-        self.lifeline = None;
+        self.group = None;
         self.child.kill().ok();
         self.child.wait().ok();
     }
 
-    /// How a process that has fallen silent for good ended.
-    pub fn epitaph(&mut self) -> String {
+    /// The exit status of a process whose output has ended, and the last that it wrote to standard error.
+    pub fn describe_exit(&mut self) -> String {
         let end =
             self.await_exit().map_or("it closed its output".to_owned(), |status| format!("it ended with {status}"));
-        let words = self.last_words.lock().unwrap_or_else(PoisonError::into_inner).make_contiguous().join(" / ");
+        let words = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner).make_contiguous().join(" / ");
         if words.is_empty() { end } else { format!("{end} after writing: {words}") }
     }
 }
@@ -144,9 +143,9 @@ impl Drop for Process<'_> {
     }
 }
 
-fn remember(last_words: &Mutex<VecDeque<String>>, line: &str) {
-    let mut words = last_words.lock().unwrap_or_else(PoisonError::into_inner);
-    if words.len() == LAST_WORDS {
+fn remember(stderr_tail: &Mutex<VecDeque<String>>, line: &str) {
+    let mut words = stderr_tail.lock().unwrap_or_else(PoisonError::into_inner);
+    if words.len() == STDERR_TAIL_LINES {
         words.pop_front();
     }
     words.push_back(format!("{line:.300}"));

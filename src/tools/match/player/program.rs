@@ -54,14 +54,7 @@ impl FromStr for Program {
 
 /// Looks for a bare name on the search path, and then in the current folder.
 fn locate(name: &str) -> PathBuf {
-    if name.contains(std::path::is_separator) {
-        return name.into();
-    }
-    let search_path = env::var_os("PATH").unwrap_or_default();
-    let folders = env::split_paths(&search_path).chain([".".into()]);
-    let mut files =
-        folders.flat_map(|folder| [env::consts::EXE_SUFFIX, ""].map(|end| folder.join(name.to_owned() + end)));
-    files.find(|file| file.is_file()).unwrap_or_else(|| name.into())
+    which::which(name).or_else(|_| which::which(Path::new(".").join(name))).unwrap_or_else(|_| name.into())
 }
 
 fn own_executable() -> Result<PathBuf> {

@@ -25,7 +25,7 @@ impl Evaluation {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
-pub struct Thought {
+pub struct MoveInfo {
     /// From the request to the answer, on the referee's clock.
     pub time: Duration,
     pub score: Option<Evaluation>,
@@ -33,7 +33,7 @@ pub struct Thought {
     pub nodes: Option<u64>,
 }
 
-impl Thought {
+impl MoveInfo {
     /// Takes in what follows `info` on a line. Engines' fields vary, so whatever is not understood is skipped.
     pub fn update(&mut self, info: &str) {
         let words: Vec<&str> = info.split_whitespace().take_while(|&word| word != "string" && word != "pv").collect();
@@ -54,7 +54,7 @@ impl Thought {
 }
 
 /// The comment after a move, in the form that chess arenas use: `+0.25/14 0.021s`.
-impl fmt::Display for Thought {
+impl fmt::Display for MoveInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let score = self.score.map(|score| match score {
             Evaluation::Centi(centi) => format!("{:+.2}", f64::from(centi) / 100.0),
@@ -75,16 +75,16 @@ mod tests {
 
     #[test]
     fn the_latest_word_on_the_best_line_counts() {
-        let mut thought = Thought { time: Duration::from_millis(21), ..Thought::default() };
-        assert_eq!(thought.to_string(), "0.021s");
-        thought.update("depth 9 multipv 1 score cp -25 nodes 100 pv 11-15");
-        thought.update("depth 8 multipv 2 score cp -90 nodes 200 pv 9-13");
-        thought.update("string depth 99 nodes 1");
-        assert_eq!((thought.to_string().as_str(), thought.nodes), ("-0.25/9 0.021s", Some(200)));
-        thought.update("depth 10 score mate 3");
-        assert_eq!(thought.to_string(), "+M3/10 0.021s");
-        thought.update("depth 11 score mate 2 lowerbound nodes 300");
-        thought.update("depth 12 score upperbound cp -5");
-        assert_eq!((thought.to_string().as_str(), thought.nodes), ("+M3/10 0.021s", Some(300)));
+        let mut move_info = MoveInfo { time: Duration::from_millis(21), ..MoveInfo::default() };
+        assert_eq!(move_info.to_string(), "0.021s");
+        move_info.update("depth 9 multipv 1 score cp -25 nodes 100 pv 11-15");
+        move_info.update("depth 8 multipv 2 score cp -90 nodes 200 pv 9-13");
+        move_info.update("string depth 99 nodes 1");
+        assert_eq!((move_info.to_string().as_str(), move_info.nodes), ("-0.25/9 0.021s", Some(200)));
+        move_info.update("depth 10 score mate 3");
+        assert_eq!(move_info.to_string(), "+M3/10 0.021s");
+        move_info.update("depth 11 score mate 2 lowerbound nodes 300");
+        move_info.update("depth 12 score upperbound cp -5");
+        assert_eq!((move_info.to_string().as_str(), move_info.nodes), ("+M3/10 0.021s", Some(300)));
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The engine is also kept from the terminal's Ctrl-C, which would look like a crash and cost it a game.
 
-pub use platform::Lifeline;
+pub use platform::ProcessGroup;
 
 #[cfg(unix)]
 mod platform {
@@ -13,9 +13,9 @@ mod platform {
     /// A shell that leads the engine's process group, and kills the group when its input ends.
     ///
     /// The system closes that pipe even if the runner is killed outright.
-    pub struct Lifeline(Child);
+    pub struct ProcessGroup(Child);
 
-    impl Lifeline {
+    impl ProcessGroup {
         pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
             let guard = Command::new("/bin/sh")
                 .args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"])
@@ -29,7 +29,7 @@ mod platform {
         }
     }
 
-    impl Drop for Lifeline {
+    impl Drop for ProcessGroup {
         fn drop(&mut self) {
             // SAFETY: `killpg` takes no pointers. The shell has not been waited for, so the group is still ours.
             unsafe { libc::killpg(self.0.id() as i32, libc::SIGKILL) };
@@ -40,61 +40,30 @@ mod platform {
 
 #[cfg(windows)]
 mod platform {
-    use std::ffi::c_void;
-    use std::io;
-    use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle, RawHandle};
+    use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
     use std::os::windows::process::CommandExt;
     use std::process::{Child, Command};
-    use std::ptr;
+    use std::{io, ptr};
 
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-    const EXTENDED_LIMIT_INFORMATION: i32 = 9;
-    const KILL_ON_JOB_CLOSE: u32 = 0x2000;
-    const DIE_ON_UNHANDLED_EXCEPTION: u32 = 0x400;
-
-    /// `JOBOBJECT_BASIC_LIMIT_INFORMATION`
-    #[derive(Default)]
-    #[repr(C)]
-    struct BasicLimits {
-        times: [i64; 2],
-        flags: u32,
-        working_set: [usize; 2],
-        processes: u32,
-        affinity: usize,
-        classes: [u32; 2],
-    }
-
-    /// `JOBOBJECT_EXTENDED_LIMIT_INFORMATION`
-    #[derive(Default)]
-    #[repr(C)]
-    struct Limits {
-        basic: BasicLimits,
-        io_counters: [u64; 6],
-        memory: [usize; 4],
-    }
-
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        fn CreateJobObjectW(attributes: *const c_void, name: *const u16) -> HandleOrNull;
-        fn SetInformationJobObject(job: RawHandle, class: i32, information: *const Limits, size: u32) -> i32;
-        fn AssignProcessToJobObject(job: RawHandle, process: RawHandle) -> i32;
-    }
+    use windows_sys::Win32::System::JobObjects::*;
+    use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
     /// A job object, whose processes the system kills when its handle closes.
-    pub struct Lifeline {
+    pub struct ProcessGroup {
         _job: OwnedHandle,
     }
 
-    impl Lifeline {
+    impl ProcessGroup {
         pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-            // SAFETY: both arguments may be null.
-            let job = unsafe { CreateJobObjectW(ptr::null(), ptr::null()) };
+            // SAFETY: both arguments may be null, and the result is null or a handle that nothing else owns.
+            let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(ptr::null(), ptr::null())) };
             let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
-            let mut limits = Limits::default();
-            limits.basic.flags = KILL_ON_JOB_CLOSE | DIE_ON_UNHANDLED_EXCEPTION;
-            let size = size_of::<Limits>() as u32;
+            let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+            limits.BasicLimitInformation.LimitFlags =
+                JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+            let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
             // SAFETY: the handle is open, and `limits` has the layout and size of its information class.
-            if unsafe { SetInformationJobObject(job.as_raw_handle(), EXTENDED_LIMIT_INFORMATION, &limits, size) } == 0 {
+            if unsafe { SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size) } == 0 {
                 return Err(io::Error::last_os_error());
             }
             let mut child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;

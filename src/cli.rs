@@ -8,7 +8,7 @@ use anyhow::{Error, Result};
 use clap::{Parser, Subcommand};
 
 use crate::engine::bench;
-use crate::notation::parse_fen;
+use crate::notation::{Printable, parse_fen};
 use crate::protocol::{self, Start};
 use crate::rules::{self, Game, MAX_PERFT_DEPTH, Position, Rules};
 
@@ -59,7 +59,7 @@ pub fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             // There is nowhere left to report a failure to write this.
-            writeln!(io::stderr(), "error: {error:#}").ok();
+            writeln!(io::stderr(), "error: {:#}", Printable(error)).ok();
             ExitCode::FAILURE
         }
     }

@@ -34,7 +34,16 @@ impl AtomicFile {
             temporary.as_file().sync_all()?;
             Ok(temporary.persist(&self.path)?)
         };
-        finish().map(drop).with_context(|| format!("cannot write {}", self.path.display()))
+        finish().with_context(|| format!("cannot write {}", self.path.display()))?;
+        sync_name(&self.path);
+        Ok(())
+    }
+}
+
+/// Makes a new file's name outlast a power cut, on the systems that let a folder be opened for that.
+pub fn sync_name(path: &Path) {
+    if let Some(folder) = path.canonicalize().ok().and_then(|path| File::open(path.parent()?).ok()) {
+        folder.sync_all().ok();
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, anyhow};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// More than any machine has cores. Starting a pool takes time as the square of its size.
@@ -20,7 +20,10 @@ impl Threads {
     }
 
     pub fn pool(self) -> Result<ThreadPool> {
-        ThreadPoolBuilder::new().num_threads(self.0).build().with_context(|| format!("cannot start {self} threads"))
+        ThreadPoolBuilder::new()
+            .num_threads(self.0)
+            .build()
+            .map_err(|error| anyhow!("cannot start {self} threads: {error}"))
     }
 }
 

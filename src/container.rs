@@ -10,6 +10,8 @@
 //! | 20-27 | length of the payload |
 //! | 28-31 | CRC-32 of bytes 0-27 and the payload |
 
+use std::io::Read;
+
 use anyhow::{Result, bail, ensure};
 
 pub const HEADER_BYTES: usize = 32;
@@ -29,7 +31,9 @@ pub struct Format {
 
 /// A header with its payload.
 pub struct Sealed<'a> {
+    pub version: u32,
     pub shape: Shape,
+    pub checksum: u32,
     pub payload: &'a [u8],
 }
 
@@ -52,7 +56,19 @@ impl Format {
         let (header, payload) = bytes.split_at(HEADER_BYTES);
         let (checked, stored) = header.split_at(CHECKED_HEADER_BYTES);
         ensure!(checksum(checked, payload).to_le_bytes() == stored, "the {name} is altered: its checksum is wrong");
-        Ok(Sealed { shape: field(header, 12), payload })
+        let (version, checksum) = (u32::from_le_bytes(field(header, 8)), u32::from_le_bytes(field(stored, 0)));
+        Ok(Sealed { version, shape: field(header, 12), checksum, payload })
+    }
+
+    /// Reads the next item of `input` into `bytes`, and checks it. It may have at most `limit` bytes.
+    pub fn read<'a>(&self, mut input: impl Read, limit: u64, bytes: &'a mut Vec<u8>) -> Result<Sealed<'a>> {
+        bytes.clear();
+        input.by_ref().take(HEADER_BYTES as u64).read_to_end(bytes)?;
+        let whole = self.sealed_length(bytes)?;
+        ensure!(whole <= limit, "the {} is altered: it claims to have {whole} bytes", self.name);
+        bytes.try_reserve_exact(usize::try_from(whole)?)?;
+        input.take(whole - HEADER_BYTES as u64).read_to_end(bytes)?;
+        self.open(bytes)
     }
 
     /// The length, header included, of the item whose header `bytes` start with.

@@ -1,7 +1,11 @@
 //! An English draughts (American checkers) engine.
 //!
-//! [`rules`] has positions, moves and games, [`notation`] reads and writes them, and
-//! [`engine::Engine`] chooses moves.
+//! | Module | What it has |
+//! |---|---|
+//! | [`rules`] | Positions, moves and games |
+//! | [`notation`] | FEN, move text and PDN, read and written |
+//! | [`endgame`] | Probing the endgame databases |
+//! | [`engine`] | The search, with progress and a stop |
 
 // A module uses only those above it.
 mod container;
@@ -11,7 +15,8 @@ pub mod rules;
 
 pub mod notation;
 
-mod endgame;
+pub mod endgame;
+
 mod eval;
 
 mod search;
@@ -24,3 +29,6 @@ mod tools;
 
 #[doc(hidden)]
 pub mod cli;
+// For the fuzz targets.
+#[doc(hidden)]
+pub use protocol::{Start, converse};

@@ -1,8 +1,8 @@
 //! The distance of every position of up to four pieces, as one byte each in the program itself.
 
-use super::Distance;
-use super::army::{Order, Placement};
+use super::army::Placement;
 use super::material::Material;
+use super::value::Distance;
 use crate::rules::Position;
 
 /// The most pieces for which [`distance`] has an answer.
@@ -54,5 +54,6 @@ pub fn look_up(table: &[u8], position: &Position) -> Distance {
 /// Where a placement's byte is.
 #[inline(always)]
 pub fn offset(placement: Placement) -> usize {
-    STARTS[placement.material().slot()] as usize + placement.index(Order::MoverFirst) as usize
+    let (material, [mover, waiter]) = (placement.material(), placement.numbers());
+    STARTS[material.slot()] as usize + mover * material.waiter.army_count() + waiter
 }

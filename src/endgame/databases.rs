@@ -1,97 +1,148 @@
-//! Probing a folder of databases together with the built-in table.
+//! The one probing interface, over the built-in table and the files of a folder.
 
-use std::fs;
+use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Error, Result};
-
-use super::army::Placement;
-use super::look_ahead::{self, Store};
-use super::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
-use super::slice::{self, Slice};
-use super::{BUILT_IN_PIECES, Distance, Value, distance};
-use crate::cpu::{Instructions, with_best_cpu};
+use super::built_in::{BUILT_IN_PIECES, distance};
+use super::cache::{self, Access};
+use super::egdb::{self, Driver};
+use super::error::Error;
+use super::folder::Folder;
+use super::look_ahead::{self, Store, is_stored};
+use super::value::{Distance, Value};
 use crate::rules::Position;
-
-/// The most bytes of files that are ever held in memory.
-pub const MEMORY_LIMIT: u64 = 1 << 30;
 
 /// How many pieces beyond the databases a probe may have. On a crowded board the tree of captures is huge.
 const CAPTURES_FOLLOWED: u32 = 4;
 
-/// Everything that can be probed. It never changes, so threads share it without locks.
-/// The default has only the built-in table.
-#[derive(Default)]
-pub struct Databases {
-    slices: ByMaterial<Slice>,
-    pieces_in_files: u32,
+/// Sets the size of the cache through which the whole process reads databases from disk.
+pub fn set_cache_megabytes(megabytes: usize) {
+    cache::resize(megabytes);
+    egdb::resize_caches(cache::megabytes());
+}
+
+/// Everything that can be probed. The default has only the built-in table.
+///
+/// Threads may share it, and a clone is cheap. A probe gives the true value or none, never a guess.
+#[derive(Clone, Default)]
+pub struct Databases(Option<Files>);
+
+#[derive(Clone)]
+enum Files {
+    Ours(Arc<Folder>),
+    Theirs(Arc<Driver>),
 }
 
 impl Databases {
-    /// Reads every usable file of `folder`, and gives an error for each that is missing or bad.
-    pub fn open(folder: &Path) -> (Self, Vec<Error>) {
-        let (mut databases, mut errors) = (Self::default(), Vec::new());
-        let mut bytes_allowed = MEMORY_LIMIT;
-        for material in expected_materials(folder).map_err(|error| errors.push(error)).unwrap_or_default() {
-            match Slice::read(folder, material, &mut bytes_allowed) {
-                Ok((slice, _)) => {
-                    databases.slices.insert(material, slice);
-                    databases.pieces_in_files = material.pieces();
-                }
-                Err(error) => errors.push(error),
+    /// Opens the databases in `folder`, beside the built-in ones.
+    ///
+    /// Missing or damaged files are no error here: the others are used, and [`take_faults`](Self::take_faults)
+    /// names them.
+    pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        Ok(Self(Some(match Folder::open(folder) {
+            Err(Error::NoDatabases { .. }) if egdb::is_for_driver(folder) => {
+                Files::Theirs(Driver::shared(folder, cache::megabytes())?)
             }
+            ours => Files::Ours(ours?.into()),
+        })))
+    }
+
+    /// Whatever of `folder` is usable, with an error for all that is not.
+    pub(crate) fn open(folder: &Path) -> (Self, Vec<anyhow::Error>) {
+        match Self::from_folder(folder) {
+            Ok(databases) => (databases.clone(), databases.take_faults().into_iter().map(Into::into).collect()),
+            Err(error) => (Self::default(), vec![error.into()]),
         }
-        (databases, errors)
+    }
+
+    /// What has been found wrong since the last call, on opening or by a probe. A file is named once.
+    pub fn take_faults(&self) -> Vec<Error> {
+        if let Some(Files::Ours(folder)) = &self.0 { folder.take_faults() } else { Vec::new() }
     }
 
     /// No position with more pieces than this is stored.
     pub fn max_pieces(&self) -> u32 {
-        self.pieces_in_files.max(BUILT_IN_PIECES)
+        BUILT_IN_PIECES.max(self.0.as_ref().map_or(0, Files::pieces))
+    }
+
+    /// The value for the side to move, if the databases decide it. This may wait for the disk.
+    pub fn probe(&self, position: &Position) -> Option<Value> {
+        self.prober(Access::Disk).resolve(position)
+    }
+
+    /// As [`probe`](Self::probe), but from what is already in memory.
+    pub fn probe_cached(&self, position: &Position) -> Option<Value> {
+        self.prober(Access::Cache).resolve(position)
     }
 
     /// The value if one look-up gives it. Beyond four pieces, that is where neither side could capture.
-    #[inline(always)]
-    pub fn probe_stored(&self, position: &Position) -> Option<Value> {
-        if position.occupied().count() <= self.pieces_in_files && slice::is_stored(position) {
-            let placement = Placement::of(position);
-            if let Some(slice) = self.slices.get(placement.material()) {
-                return slice.value(placement);
-            }
-        }
-        distance(position).map(Distance::value)
+    #[allow(dead_code, reason = "not every build has a caller")]
+    pub(crate) fn probe_stored(&self, position: &Position) -> Option<Value> {
+        self.prober(Access::Disk).stored(position)
     }
 
-    /// The value of any position that the databases decide, looking ahead through captures and threats.
-    pub fn probe(&self, position: &Position) -> Option<Value> {
-        if position.occupied().count() > self.max_pieces() + CAPTURES_FOLLOWED && position.has_capture() {
+    /// As `probe`, but without the built-in table, so that files can be held against it.
+    #[cfg(feature = "tools")]
+    pub(crate) fn probe_files(&self, position: &Position) -> Option<Value> {
+        Prober { uses_built_in: false, ..self.prober(Access::Disk) }.resolve(position)
+    }
+
+    /// The driver, if these are another engine's databases.
+    #[cfg(feature = "tools")]
+    pub(crate) fn driver(&self) -> Option<&Driver> {
+        if let Some(Files::Theirs(driver)) = &self.0 { Some(driver) } else { None }
+    }
+
+    fn prober(&self, access: Access) -> Prober<'_> {
+        Prober { databases: self, access, uses_built_in: true }
+    }
+}
+
+impl fmt::Debug for Databases {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Databases").field("max_pieces", &self.max_pieces()).finish_non_exhaustive()
+    }
+}
+
+impl Files {
+    fn pieces(&self) -> u32 {
+        match self {
+            Self::Ours(folder) => folder.pieces,
+            Self::Theirs(driver) => driver.pieces,
+        }
+    }
+}
+
+struct Prober<'a> {
+    databases: &'a Databases,
+    access: Access,
+    uses_built_in: bool,
+}
+
+impl Prober<'_> {
+    fn resolve(&self, position: &Position) -> Option<Value> {
+        if position.occupied().count() > self.databases.max_pieces() + CAPTURES_FOLLOWED && position.has_capture() {
             return None;
         }
         look_ahead::resolve(self, position)
     }
 }
 
-impl Store for Databases {
+impl Store for Prober<'_> {
     fn stored(&self, position: &Position) -> Option<Value> {
-        with_best_cpu!(|cpu| cpu.run(
-            #[inline(always)]
-            || self.probe_stored(position)
-        ))
+        let built_in = distance(position).filter(|_| self.uses_built_in).map(Distance::value);
+        built_in.or_else(|| match self.databases.0.as_ref().filter(|_| is_stored(position))? {
+            Files::Ours(folder) => folder.value(position, self.access),
+            Files::Theirs(driver) => driver.value(position, self.access),
+        })
     }
 
     fn has_material_of(&self, position: &Position) -> bool {
-        position.occupied().count() <= self.pieces_in_files
-            && self.slices.get(Placement::of(position).material()).is_some()
+        self.databases.0.as_ref().is_some_and(|files| match files {
+            Files::Ours(folder) => folder.has_material_of(position),
+            Files::Theirs(driver) => driver.has_material_of(position),
+        })
     }
-}
-
-/// The materials that `folder` should have, going by the largest that it has; the fewest pieces come first.
-pub fn expected_materials(folder: &Path) -> Result<Vec<Material>> {
-    fs::read_dir(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
-    let present = Material::up_to(MAX_DATABASE_PIECES).filter(|&material| slice::path(folder, material).exists());
-    let pieces = present.map(Material::pieces).max().with_context(|| {
-        format!("{} has no endgame databases; `crownhead endgame build` makes them", folder.display())
-    })?;
-    let mut materials = Vec::from_iter(Material::up_to(pieces));
-    materials.sort_by_key(|material| material.pieces());
-    Ok(materials)
 }

@@ -1,7 +1,14 @@
 //! Finding the values that files leave out from those that they store.
 
-use super::Value;
+use super::value::Value;
 use crate::rules::{Position, Rules};
+
+/// Whether files have this position's value. Around captures values change too often to compress
+/// well, and a short look-ahead finds them.
+#[inline(always)]
+pub fn is_stored(position: &Position) -> bool {
+    !position.has_capture() && !position.is_threatened()
+}
 
 /// Somewhere to look up values.
 pub trait Store {
@@ -37,7 +44,7 @@ impl<S: Store> LookAhead<'_, S> {
         if position.opponent().is_empty() {
             return Some(Value::Win);
         }
-        if !self.store.has_material_of(position) {
+        if !position.is_threatened() || !self.store.has_material_of(position) {
             return None;
         }
         // The sides can trade threats for ever, and a side that wins has no need to.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The most pieces that a database can have.
-pub const MAX_DATABASE_PIECES: u32 = 7;
+pub const MAX_DATABASE_PIECES: u32 = 8;
 
 /// Every count of pieces is below this.
 const RADIX: u32 = MAX_DATABASE_PIECES + 1;
@@ -61,18 +61,24 @@ impl Material {
     /// The length of an array that is indexed by `slot`.
     pub const SLOTS: usize = RADIX.pow(4) as usize;
 
-    /// Every material of at most `pieces` in which both sides have a piece, in the order of `slot`.
+    /// Every material that the databases of `pieces` have, in the order of `slot`.
     pub fn up_to(pieces: u32) -> impl Iterator<Item = Self> {
         (0..Self::SLOTS).map(Self::from_slot).filter(move |material| material.is_endgame_of(pieces))
     }
 
-    /// Whether both sides have a piece, and together at most `pieces`.
+    /// Whether the databases of `pieces` have it. Of eight pieces they have only four against four.
     pub const fn is_endgame_of(self, pieces: u32) -> bool {
-        self.mover.pieces() > 0 && self.waiter.pieces() > 0 && self.pieces() <= pieces
+        let is_solved = self.pieces() < MAX_DATABASE_PIECES || self.mover.pieces() == self.waiter.pieces();
+        self.mover.pieces() > 0 && self.waiter.pieces() > 0 && self.pieces() <= pieces && is_solved
     }
 
     pub const fn pieces(self) -> u32 {
         self.mover.pieces() + self.waiter.pieces()
+    }
+
+    /// The mover's force, then the waiter's.
+    pub const fn forces(self) -> [Force; 2] {
+        [self.mover, self.waiter]
     }
 
     /// The number of pairs of armies, those that share a square included.

@@ -1,16 +1,36 @@
-//! Endgame databases: distances for up to four pieces built in, and values for more from files.
+//! Endgame databases: what perfect play leads to, under the standard rules and without the 40-move rule.
 //!
-//! Both hold for the standard rules, and ignore repetitions and the 40-move rule.
+//! [`Databases`] is the one way to probe. It has up to four pieces built in, and reads more from a folder:
+//! either files made by `crownhead endgame build`, or Kingsrow's or Cake's through their driver.
+//!
+//! ```
+//! use crownhead::endgame::{Databases, Distance, Value, distance};
+//!
+//! let position = "B:WK2:BK1,K14".parse()?;
+//! assert_eq!(Databases::default().probe(&position), Some(Value::Win));
+//! assert_eq!(distance(&position), Some(Distance::Win(7)));
+//! # anyhow::Ok(())
+//! ```
 
-pub mod army;
-pub mod built_in;
-pub mod databases;
-pub mod look_ahead;
-pub mod material;
-pub mod phrases;
-pub mod slice;
+pub(crate) mod army;
+pub(crate) mod built_in;
+pub(crate) mod cache;
+mod databases;
+mod egdb;
+mod error;
+mod extent;
+pub(crate) mod folder;
+pub(crate) mod look_ahead;
+pub(crate) mod material;
+pub(crate) mod runs;
+pub(crate) mod segment;
+pub(crate) mod slice;
 mod value;
+mod version_1;
+pub(crate) mod window;
 
 pub use built_in::{BUILT_IN_PIECES, distance};
-pub use databases::Databases;
+pub use cache::DEFAULT_CACHE_MEGABYTES;
+pub use databases::{Databases, set_cache_megabytes};
+pub use error::Error;
 pub use value::{Distance, Value};

@@ -1,47 +1,43 @@
 //! The file that holds the values of one material. `docs/endgames.md` describes its format.
 
+use std::collections::HashSet;
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use nom::combinator::{map_opt, map_res};
-use nom::multi::count;
-use nom::number::complete::{le_u32, le_u64, u8};
+use anyhow::{Result, anyhow, ensure};
+use nom::combinator::{all_consuming, verify};
+use nom::multi::many0;
+use nom::number::complete::{le_u32, le_u64};
 use nom::{IResult, Parser};
 
-use super::Value;
-use super::army::{Order, Placement};
-use super::material::Material;
-use super::phrases::{Dictionary, Phrase, Run, Sequence};
-use crate::container::{Format, Shape};
-use crate::rules::Position;
+use super::army::Placement;
+use super::cache::{Access, CACHE, Key, Name, Part};
+use super::error::Error;
+use super::extent::Extent;
+use super::material::{Force, Material};
+use super::segment::{Segment, Side};
+use super::value::Value;
+use super::version_1;
+use crate::container::{Format, HEADER_BYTES, Sealed, Shape};
 
-pub const FORMAT: Format = Format { name: "endgame database", magic: *b"CRWNWLD\n", version: 1 };
+pub const FORMAT: Format = Format { name: "endgame database", magic: *b"CRWNWLD\n", version: 2 };
+
+/// The header covers the whole of a version 1 file, and none of those comes near this size.
+const MAX_SEALED_BYTES: u64 = 1 << 28;
+
+/// No side of a segment has more armies.
+const MAX_SPAN: u32 = 1 << 20;
 
 /// How many positions have each value, by `Value as usize`.
 pub type Counts = [u64; 3];
 
-/// What a file says before its phrases.
-pub struct Preamble {
-    /// Of every position, stored or not.
-    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `endgame stats` shows them"))]
-    pub counts: Counts,
-    pub order: Order,
-    pub dictionary: Dictionary,
-}
-
-/// The values of one material.
-pub struct Slice {
-    order: Order,
-    values: Sequence,
-}
-
-/// Whether a file has this position's value. Around captures values change too often to compress
-/// well, and a short look-ahead finds them.
-#[inline(always)]
-pub fn is_stored(position: &Position) -> bool {
-    !position.has_capture() && !position.is_threatened()
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `endgame stats` shows it"))]
+pub struct Census {
+    pub all: Counts,
+    /// Of the positions in which the mover cannot capture. Version 1 does not have them.
+    pub without_captures: Option<Counts>,
 }
 
 pub fn path(folder: &Path, material: Material) -> PathBuf {
@@ -52,58 +48,193 @@ pub fn shape(Material { mover, waiter }: Material) -> Shape {
     [mover.kings, mover.men, waiter.kings, waiter.men, 0, 0, 0, 0].map(|count| count as u8)
 }
 
+/// An open file. It keeps no handle, since a folder has more files than a process may hold open.
+pub struct Slice {
+    path: PathBuf,
+    fingerprint: u64,
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `endgame stats` shows it"))]
+    pub census: Census,
+    body: Body,
+    /// The parts that could not be read.
+    damaged: Mutex<HashSet<Name>>,
+}
+
+enum Body {
+    Segments(Directory),
+    Version1(Box<version_1::Index>),
+}
+
+struct Directory {
+    /// The mover's and the waiter's.
+    axes: [Axis; 2],
+    /// By the mover's armies, then by the waiter's.
+    heads: Vec<Extent>,
+}
+
+/// How one side's armies are shared out among the segments.
+#[derive(Clone, Copy)]
+struct Axis {
+    force: Force,
+    /// The armies of each segment but the last.
+    span: usize,
+    group: usize,
+}
+
+impl Axis {
+    fn segments(self) -> usize {
+        self.force.army_count().div_ceil(self.span)
+    }
+
+    fn side(self, place: usize) -> Side {
+        let Self { force, span, group } = self;
+        Side { force, armies: place * span..force.army_count().min((place + 1) * span), group }
+    }
+}
+
+impl Directory {
+    fn read_segment(&self, number: usize, file: &File) -> Result<Segment> {
+        let ([mover, waiter], head) = (self.axes, self.heads[number]);
+        let sides = [mover.side(number / waiter.segments()), waiter.side(number % waiter.segments())];
+        Segment::new(&head.read(file)?, sides, head.end())
+    }
+}
+
 impl Slice {
-    /// Reads and checks a whole file, so that nothing done to it later can reach a probe.
-    /// It takes the file's size from `bytes_allowed`, and refuses a larger one.
-    pub fn read(folder: &Path, material: Material, bytes_allowed: &mut u64) -> Result<(Self, Preamble)> {
+    /// Reads and checks the file's directory. The rest is read and checked as it is needed.
+    pub fn open(folder: &Path, material: Material) -> Result<Self, Error> {
         let path = path(folder, material);
-        ensure!(path.exists(), "{} is missing", path.display());
-        let mut read = || -> Result<_> {
-            let bytes = read_at_most(&path, *bytes_allowed)?;
-            let parsed = Self::parse(&bytes, material)?;
-            *bytes_allowed -= bytes.len() as u64;
-            Ok(parsed)
+        if !path.exists() {
+            return Err(Error::Missing { path });
+        }
+        Self::read_directory(&path, material).map_err(|error| damage(&path, &error))
+    }
+
+    fn read_directory(path: &Path, material: Material) -> Result<Self> {
+        let (file, mut bytes) = (open_plain(path)?, Vec::new());
+        let Sealed { version, shape: found, checksum, payload } = FORMAT.read(&file, MAX_SEALED_BYTES, &mut bytes)?;
+        ensure!(found == shape(material), "it holds other pieces than its name says");
+        let mut end = (HEADER_BYTES + payload.len()) as u64;
+        let malformed = |_| anyhow!("its directory is malformed");
+        let (rest, all) = counts(payload).map_err(malformed)?;
+        let (without_captures, body) = if version == 1 {
+            let index = version_1::Index::new(rest, end, material.forces().map(Force::army_count))?;
+            (None, Body::Version1(index.into()))
+        } else {
+            let size = || verify(le_u32, |size| (1..=MAX_SPAN).contains(size)).map(|size| size as usize);
+            let axis = |force| (size(), size()).map(move |(span, group)| Axis { force, span, group });
+            let entries = many0((le_u32, le_u32, le_u32));
+            let (_, (without_captures, mover, waiter, entries)) =
+                all_consuming((counts, axis(material.mover), axis(material.waiter), entries))
+                    .parse(rest)
+                    .map_err(malformed)?;
+            let segments = mover.segments().checked_mul(waiter.segments());
+            ensure!(segments == Some(entries.len()), "its directory is malformed");
+            let head = |(length, checksum, block_bytes): (u32, u32, u32)| {
+                let extent = Extent { offset: end, length, checksum };
+                end = extent.end() + u64::from(block_bytes);
+                extent
+            };
+            let heads = entries.into_iter().map(head).collect();
+            (Some(without_captures), Body::Segments(Directory { axes: [mover, waiter], heads }))
         };
-        read().with_context(|| format!("cannot use {}", path.display()))
+        let size = file.metadata()?.len();
+        ensure!(size >= end, "it is cut off: it has {size} of {end} bytes");
+        ensure!(size == end, "it is altered: it has {size} bytes instead of {end}");
+        Ok(Self {
+            path: path.to_owned(),
+            fingerprint: (material.slot() as u64) << 32 | u64::from(checksum),
+            census: Census { all, without_captures },
+            body,
+            damaged: Mutex::default(),
+        })
     }
 
-    fn parse(bytes: &[u8], material: Material) -> Result<(Self, Preamble)> {
-        let sealed = FORMAT.open(bytes)?;
-        ensure!(sealed.shape == shape(material), "it holds other pieces than its name says");
-        let (phrases, preamble) = preamble(sealed.payload).map_err(|_| anyhow!("its dictionary is malformed"))?;
-        let values = Sequence::new(preamble.dictionary, phrases.to_vec(), material.index_count())?;
-        Ok((Self { order: preamble.order, values }, preamble))
-    }
-
-    /// The value of a placement of this material. It is arbitrary unless the position [`is_stored`].
+    /// The value of a placement of this material, which is arbitrary if either side could capture.
+    /// Only the first damage that is met in the file is an error; other damage gives `None`.
     #[inline(always)]
-    pub fn value(&self, placement: Placement) -> Option<Value> {
-        self.values.get(placement.index(self.order))
+    pub fn value(&self, placement: Placement, access: Access) -> Result<Option<Value>, Error> {
+        let numbers @ [mover, waiter] = placement.numbers();
+        // Gives the cached part of this kind, or else returns from the probe.
+        macro_rules! part {
+            ($kind:ident, $name:expr, $load:expr) => {
+                match self.part($name, access, || Ok(Part::$kind($load.into())))? {
+                    Some(Part::$kind(part)) => part,
+                    _ => return Ok(None),
+                }
+            };
+        }
+        let open = || open_plain(&self.path);
+        match &self.body {
+            Body::Version1(index) => {
+                let (extent, place) = index.locate(numbers);
+                let name = Name::Phrases { offset: extent.offset as u32 };
+                let block = part!(Phrases, name, index.block(&extent.read(&open()?)?));
+                Ok(index.value(&block, place))
+            }
+            Body::Segments(directory) => {
+                let [movers, waiters] = directory.axes;
+                let segment = (mover / movers.span * waiters.segments() + waiter / waiters.span) as u32;
+                let head = part!(Head, Name::Head { segment }, directory.read_segment(segment as usize, &open()?)?);
+                let at = head.locate([(placement.mover, mover), (placement.waiter, waiter)]);
+                let window = part!(Window, Name::Window { segment, window: at.window as u32 }, head.window(at.window));
+                let name = Name::Block { segment, block: at.block as u32 };
+                let block = part!(Block, name, head.block(at.block, &window, &head.blocks[at.block].read(&open()?)?)?);
+                Ok(block.value(&head.decoder, at.row, window.rank(at.row_army, at.place)))
+            }
+        }
+    }
+
+    /// Reads the whole file past the cache, and checks every checksum.
+    #[cfg(feature = "tools")]
+    pub fn check(&self) -> Result<(), Error> {
+        // A version 1 file was checked when it was opened.
+        let Body::Segments(directory) = &self.body else { return Ok(()) };
+        let check_all = || {
+            let file = open_plain(&self.path)?;
+            for number in 0..directory.heads.len() {
+                directory
+                    .read_segment(number, &file)?
+                    .blocks
+                    .iter()
+                    .try_for_each(|block| block.read(&file).map(drop))?;
+            }
+            Ok(())
+        };
+        check_all().map_err(|error| damage(&self.path, &error))
+    }
+
+    #[inline(always)]
+    fn part(&self, name: Name, access: Access, load: impl FnOnce() -> Result<Part>) -> Result<Option<Part>, Error> {
+        let key = Key { fingerprint: self.fingerprint, name };
+        let damaged = || self.damaged.lock().unwrap_or_else(PoisonError::into_inner);
+        let cached = CACHE.get(&key);
+        if cached.is_some() || access == Access::Cache || damaged().contains(&name) {
+            return Ok(cached);
+        }
+        match load() {
+            Ok(part) => {
+                CACHE.insert(key, part.clone());
+                Ok(Some(part))
+            }
+            Err(error) => {
+                let mut damaged = damaged();
+                let is_first = damaged.insert(name) && damaged.len() == 1;
+                if is_first { Err(damage(&self.path, &error)) } else { Ok(None) }
+            }
+        }
     }
 }
 
-/// The bytes of a file, unless it has more than `limit`.
-pub fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    // Opening a pipe would wait for ever.
-    let metadata = path.metadata()?;
-    ensure!(metadata.is_file(), "it is not a plain file");
-    let size = metadata.len();
-    ensure!(size <= limit, "it has {size} bytes, and there is room in memory for only {limit}");
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(usize::try_from(size)?)?;
-    File::open(path)?.take(size).read_to_end(&mut bytes)?;
-    Ok(bytes)
+fn damage(path: &Path, error: &anyhow::Error) -> Error {
+    Error::Damaged { path: path.to_owned(), reason: format!("{error:#}") }
 }
 
-fn preamble(input: &[u8]) -> IResult<&[u8], Preamble> {
-    let counts = (le_u64, le_u64, le_u64).map(Counts::from);
-    let order = map_opt(u8, |code| Order::ALL.get(usize::from(code)).copied());
-    let phrase = (run, run).map(|(head, tail)| Phrase { head, tail });
-    let dictionary = map_res(count(phrase, 256), Dictionary::try_from);
-    (counts, order, dictionary).map(|(counts, order, dictionary)| Preamble { counts, order, dictionary }).parse(input)
+/// Refuses a pipe, which would keep its reader waiting for ever.
+pub fn open_plain(path: &Path) -> Result<File> {
+    ensure!(path.metadata()?.is_file(), "it is not a plain file");
+    Ok(File::open(path)?)
 }
 
-fn run(input: &[u8]) -> IResult<&[u8], Run> {
-    let value = map_opt(u8, |code| Value::ALL.get(usize::from(code)).copied());
-    (value, le_u32).map(|(value, length)| Run { value, length }).parse(input)
+fn counts(input: &[u8]) -> IResult<&[u8], Counts> {
+    (le_u64, le_u64, le_u64).map(Counts::from).parse(input)
 }

@@ -6,12 +6,16 @@ use std::ops::Not;
 /// The result of best play for the side to move. Greater is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub enum Value {
+    /// The other side can force a win.
     Loss,
+    /// Neither side can force a win.
     Draw,
+    /// The side to move can force a win.
     Win,
 }
 
 impl Value {
+    /// All three, the worst first.
     pub const ALL: [Self; 3] = [Self::Loss, Self::Draw, Self::Win];
 }
 
@@ -43,12 +47,16 @@ impl fmt::Display for Value {
 /// hurries and the loser delays.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Distance {
+    /// The side to move wins in this odd number of plies.
     Win(u32),
+    /// The side to move loses in this even number of plies.
     Loss(u32),
+    /// Neither side can force a win.
     Draw,
 }
 
 impl Distance {
+    /// The result without its length.
     pub const fn value(self) -> Value {
         match self {
             Self::Win(_) => Value::Win,

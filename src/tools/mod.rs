@@ -7,6 +7,7 @@ mod endgame;
 mod host;
 mod house_rules;
 mod r#match;
+mod memory;
 mod play;
 mod progress;
 mod selfplay;

@@ -7,7 +7,14 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
+use crate::notation::Printable;
+
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+/// Shows an error after which the command goes on.
+pub fn report(error: &impl fmt::Display) {
+    writeln!(io::stderr(), "error: {}", Printable(format!("{error:#}"))).ok();
+}
 
 /// Shared by reference between threads. The bar goes away when it is dropped.
 pub struct Progress {

@@ -3,9 +3,14 @@
 // Each test program uses its own part of this.
 #![allow(dead_code)]
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::thread;
+use std::sync::LazyLock;
+use std::{env, fs, thread};
+
+use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_crownhead");
 
@@ -53,4 +58,47 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
         stdout: String::from_utf8(output.stdout).unwrap(),
         stderr: String::from_utf8(output.stderr).unwrap(),
     }
+}
+
+/// A folder with the databases of up to five pieces, built once for all test programs. Tests must not change it.
+pub fn five_piece_folder() -> &'static Path {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let (folder, stamp) = (scratch.join("five-pieces"), scratch.join("five-pieces.stamp"));
+        let lock = fs::File::create(scratch.join("five-pieces.lock")).unwrap();
+        lock.lock().unwrap();
+        let mut hasher = DefaultHasher::new();
+        ["src/endgame", "src/tools/endgame"].iter().for_each(|source| hash_sources(source, &mut hasher));
+        if fs::read_to_string(&stamp).ok() != Some(hasher.finish().to_string()) {
+            fs::remove_dir_all(&folder).ok();
+            crownhead(&["endgame", "build", folder.to_str().unwrap(), "--pieces", "5"], "").success();
+            fs::write(stamp, hasher.finish().to_string()).unwrap();
+        }
+        folder
+    });
+    &FOLDER
+}
+
+fn hash_sources(folder: &str, hasher: &mut DefaultHasher) {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
+    paths.sort();
+    paths.iter().for_each(|path| fs::read(path).ok().hash(hasher));
+}
+
+/// Compiles a mock program or library. The output is named after the source, so that later runs find it.
+pub fn compile(source: &str, crate_type: &str, suffix: &str) -> String {
+    let mut hasher = DefaultHasher::new();
+    source.hash(&mut hasher);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let output = folder.join(format!("mock-{:x}{suffix}", hasher.finish()));
+    if !output.exists() {
+        let scratch = TempDir::new_in(folder).unwrap();
+        let built = scratch.path().join(format!("mock{suffix}"));
+        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+        rustc.args(["-", "--edition=2024", "-Cstrip=debuginfo", "--crate-type", crate_type, "-o"]).arg(&built);
+        run(&mut rustc, source).success();
+        fs::rename(built, &output).unwrap();
+    }
+    output.to_str().unwrap().to_owned()
 }

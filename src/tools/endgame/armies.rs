@@ -1,21 +1,13 @@
 //! What building needs to know about armies and materials, beyond their numbers.
 
-use std::iter::successors;
-
 use crate::endgame::army::{Army, Placement};
-use crate::endgame::material::{Force, MAN_SQUARES, Material, binomial};
+use crate::endgame::material::{Force, Material};
 use crate::rules::{Bitboard, Color, Direction, Position};
 
 impl Force {
     /// Every army, in the order of `Army::number`.
     pub fn armies(self) -> Vec<Army> {
-        let mut armies = Vec::with_capacity(self.army_count());
-        for men in subsets(MAN_SQUARES, self.men) {
-            let free = Vec::from_iter(!men);
-            let spread = |choice: Bitboard| choice.into_iter().map(|place| free[place.index()]).collect();
-            armies.extend(subsets(32 - self.men, self.kings).map(|choice| Army { men, kings: spread(choice) }));
-        }
-        armies
+        self.armies_from(0).collect()
     }
 
     /// The force after one of its men is crowned.
@@ -24,30 +16,7 @@ impl Force {
     }
 }
 
-/// Every set of `size` of the first `squares` squares, ascending as numbers.
-fn subsets(squares: u32, size: u32) -> impl Iterator<Item = Bitboard> {
-    // Carries the lowest run of bits up, and moves the rest of that run to the bottom.
-    let next = |&bits: &u64| {
-        let carried = bits + (bits & bits.wrapping_neg());
-        (bits != 0).then(|| carried | (bits ^ carried) >> (bits.trailing_zeros() + 2))
-    };
-    successors(Some((1 << size) - 1), next)
-        .take_while(move |bits| bits >> squares == 0)
-        .map(|bits| Bitboard(bits as u32))
-}
-
 impl Army {
-    #[inline(always)]
-    pub fn squares(self) -> Bitboard {
-        self.men | self.kings
-    }
-
-    /// The pieces that are allowed to go in `direction`.
-    #[inline(always)]
-    pub fn facing(self, direction: Direction) -> Bitboard {
-        if direction.is_down() { self.squares() } else { self.kings }
-    }
-
     /// Visits the armies that become this one by a step that crowns nothing.
     #[inline(always)]
     pub fn for_each_predecessor(self, mut visit: impl FnMut(Self)) {
@@ -82,19 +51,6 @@ impl Material {
     /// This material and, if that differs, the one with the other side to move. Each leads to the other.
     pub fn both_turns(self) -> Vec<Self> {
         if self.mover == self.waiter { vec![self] } else { vec![self, self.passed()] }
-    }
-
-    /// The number of positions, each with the mover to move.
-    pub fn position_count(self) -> u64 {
-        let Self { mover, waiter } = self;
-        let ways = |from: u32, chosen: u32| binomial(from, chosen) as u64;
-        // The mover's men on his back row are not in the way of the waiter's men.
-        let men = (0..=mover.men).map(|at_home| {
-            let advanced = mover.men - at_home;
-            ways(4, at_home) * ways(MAN_SQUARES - 4, advanced) * ways(MAN_SQUARES - advanced, waiter.men)
-        });
-        let free = 32 - mover.men - waiter.men;
-        men.sum::<u64>() * ways(free, mover.kings) * ways(free - mover.kings, waiter.kings)
     }
 
     /// The materials that one capture or crowning by either side can lead to.

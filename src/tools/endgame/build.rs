@@ -4,14 +4,19 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use sysinfo::System;
+use rayon::prelude::*;
 
-use super::plan::{self, Step};
-use super::roster::Roster;
-use super::workshop::Workshop;
-use super::{compress, solver, stats};
+use super::army_graph::ArmyGraph;
+use super::build_folder::BuildFolder;
+use super::compress::Compressor;
+use super::plan::{self, Step, layouts};
+use super::{solver, work_table};
+use crate::endgame::Error;
 use crate::endgame::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
-use crate::endgame::slice;
+use crate::endgame::slice::Slice;
+use crate::notation::Printable;
+use crate::tools::atomic_file::AtomicFile;
+use crate::tools::memory;
 use crate::tools::progress::Progress;
 use crate::tools::threads::Threads;
 
@@ -22,7 +27,7 @@ pub struct Args {
     /// The folder for the databases; it is made if need be
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Build every position with up to this many pieces
+    /// Build every position with up to this many pieces; of eight, four against four
     #[arg(long, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_DATABASE_PIECES)))]
     pieces: u32,
     /// Threads to build with
@@ -34,41 +39,42 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let workshop = Workshop::open(&args.folder)?;
-    let has_table = |material| workshop.load_table(material).is_ok();
+    let folder = BuildFolder::open(&args.folder)?;
+    let has_table = |material, rows| work_table::holds(&folder.table_path(material), material, rows);
     let steps = plan::steps(args.pieces, |material| has_database(&args.folder, material), has_table);
     check_fit(&steps, &args)?;
 
-    let all_steps = plan::steps(args.pieces, |_| false, |_| false);
+    let all_steps = plan::steps(args.pieces, |_| false, |_, _| false);
     let [total, left] = [&all_steps, &steps].map(|steps| steps.iter().map(Step::work).sum::<u64>());
-    let progress = Progress::new(total, total - left);
-    let threads = args.threads.pool()?;
+    let (progress, threads) = (Progress::new(total, total - left), args.threads.pool()?);
     for step in &steps {
-        progress.advance(0, format!("solving {}", step.material));
-        threads.install(|| take_step(step, &workshop)).context("the build stopped, and the same command resumes it")?;
-        progress.advance(step.work(), format!("solved {}", step.material));
+        let result = threads.install(|| take_step(step, &folder, &progress));
+        result.context("the build stopped, and the same command resumes it")?;
     }
     drop(progress);
-    workshop.finish(args.pieces)?;
+    folder.finish(args.pieces)?;
 
-    let (folder, pieces, all) = (args.folder.display(), args.pieces, Material::up_to(args.pieces).count());
-    let built = steps.iter().map(|step| step.material.both_turns().len()).sum::<usize>();
+    let (folder, pieces, all) = (Printable(args.folder.display()), args.pieces, Material::up_to(args.pieces).count());
+    let built = steps.iter().map(|step| step.missing.len()).sum::<usize>();
     Ok(writeln!(io::stdout(), "{folder} has all {all} databases of up to {pieces} pieces; {built} were built now")?)
 }
 
 fn has_database(folder: &Path, material: Material) -> bool {
-    let result = stats::read_counts(folder, material);
-    if let Err(error) = &result
-        && slice::path(folder, material).exists()
-    {
-        writeln!(io::stderr(), "{error:#}; it will be built again").ok();
+    let result = Slice::open(folder, material).and_then(|slice| slice.check());
+    if let Err(error @ Error::Damaged { .. }) = &result {
+        writeln!(io::stderr(), "{}; it will be built again", Printable(error)).ok();
     }
     result.is_ok()
 }
 
 fn check_fit(steps: &[Step], args: &Args) -> Result<()> {
     let memory = steps.iter().map(Step::memory_bytes).max().unwrap_or(0);
-    let allowed = args.memory.map(|megabytes| u64::from(megabytes) * MEGABYTE).or_else(free_memory);
+    let allowed = args
+        .memory
+        .map(|megabytes| u64::from(megabytes) * MEGABYTE)
+        .into_iter()
+        .chain(memory::available(args.threads))
+        .min();
     let needs =
         [("memory", memory, allowed), ("disk space", plan::disk_bytes(steps), fs4::available_space(&args.folder).ok())];
     for (resource, needed, available) in needs {
@@ -85,28 +91,35 @@ fn check_fit(steps: &[Step], args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn free_memory() -> Option<u64> {
-    let mut system = System::new();
-    system.refresh_memory();
-    // A container's own free memory leaves out the file cache, which would give way.
-    let in_container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    in_container.into_iter().chain([system.available_memory()]).filter(|&bytes| bytes > 0).min()
-}
-
-fn take_step(step: &Step, workshop: &Workshop) -> Result<()> {
+fn take_step(step: &Step, folder: &BuildFolder, progress: &Progress) -> Result<()> {
+    let status = format!("solving {}", step.material);
+    progress.advance(0, &status);
     let mut sequels = ByMaterial::default();
-    for &sequel in &step.sequels {
-        sequels.insert(sequel, workshop.load_table(sequel)?);
+    let load = |&(sequel, rows)| Ok((sequel, work_table::load(&folder.table_path(sequel), layouts(sequel), rows)?));
+    for (sequel, table) in step.sequels.par_iter().map(load).collect::<Result<Vec<_>>>()? {
+        sequels.insert(sequel, table);
     }
-    let (first, second) = (Roster::new(step.material.mover), Roster::new(step.material.waiter));
-    let tables = solver::solve(&first, &second, &sequels);
-    drop(sequels);
-    for (table, (mover, waiter)) in tables.into_iter().zip([(&first, &second), (&second, &first)]) {
-        let material = Material { mover: mover.force, waiter: waiter.force };
-        if step.kept.contains(&material) {
-            workshop.save_table(material, &table)?;
-        }
-        workshop.save_database(material, &compress::file_bytes(&table, mover, waiter))?;
+    let create = |&(turn, rows)| Ok((turn, rows, AtomicFile::create(&folder.table_path(turn))?));
+    let mut tables = step.kept.iter().map(create).collect::<Result<Vec<_>>>()?;
+    let mut databases = Vec::from_iter(step.missing.iter().map(|&turn| (turn, Compressor::new(layouts(turn)))));
+    let cannot_write = |turn| format!("cannot write {}", folder.table_path(turn).display());
+
+    solver::solve(layouts(step.material).map(ArmyGraph::new).each_ref(), &sequels, |segment| {
+        let turn = segment.material();
+        let table = tables.iter_mut().find(|table| table.0 == turn);
+        let database = databases.iter_mut().find(|database| database.0 == turn);
+        let (written, _) = rayon::join(
+            || table.map_or(Ok(()), |(_, rows, file)| work_table::append(file, segment, *rows)),
+            || database.map(|(_, compressor)| compressor.add(segment)),
+        );
+        progress.advance((segment.mover.blocks.len() * segment.waiter.blocks.len()) as u64, &status);
+        written.with_context(|| cannot_write(turn))
+    })?;
+
+    for (turn, rows, mut file) in tables {
+        work_table::end(&mut file, turn, rows).with_context(|| cannot_write(turn))?;
+        file.commit()?;
     }
-    step.spent.iter().try_for_each(|&material| workshop.discard_table(material))
+    databases.iter().try_for_each(|(turn, compressor)| folder.save_database(*turn, compressor))?;
+    step.spent.iter().try_for_each(|&material| folder.discard_table(material))
 }

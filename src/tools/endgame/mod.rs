@@ -1,26 +1,35 @@
 //! `crownhead endgame`: building, probing and checking databases.
 
+mod accelerated;
 mod armies;
+mod army_graph;
 mod build;
+mod build_folder;
+mod captures;
+mod census;
+mod columns;
 mod compress;
 mod distances;
-mod encoder;
+mod huffman;
+mod layout;
+mod lineup;
 mod plan;
 mod probe;
-mod roster;
+mod retrograde;
+mod scan;
 mod solver;
-mod spans;
+
 mod stats;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod verify;
-mod workshop;
+mod work_table;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 
 use super::atomic_file;
 
@@ -37,11 +46,7 @@ enum Command {
     /// Say whether positions are won, lost or drawn for the side to move, without the 40-move rule
     Probe(probe::Args),
     /// List the wins, draws and losses of each material
-    Stats {
-        /// A folder of built databases
-        #[arg(value_name = "DIR")]
-        folder: PathBuf,
-    },
+    Stats(stats::Args),
     /// Check that every file is whole, and that random values follow from the rules
     Verify(verify::Args),
     /// Compute the four-piece table that is built into the program
@@ -55,13 +60,8 @@ pub fn run(args: Args) -> Result<()> {
     match args.command {
         Command::Build(args) => build::run(args),
         Command::Probe(args) => probe::run(args),
-        Command::Stats { folder } => stats::run(&folder),
+        Command::Stats(args) => stats::run(&args),
         Command::Verify(args) => verify::run(args),
         Command::Distances { file } => atomic_file::write(&file, &distances::table()),
     }
-}
-
-/// Shows an error after which the command goes on.
-fn report(error: &Error) {
-    writeln!(io::stderr(), "error: {error:#}").ok();
 }

@@ -1,19 +1,14 @@
 //! `endgame probe`.
 
-use std::io::{self, BufRead, Read, Write};
-use std::mem::{replace, take};
+use std::io::{self, BufReader, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::endgame::{Databases, Distance, distance};
-use crate::notation::pdn;
+use crate::notation::{Decoder, Line, Lines};
 use crate::rules::Position;
-
-/// No FEN comes near this, and a longer line is not kept in memory.
-const MAX_LINE_BYTES: usize = 4096;
-const MAX_UTF_16_BYTES: u64 = 1 << 28;
-const CANNOT_READ: &str = "cannot read standard input";
+use crate::tools::progress::report;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,48 +22,30 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let (databases, errors) = args.path.as_deref().map(Databases::open).unwrap_or_default();
-    errors.iter().for_each(super::report);
-    let mut prober = Prober { databases, bad_positions: 0 };
+    errors.iter().for_each(report);
+    let mut prober = Prober { databases, bad_positions: 0, has_faults: !errors.is_empty() };
     let fens = if args.fens.is_empty() { vec!["-".to_owned()] } else { args.fens };
     for fen in fens {
-        if fen == "-" { prober.answer_input(io::stdin().lock())? } else { prober.answer(fen.parse())? }
+        if fen == "-" { prober.answer_input()? } else { prober.answer(fen.parse())? }
     }
     ensure!(prober.bad_positions == 0, "{} of the positions could not be read", prober.bad_positions);
-    ensure!(errors.is_empty(), "the answers were given without some databases");
+    ensure!(!prober.has_faults, "the answers were given without some databases");
     Ok(())
 }
 
 struct Prober {
     databases: Databases,
     bad_positions: u64,
+    has_faults: bool,
 }
 
 impl Prober {
-    fn answer_input(&mut self, mut input: impl BufRead) -> Result<()> {
-        // UTF-16, as PowerShell saves it, cannot be split into lines before it is decoded.
-        if input.fill_buf().context(CANNOT_READ)?.contains(&0) {
-            let mut bytes = Vec::new();
-            input.take(MAX_UTF_16_BYTES).read_to_end(&mut bytes).context(CANNOT_READ)?;
-            ensure!((bytes.len() as u64) < MAX_UTF_16_BYTES, "{CANNOT_READ}: so much text must be in UTF-8");
-            return self.answer_lines(pdn::decode(&bytes).context(CANNOT_READ)?.as_bytes());
-        }
-        self.answer_lines(input)
-    }
-
     /// Answers each line as soon as it ends, so that a script can ask and wait.
-    fn answer_lines(&mut self, input: impl BufRead) -> Result<()> {
-        let (mut line, mut number, mut previous) = (Vec::new(), 0_u64, 0);
-        for byte in input.bytes().chain([Ok(b'\n')]) {
-            let byte = byte.context(CANNOT_READ)?;
-            match (replace(&mut previous, byte), byte) {
-                (b'\r', b'\n') => {}
-                (_, b'\r' | b'\n') => {
-                    number += 1;
-                    let position = parse_line(&take(&mut line)).with_context(|| format!("line {number}"));
-                    position.transpose().map_or(Ok(()), |position| self.answer(position))?;
-                }
-                _ if line.len() < MAX_LINE_BYTES => line.push(byte),
-                _ => {}
+    fn answer_input(&mut self) -> Result<()> {
+        for (line, number) in Lines::new(BufReader::new(Decoder::new(io::stdin().lock()))).zip(1_u64..) {
+            let position = parse_line(&line.context("cannot read standard input")?);
+            if let Some(position) = position.with_context(|| format!("line {number}")).transpose() {
+                self.answer(position)?;
             }
         }
         Ok(())
@@ -76,17 +53,19 @@ impl Prober {
 
     /// A position that cannot be read gets a line too, so that answers and questions stay in step.
     fn answer(&mut self, position: Result<Position>) -> io::Result<()> {
-        let position = position.inspect_err(super::report).inspect_err(|_| self.bad_positions += 1);
+        let position = position.inspect_err(report).inspect_err(|_| self.bad_positions += 1);
         let answer = position.ok().and_then(|position| describe(&self.databases, &position));
+        for fault in self.databases.take_faults() {
+            report(&fault);
+            self.has_faults = true;
+        }
         writeln!(io::stdout(), "{}", answer.as_deref().unwrap_or("unknown"))
     }
 }
 
 /// `None` for a blank line or a comment.
-fn parse_line(line: &[u8]) -> Result<Option<Position>> {
-    ensure!(line.len() < MAX_LINE_BYTES, "it is too long for a position");
-    let text = pdn::decode(line)?;
-    let text = text.trim();
+fn parse_line(line: &Line) -> Result<Option<Position>> {
+    let text = line.text()?;
     (!text.is_empty() && !text.starts_with('#')).then(|| text.parse()).transpose()
 }
 

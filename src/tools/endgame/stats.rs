@@ -1,27 +1,38 @@
 //! `endgame stats`.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::endgame::army::Placement;
-use crate::endgame::databases::{MEMORY_LIMIT, expected_materials};
+use crate::endgame::folder::expected_materials;
 use crate::endgame::material::{Force, Material};
-use crate::endgame::slice::{self, Counts, Slice};
+use crate::endgame::slice::{self, Slice};
 use crate::endgame::{BUILT_IN_PIECES, Distance, distance};
+use crate::tools::progress::report;
 
 const HEADER: &str =
     "mover_kings\tmover_men\topp_kings\topp_men\tpositions\twins\tdraws\tlosses\tlongest_win\tlongest_loss\tbytes";
 
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder of built databases
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Leave out the positions in which the side to move can capture, as published counts often do
+    #[arg(long)]
+    without_captures: bool,
+}
+
 /// Prints a table with tabs, one row for each material.
-pub fn run(folder: &Path) -> Result<()> {
-    let materials = expected_materials(folder)?;
+pub fn run(args: &Args) -> Result<()> {
+    let materials = expected_materials(&args.folder)?;
     let mut stdout = io::stdout().lock();
     writeln!(stdout, "{HEADER}")?;
     let mut bad_files = 0;
     for material in materials {
-        match row(folder, material).inspect_err(super::report) {
+        match row(args, material).inspect_err(report) {
             Ok(row) => writeln!(stdout, "{row}")?,
             Err(_) => bad_files += 1,
         }
@@ -30,27 +41,27 @@ pub fn run(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn row(folder: &Path, material: Material) -> Result<String> {
-    let [losses, draws, wins] = read_counts(folder, material)?;
-    let [mover, waiter] = [material.mover, material.waiter].map(|Force { kings, men }| format!("{kings}\t{men}"));
-    let (positions, bytes) = (material.position_count(), slice::path(folder, material).metadata()?.len());
-    let longest = longest_win_and_loss(material).map_or("-\t-".to_owned(), |(win, loss)| format!("{win}\t{loss}"));
+fn row(args: &Args, material: Material) -> Result<String> {
+    let (slice, path) = (Slice::open(&args.folder, material)?, slice::path(&args.folder, material));
+    slice.check()?;
+    let counts = if args.without_captures { slice.census.without_captures } else { Some(slice.census.all) };
+    let [losses, draws, wins] =
+        counts.with_context(|| format!("{} is of version 1, which counts only all positions", path.display()))?;
+    let [mover, waiter] = material.forces().map(|Force { kings, men }| format!("{kings}\t{men}"));
+    let (positions, bytes) = (u128::from(losses) + u128::from(draws) + u128::from(wins), path.metadata()?.len());
+    let longest = longest_win_and_loss(material, args.without_captures);
+    let longest = longest.map_or("-\t-".to_owned(), |(win, loss)| format!("{win}\t{loss}"));
     Ok(format!("{mover}\t{waiter}\t{positions}\t{wins}\t{draws}\t{losses}\t{longest}\t{bytes}"))
 }
 
-/// Checks the whole file on the way.
-pub fn read_counts(folder: &Path, material: Material) -> Result<Counts> {
-    let mut bytes_allowed = MEMORY_LIMIT;
-    Ok(Slice::read(folder, material, &mut bytes_allowed)?.1.counts)
-}
-
 /// Only the built-in table knows distances.
-fn longest_win_and_loss(material: Material) -> Option<(u32, u32)> {
+fn longest_win_and_loss(material: Material, without_captures: bool) -> Option<(u32, u32)> {
     let waiters = (material.pieces() <= BUILT_IN_PIECES).then(|| material.waiter.armies())?;
     let (mut win, mut loss) = (0, 0);
     for mover in material.mover.armies() {
         for position in waiters.iter().filter_map(|&waiter| Placement { mover, waiter }.position()) {
             match distance(&position)? {
+                _ if without_captures && position.has_capture() => {}
                 Distance::Win(plies) => win = win.max(plies),
                 Distance::Loss(plies) => loss = loss.max(plies),
                 Distance::Draw => {}

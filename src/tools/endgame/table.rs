@@ -1,138 +1,80 @@
-//! The uncompressed values of one material, two bits a position.
+//! The uncompressed values of one material, or of a part of it.
 
-use std::ops::BitOr;
+use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use crate::endgame::Value;
-use crate::endgame::army::Placement;
-use crate::endgame::material::{Force, Material};
-use crate::endgame::slice::Counts;
-
-/// The positions that are worked on at once, one in each bit of a word.
-pub const LANES: usize = 64;
-
-/// The values of `LANES` positions. Where the armies overlap both bits are clear, so that a
-/// blocked move adds nothing when the cells of all moves are ORed together.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Cell {
-    pub lost: u64,
-    /// Lost, drawn or not yet decided.
-    pub not_won: u64,
-}
-
-impl BitOr for Cell {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self { lost: self.lost | other.lost, not_won: self.not_won | other.not_won }
-    }
-}
-
-impl Cell {
-    #[inline(always)]
-    pub fn value(self, lane: usize) -> Value {
-        Value::ALL[2 - (self.lost >> lane & 1) as usize - (self.not_won >> lane & 1) as usize]
-    }
-
-    /// The lanes that have this value; impossible positions count as won.
-    #[inline(always)]
-    pub fn lanes_with(self, value: Value) -> u64 {
-        [self.lost, self.not_won & !self.lost, !self.not_won][value as usize]
-    }
-}
-
-/// One block of armies against another.
-pub type Tile = [Cell; LANES];
-
-/// Swaps rows and lanes, by swapping ever smaller squares across the diagonal.
-#[inline(always)]
-pub fn transposed(mut tile: Tile) -> Tile {
-    #[inline(always)]
-    fn swap_squares<const SIZE: usize>(tile: &mut Tile) {
-        let low_lanes = u64::MAX / ((1 << SIZE) + 1);
-        let swap = |upper: &mut u64, lower: &mut u64| {
-            let difference = (*upper >> SIZE ^ *lower) & low_lanes;
-            *upper ^= difference << SIZE;
-            *lower ^= difference;
-        };
-        for rows in tile.chunks_exact_mut(2 * SIZE) {
-            let (uppers, lowers) = rows.split_at_mut(SIZE);
-            for (upper, lower) in uppers.iter_mut().zip(lowers) {
-                swap(&mut upper.lost, &mut lower.lost);
-                swap(&mut upper.not_won, &mut lower.not_won);
-            }
-        }
-    }
-    swap_squares::<32>(&mut tile);
-    swap_squares::<16>(&mut tile);
-    swap_squares::<8>(&mut tile);
-    swap_squares::<4>(&mut tile);
-    swap_squares::<2>(&mut tile);
-    swap_squares::<1>(&mut tile);
-    tile
-}
-
-impl Force {
-    #[inline(always)]
-    pub fn block_count(self) -> usize {
-        self.army_count().div_ceil(LANES)
-    }
-}
-
-impl Material {
-    pub fn tile_count(self) -> usize {
-        self.mover.block_count() * self.waiter.block_count()
-    }
-
-    pub fn table_bytes(self) -> u64 {
-        self.tile_count() as u64 * size_of::<Tile>() as u64
-    }
-}
+use super::accelerated::accelerated;
+use super::tile::{CLEAR_TILE, Cell, LANES, Tile, transpose};
 
 /// A lane is an army of the mover, and a row an army of the waiter: the one that has just moved.
+///
+/// Each tile is allocated by itself, so that memory is held only for those that are still to be read.
 pub struct Table {
-    /// By the mover's block, then by the waiter's.
-    pub tiles: Vec<Tile>,
-    strip_tiles: usize,
+    lane_blocks: Range<usize>,
+    row_blocks: Range<usize>,
+    /// By the block of rows, then by that of lanes. `None` reads as clear.
+    tiles: Vec<Option<Box<Tile>>>,
 }
 
 impl Table {
-    pub fn blank(material: Material) -> Self {
-        Self {
-            tiles: vec![[Cell::default(); LANES]; material.tile_count()],
-            strip_tiles: material.waiter.block_count(),
+    pub fn blank(lane_blocks: Range<usize>, row_blocks: Range<usize>) -> Self {
+        Self { tiles: vec![None; lane_blocks.len() * row_blocks.len()], lane_blocks, row_blocks }
+    }
+
+    #[inline(always)]
+    pub fn tile(&self, lane_block: usize, row_block: usize) -> &Tile {
+        self.tiles[self.index(lane_block, row_block)].as_deref().unwrap_or(&CLEAR_TILE)
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, lane_block: usize, row: usize) -> Cell {
+        self.tile(lane_block, row / LANES)[row % LANES]
+    }
+
+    pub fn set(&mut self, lane_block: usize, row_block: usize, tile: Option<Box<Tile>>) {
+        let index = self.index(lane_block, row_block);
+        self.tiles[index] = tile;
+    }
+
+    /// Frees the tiles from this block of lanes on.
+    pub fn drop_lanes_from(&mut self, lane_block: usize) {
+        let kept = lane_block - self.lane_blocks.start;
+        self.tiles.chunks_mut(self.lane_blocks.len()).for_each(|tiles| tiles[kept..].fill(None));
+    }
+
+    /// Frees the tiles from this block of rows on.
+    pub fn drop_rows_from(&mut self, row_block: usize) {
+        let index = self.index(self.lane_blocks.start, row_block);
+        self.tiles[index..].fill(None);
+    }
+
+    /// A copy of a part, with its rows as lanes and its lanes as rows.
+    pub fn transposed(&self, lane_blocks: Range<usize>, row_blocks: Range<usize>) -> Self {
+        let mut table = Self::blank(row_blocks.clone(), lane_blocks.clone());
+        table.tiles.par_iter_mut().enumerate().for_each(|(index, tile)| {
+            let (lanes, rows) = (index / row_blocks.len(), index % row_blocks.len());
+            *tile = self.tiles[self.index(lane_blocks.start + lanes, row_blocks.start + rows)].clone();
+            if let Some(tile) = tile {
+                accelerated!(transpose(tile));
+            }
+        });
+        table
+    }
+
+    /// These lanes of some `rows`, at most `LANES` of them, transposed: a row for each lane.
+    #[inline(always)]
+    pub fn gather_transposed(&self, lane_block: usize, rows: &[usize]) -> Tile {
+        let mut tile = CLEAR_TILE;
+        for (cell, &row) in tile.iter_mut().zip(rows) {
+            *cell = self.cell(lane_block, row);
         }
-    }
-
-    /// One block of lanes in every row.
-    #[inline(always)]
-    pub fn strip(&self, block: usize) -> &[Cell] {
-        self.tiles[block * self.strip_tiles..][..self.strip_tiles].as_flattened()
+        transpose(&mut tile);
+        tile
     }
 
     #[inline(always)]
-    pub fn value(&self, placement: Placement) -> Value {
-        let mover = placement.mover.number();
-        self.strip(mover / LANES)[placement.waiter.number()].value(mover % LANES)
-    }
-
-    /// The same values with the mover's armies as rows.
-    pub fn transposed(&self) -> Self {
-        let strips = self.tiles.len() / self.strip_tiles;
-        let source = |index: usize| self.tiles[index % strips * self.strip_tiles + index / strips];
-        let tiles = (0..self.tiles.len()).into_par_iter().map(|index| transposed(source(index))).collect();
-        Self { tiles, strip_tiles: strips }
-    }
-
-    pub fn counts(&self, material: Material) -> Counts {
-        let count = |value| {
-            self.tiles.as_flattened().iter().map(|cell| u64::from(cell.lanes_with(value).count_ones())).sum::<u64>()
-        };
-        let (losses, draws) = (count(Value::Loss), count(Value::Draw));
-        [losses, draws, material.position_count() - losses - draws]
+    fn index(&self, lane_block: usize, row_block: usize) -> usize {
+        (row_block - self.row_blocks.start) * self.lane_blocks.len() + lane_block - self.lane_blocks.start
     }
 }

@@ -1,17 +1,27 @@
-//! Seeded checks of the parts of the databases against the rules. `tests/endgame.rs` checks the whole.
+//! Seeded checks of the parts of the databases against the rules. `tests/endgame` checks the whole.
+
+use std::fs::File;
 
 use fastrand::Rng;
+use tempfile::TempDir;
 
-use super::encoder::Encoder;
-use super::roster::Roster;
-use super::spans::{Band, Span};
-use super::table::LANES;
+use super::army_graph::ArmyGraph;
+use super::compress::Compressor;
+use super::huffman::Encoder;
+use super::layout::{Grain, Layout};
+use super::lineup::{Lineup, Meeting};
+use super::scan::Run;
+use super::table::Table;
+use super::tile::LANES;
 use super::verify::random_position;
-use crate::endgame::army::Placement;
-use crate::endgame::look_ahead::{Store, resolve};
-use crate::endgame::material::{Force, MAX_DATABASE_PIECES, Material};
-use crate::endgame::phrases::Sequence;
-use crate::endgame::slice::is_stored;
+use super::{plan, solver, work_table};
+use crate::endgame::army::{Army, Placement};
+use crate::endgame::cache::Access;
+use crate::endgame::look_ahead::{Store, is_stored, resolve};
+use crate::endgame::material::{ByMaterial, Force, MAX_DATABASE_PIECES, Material};
+use crate::endgame::runs::{Block, Decoder};
+use crate::endgame::slice::{self, Slice};
+use crate::endgame::window::Window;
 use crate::endgame::{BUILT_IN_PIECES, Distance, Value, distance};
 use crate::rules::{Position, Rules};
 
@@ -27,15 +37,9 @@ fn armies_are_numbered_in_order_without_gaps() {
         let armies = force.armies();
         assert!(armies.iter().all(|army| army.force() == force));
         assert!(armies.iter().map(|army| army.number()).eq(0..force.army_count()), "{force:?}");
-    }
-}
-
-/// Chinook's totals include the positions in which one side has every piece.
-#[test]
-fn positions_add_up_to_the_published_totals() {
-    for (pieces, total) in [(4, 7_092_774), (5, 148_688_232), (6, 2_503_611_964), (7, 34_779_531_480_u64)] {
-        let materials = (0..Material::SLOTS).map(Material::from_slot).filter(|material| material.pieces() == pieces);
-        assert_eq!(materials.map(Material::position_count).sum::<u64>(), total);
+        for number in (0..armies.len()).step_by(97) {
+            assert!(force.armies_from(number).take(40).eq(armies[number..].iter().copied().take(40)), "{force:?}");
+        }
     }
 }
 
@@ -58,51 +62,90 @@ fn every_change_of_material_leads_to_one_that_is_solved_earlier() {
 }
 
 #[test]
-fn the_masks_of_a_block_agree_with_the_rules() {
-    let roster = Roster::new(Force { kings: 1, men: 2 });
-    let (movers, mut rng) = (Force { kings: 2, men: 2 }.armies(), Rng::with_seed(3));
-    for _ in 0..50_000 {
-        let (mover, number) = (movers[rng.usize(..movers.len())], rng.usize(..roster.force.army_count()));
-        let (block, has_lane) = (&roster.blocks[number / LANES], |mask: u64| mask >> (number % LANES) & 1 == 1);
-        let position = Placement { mover, waiter: roster.army(number) }.position();
-        assert_eq!(has_lane(block.fitting(mover)), position.is_some());
-        if let Some(position) = position {
-            assert_eq!(has_lane(block.attacked_by(mover)), position.has_capture(), "{position}");
-            assert_eq!(has_lane(block.attacking(mover)), position.is_threatened(), "{position}");
+fn the_masks_of_the_builder_and_the_ranks_of_a_probe_agree_with_the_rules() {
+    let mut rng = Rng::with_seed(3);
+    let [movers, waiters] = [Force { kings: 2, men: 2 }, Force { kings: 1, men: 3 }].map(Force::armies);
+    for _ in 0..20 {
+        let mut some =
+            |armies: &[Army]| Vec::from_iter((0..rng.usize(1..=LANES)).map(|_| armies[rng.usize(..armies.len())]));
+        let (rows, lanes) = (some(&movers), some(&waiters));
+        let meeting = Meeting { rows: &Lineup::of(rows.clone()), lanes: &Lineup::of(lanes.clone()) };
+        let (possible, stored, mut quiet) = (meeting.possible(), meeting.stored(), meeting.possible());
+        meeting.remove_row_captures(&mut quiet);
+        let window = Window::new((0..).step_by(8).zip(lanes.iter().copied()));
+        for (row, lane) in (0..LANES).flat_map(|row| (0..LANES).map(move |lane| (row, lane))) {
+            let armies = rows.get(row).zip(lanes.get(lane));
+            let position = armies.and_then(|(&mover, &waiter)| Placement { mover, waiter }.position());
+            let expected =
+                position.map_or([false; 3], |position| [true, !position.has_capture(), is_stored(&position)]);
+            assert_eq!([possible, quiet, stored].map(|mask| mask[row] >> lane & 1 == 1), expected, "{position:?}");
+            if let Some(&army) = rows.get(row) {
+                assert_eq!(window.rank(army, 8 * lane), (stored[row] & ((1 << lane) - 1)).count_ones());
+            }
         }
     }
 }
 
-fn random_band(longest_bits: u32, rng: &mut Rng) -> Band {
-    let (mut value, mut limit) = (0, 0);
-    let spans = (0..rng.usize(1..500)).map(|_| {
-        let bits = rng.u32(0..=longest_bits);
-        let end = limit + rng.u32(1..=1 << bits);
-        (value, limit) = ((value + rng.usize(1..3)) % 3, end + rng.u32(0..4));
-        Span { value: Value::ALL[value], end, limit }
-    });
-    let mut band = Vec::from_iter(spans);
-    band.last_mut().unwrap().end = limit;
-    band
+#[test]
+fn runs_of_any_lengths_are_read_back() {
+    let mut rng = Rng::with_seed(4);
+    for (count, longest_bits) in [(1, 0), (1, 17), (50, 17), (20_000, 3), (20_000, 12)] {
+        let mut value = 0;
+        let runs = Vec::from_iter((0..count).map(|_| {
+            // Most are short, so that Huffman's codes for the others would be too long.
+            let bits = if count > 50 { rng.u32(..).trailing_zeros().min(longest_bits) } else { longest_bits };
+            value = (value + rng.usize(1..3)) % 3;
+            Run { value: Value::ALL[value], length: rng.u32(1..=1 << bits) }
+        }));
+        let encoder = Encoder::fitted_to(std::slice::from_ref(&runs));
+        let (bytes, decoder) = (encoder.encode(&runs), Decoder::new(&encoder.lengths).unwrap());
+        let values = Vec::from_iter(runs.iter().flat_map(|run| std::iter::repeat_n(run.value, run.length as usize)));
+        let mut rows = Vec::from_iter(values.chunks(100).map(|row| row.len() as u32));
+        let block = Block::new(&bytes, &decoder, &rows).unwrap();
+        for index in (0..2000).map(|_| rng.usize(..values.len())) {
+            assert_eq!(block.value(&decoder, index / 100, index as u32 % 100), Some(values[index]));
+        }
+        rows[0] += 1 << 20;
+        assert!(Block::new(&bytes, &decoder, &rows).is_err());
+    }
 }
 
+/// Only eight pieces divide both sides of a material, so here small ones are divided as finely.
 #[test]
-fn encoded_values_are_read_back_even_if_unlike_the_training_sample() {
-    let mut rng = Rng::with_seed(4);
-    for (trained_bits, encoded_bits) in [(0, 0), (3, 3), (2, 18), (18, 2), (12, 12)] {
-        let encoder = Encoder::trained_on(&[random_band(trained_bits, &mut rng)]);
-        let band = random_band(encoded_bits, &mut rng);
-        let (bytes, length) = (encoder.encode(&band), u64::from(band.last().unwrap().limit));
-        assert!(Sequence::new(encoder.dictionary(), bytes.clone(), length + 1).is_err());
-        let sequence = Sequence::new(encoder.dictionary(), bytes, length).unwrap();
-        let mut start = 0;
-        for span in band {
-            for index in [start, rng.u32(start..span.end), span.end - 1] {
-                assert_eq!(sequence.get(u64::from(index)), Some(span.value));
-            }
-            start = span.limit;
+fn a_build_in_many_segments_agrees_with_the_built_in_table() {
+    let (folder, mut rng) = (TempDir::new().unwrap(), Rng::with_seed(5));
+    let layouts =
+        |material: Material| material.forces().map(|force| Layout::new(force, Grain { group: 40, division: 150 }));
+    let table_path = |material: Material| folder.path().join(material.to_string());
+    let steps = plan::steps(
+        BUILT_IN_PIECES,
+        |material| material.mover.pieces() != 2 || material.waiter.pieces() != 2,
+        |_, _| false,
+    );
+    for step in steps {
+        let mut sequels = ByMaterial::<Table>::default();
+        for &(sequel, rows) in &step.sequels {
+            sequels.insert(sequel, work_table::load(&table_path(sequel), layouts(sequel), rows).unwrap());
         }
-        assert_eq!([length, u64::MAX].map(|index| sequence.get(index)), [None; 2]);
+        let turns = step.material.both_turns();
+        let mut compressors = Vec::from_iter(turns.iter().map(|&turn| Compressor::new(layouts(turn))));
+        let tables =
+            Vec::from_iter(step.kept.iter().map(|&(turn, rows)| (turn, rows, File::create(table_path(turn)).unwrap())));
+        let visit = |segment: &solver::Segment| {
+            compressors[usize::from(segment.material() != step.material)].add(segment);
+            let table = tables.iter().find(|table| table.0 == segment.material());
+            Ok(table.map_or(Ok(()), |(_, rows, file)| work_table::append(file, segment, *rows))?)
+        };
+        solver::solve(layouts(step.material).map(ArmyGraph::new).each_ref(), &sequels, visit).unwrap();
+        tables.iter().for_each(|(turn, rows, file)| work_table::end(file, *turn, *rows).unwrap());
+        for (turn, compressor) in turns.into_iter().zip(compressors) {
+            compressor.write(File::create(slice::path(folder.path(), turn)).unwrap()).unwrap();
+            let slice = Slice::open(folder.path(), turn).unwrap();
+            for position in (0..5000).map(|_| random_position(turn, &mut rng)).filter(is_stored) {
+                let value = slice.value(Placement::of(&position), Access::Disk).unwrap();
+                assert_eq!(value, distance(&position).map(Distance::value), "{position}");
+            }
+        }
     }
 }
 

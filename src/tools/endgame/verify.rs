@@ -8,11 +8,12 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use crate::endgame::army::{Army, Placement};
-use crate::endgame::databases::expected_materials;
+use crate::endgame::folder::expected_materials;
 use crate::endgame::material::{Force, MAN_SQUARES, Material};
-use crate::endgame::{Databases, Distance, Value, distance, slice};
+use crate::endgame::slice::{self, Slice};
+use crate::endgame::{Databases, Distance, Value, distance};
 use crate::rules::{Bitboard, Position, Rules};
-use crate::tools::progress::Progress;
+use crate::tools::progress::{Progress, report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,9 +29,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let databases = Databases::from_folder(&args.folder)?;
+    if let Some(driver) = databases.driver() {
+        ensure!(driver.verify(), "the driver finds that some file is altered, or is not one whose checksum it knows");
+        return Ok(writeln!(io::stdout(), "ok: the driver finds all files of up to {} pieces whole", driver.pieces)?);
+    }
     let materials = expected_materials(&args.folder)?;
-    let (databases, errors) = Databases::open(&args.folder);
-    errors.iter().for_each(super::report);
+    let damage = |&material: &Material| Slice::open(&args.folder, material).and_then(|slice| slice.check()).err();
+    let errors = Vec::from_par_iter(materials.par_iter().filter_map(damage));
+    errors.iter().for_each(report);
     ensure!(errors.is_empty(), "{} of the files could not be used; `crownhead endgame build` mends them", errors.len());
 
     let progress = Progress::new(materials.len() as u64, 0);
@@ -41,8 +48,8 @@ pub fn run(args: Args) -> Result<()> {
     };
     let results = Vec::from_par_iter(materials.par_iter().map(check));
     drop(progress);
-    let failures =
-        results.iter().filter_map(|result| result.as_ref().inspect_err(|error| super::report(error)).err()).count();
+    databases.take_faults().iter().for_each(report);
+    let failures = results.iter().filter_map(|result| result.as_ref().inspect_err(report).err()).count();
     ensure!(failures == 0, "{failures} of the files disagree with the rules or with each other");
 
     let (files, captures) = (materials.len() as u64, results.into_iter().flatten().sum::<u64>());
@@ -73,9 +80,9 @@ fn check_sample(databases: &Databases, material: Material, args: &Args) -> Resul
 /// Whether the value is that of the best move, and also the built-in one if there is one.
 fn is_consistent(databases: &Databases, position: &Position) -> bool {
     let mut moves = position.moves(Rules::STANDARD).into_iter();
-    let best = moves.try_fold(Value::Loss, |best, mv| Some(best.max(!databases.probe(&position.after(mv))?)));
+    let best = moves.try_fold(Value::Loss, |best, mv| Some(best.max(!databases.probe_files(&position.after(mv))?)));
     let built_in = distance(position).map(Distance::value);
-    best.is_some() && best == databases.probe(position) && (built_in.is_none() || built_in == best)
+    best.is_some() && best == databases.probe_files(position) && (built_in.is_none() || built_in == best)
 }
 
 /// Every position of the material is equally likely, with either colour to move.

@@ -3,19 +3,17 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
-use super::table::Table;
-use crate::container::Format;
+use super::compress::Compressor;
 use crate::endgame::material::{MAX_DATABASE_PIECES, Material};
 use crate::endgame::slice;
-use crate::tools::atomic_file::{self, PARTIAL_SUFFIX};
+use crate::tools::atomic_file::{AtomicFile, PARTIAL_SUFFIX};
 
-const TABLE_FORMAT: Format = Format { name: "endgame work table", magic: *b"CRWNTBL\n", version: 1 };
 const LOCK_NAME: &str = "lock";
 
 /// A folder that this process alone is building in.
-pub struct Workshop {
+pub struct BuildFolder {
     folder: PathBuf,
     /// Inside `folder`, and gone when the build is finished.
     scratch: PathBuf,
@@ -23,7 +21,7 @@ pub struct Workshop {
     lock: Option<File>,
 }
 
-impl Drop for Workshop {
+impl Drop for BuildFolder {
     fn drop(&mut self) {
         // Whatever cannot be removed is harmless, and a scratch folder that still has tables must stay.
         fs::remove_file(self.scratch.join(LOCK_NAME)).ok();
@@ -32,7 +30,7 @@ impl Drop for Workshop {
     }
 }
 
-impl Workshop {
+impl BuildFolder {
     pub fn open(folder: &Path) -> Result<Self> {
         let scratch = folder.join("unfinished-build");
         let lock = fs::create_dir_all(&scratch).and_then(|()| File::create(scratch.join(LOCK_NAME)));
@@ -51,30 +49,12 @@ impl Workshop {
     }
 
     /// The file appears in the folder only when it is whole; what a kill leaves stays in the scratch folder.
-    pub fn save_database(&self, material: Material, bytes: &[u8]) -> Result<()> {
+    pub fn save_database(&self, material: Material, compressor: &Compressor) -> Result<()> {
         let (staged, path) = (slice::path(&self.scratch, material), slice::path(&self.folder, material));
-        atomic_file::write(&staged, bytes)?;
+        let mut file = AtomicFile::create(&staged)?;
+        compressor.write(&mut file).with_context(|| format!("cannot write {}", staged.display()))?;
+        file.commit()?;
         fs::rename(&staged, &path).with_context(|| format!("cannot write {}", path.display()))
-    }
-
-    pub fn save_table(&self, material: Material, table: &Table) -> Result<()> {
-        let bytes = TABLE_FORMAT.seal(slice::shape(material), bytemuck::cast_slice(&table.tiles));
-        atomic_file::write(&self.table_path(material), &bytes)
-    }
-
-    pub fn load_table(&self, material: Material) -> Result<Table> {
-        let path = self.table_path(material);
-        let load = || {
-            let bytes = slice::read_at_most(&path, 2 * material.table_bytes())?;
-            let sealed = TABLE_FORMAT.open(&bytes)?;
-            let is_expected =
-                sealed.shape == slice::shape(material) && sealed.payload.len() as u64 == material.table_bytes();
-            ensure!(is_expected, "it holds other pieces than its name says");
-            let mut table = Table::blank(material);
-            bytemuck::cast_slice_mut(&mut table.tiles).copy_from_slice(sealed.payload);
-            Ok(table)
-        };
-        load().with_context(|| format!("cannot use {}", path.display()))
     }
 
     pub fn discard_table(&self, material: Material) -> Result<()> {
@@ -90,7 +70,7 @@ impl Workshop {
         Material::up_to(pieces).try_for_each(|material| self.discard_table(material))
     }
 
-    fn table_path(&self, material: Material) -> PathBuf {
+    pub fn table_path(&self, material: Material) -> PathBuf {
         self.scratch.join(format!("{material}.table"))
     }
 }

@@ -1,0 +1,127 @@
+//! `endgame build`.
+
+use std::fs::{self, File};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use crate::common::{self, BINARY};
+use crate::support::*;
+
+#[test]
+fn the_built_in_table_is_what_the_builder_makes() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("distances.bin");
+    endgame("distances", &file, &[]).success();
+    assert!(fs::read(file).unwrap() == include_bytes!("../../src/endgame/distances.bin"));
+}
+
+#[test]
+fn the_counts_are_those_of_an_independent_solver() {
+    let stats = endgame("stats", built_folder().path(), &[]).success();
+    let numbers = |row: &str| Vec::from_iter(row.split('\t').map(|number| number.parse::<u64>().unwrap()));
+    let rows = Vec::from_iter(stats.lines().skip(1).map(numbers));
+    assert_eq!(rows.len(), 41);
+    for known in [[1, 0, 1, 0, 992, 230, 654, 108, 11, 10], [0, 2, 0, 2, 125_664, 26_945, 95_631, 3088, 109, 108]] {
+        assert!(rows.iter().any(|row| row.starts_with(&known)), "{stats}");
+    }
+    let total = |column: usize| rows.iter().map(|row| row[column]).sum::<u64>();
+    assert_eq!((total(5), total(7)), (2_675_270, 2_004_797));
+}
+
+#[test]
+fn built_files_agree_with_the_rules_and_the_built_in_table() {
+    let folder = built_folder();
+    let verdict = endgame("verify", folder.path(), &["--samples", "10000"]).success();
+    assert!(verdict.starts_with("ok: 41 files are whole, and 410000 random positions"), "{verdict}");
+    assert_eq!(probe_in(folder.path(), WON).success(), "win in 31 plies\n");
+}
+
+#[test]
+fn five_pieces_have_the_published_number_of_positions_and_follow_from_the_rules() {
+    let folder = common::five_piece_folder();
+    let totals = |flags: &[&str]| {
+        let stats = endgame("stats", folder, flags).success();
+        let rows = stats.lines().skip(1 + 41).map(|row| Vec::from_iter(row.split('\t').skip(4).take(4)));
+        rows.fold([0; 4], |sums, row| [0, 1, 2, 3].map(|column| sums[column] + row[column].parse::<u64>().unwrap()))
+    };
+    // The wins, draws and losses are those of the release, whose solver works in another way.
+    assert_eq!(totals(&[]), [139_450_808, 71_334_772, 11_122_892, 56_993_144]);
+    assert!(totals(&["--without-captures"])[0] < 139_450_808 * 4 / 5);
+    assert!(endgame("verify", folder, &["--samples", "500"]).success().starts_with("ok: 85 files"));
+}
+
+#[test]
+fn a_killed_build_resumes_and_makes_the_same_files() {
+    let folder = TempDir::new().unwrap();
+    let mut command = Command::new(BINARY);
+    command.args(["endgame", "build", "--pieces", "4", "--threads", "1"]).arg(folder.path()).stdout(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    while !folder.path().join("2k0m-2k0m.wld").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_only_whole_databases(folder.path());
+    let finished = files_in(folder.path()).len() - 1;
+
+    let summary = build(folder.path(), "4").success();
+    let built_now = summary.rsplit(' ').nth(3).unwrap().parse::<usize>().unwrap();
+    // One file of a pair may have been finished before the kill.
+    assert!(finished > 30 && finished + built_now <= BUILT.len() + 1, "{finished} files, then {summary}");
+    assert!(files_in(folder.path()) == *BUILT);
+}
+
+/// A limit on the size of files makes a write fail half way, as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_failed_write_leaves_only_whole_files_and_damaged_work_is_redone() {
+    let folder = TempDir::new().unwrap();
+    let script = r#"trap '' XFSZ; ulimit -f 40; exec "$0" endgame build "$1" --pieces 4"#;
+    let errors = common::run(Command::new("sh").args(["-c", script, BINARY]).arg(folder.path()), "").failure(1);
+    assert!(errors.contains("cannot write") && errors.contains("resumes"), "{errors}");
+    assert_only_whole_databases(folder.path());
+
+    let scratch = folder.path().join("unfinished-build");
+    let (name, mut table) = files_in(&scratch).pop_first().unwrap();
+    table[100] ^= 1;
+    fs::write(scratch.join(name), table).unwrap();
+    build(folder.path(), "4").success();
+    assert!(files_in(folder.path()) == *BUILT);
+}
+
+#[test]
+fn a_build_that_cannot_work_is_refused_before_it_starts() {
+    let folder = TempDir::new().unwrap();
+    let errors = endgame("build", folder.path(), &["--pieces", "4", "--memory", "0"]).failure(1);
+    assert!(errors.contains("MB of memory"), "{errors}");
+    assert!(build(folder.path(), "1").failure(2).contains("2..=8"));
+    assert!(files_in(folder.path()).is_empty());
+
+    fs::create_dir(folder.path().join("unfinished-build")).unwrap();
+    let lock_path = folder.path().join("unfinished-build").join("lock");
+    let lock = File::create(&lock_path).unwrap();
+    lock.lock().unwrap();
+    assert!(build(folder.path(), "2").failure(1).contains("another build is running"));
+    assert!(build(&lock_path, "2").failure(1).contains("cannot write in the folder"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_memory_cap_and_an_absurd_thread_count_are_refused() {
+    let folder = TempDir::new().unwrap();
+    let script = r#"ulimit -v 200000; exec "$0" endgame build "$1" --pieces 6"#;
+    let errors = common::run(Command::new("sh").args(["-c", script, BINARY]).arg(folder.path()), "").failure(1);
+    assert!(errors.contains("building 6 pieces needs") && errors.contains("MB of memory"), "{errors}");
+    assert!(
+        endgame("build", folder.path(), &["--pieces", "4", "--threads", "100000"]).failure(2).contains("1 to 1024")
+    );
+}
+
+#[test]
+fn a_folder_name_cannot_steer_the_terminal() {
+    let folder = TempDir::new().unwrap();
+    let errors = endgame("stats", &folder.path().join("a\u{1b}[2Jb"), &[]).failure(1);
+    assert!(errors.contains("a\\u{1b}[2Jb") && !errors.contains('\u{1b}'), "{errors}");
+}

@@ -7,10 +7,10 @@ import logging
 import sys
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
-from draughts import Board
-from draughts.engine import HubEngine, Limit
+from draughts import Board, Move
+from draughts.engine import HubEngine, Limit, PlayResult
 
 # The position, the limit, and the first move in Hub's notation where only one is right.
 GAMES = [
@@ -22,32 +22,32 @@ GAMES = [
     ("B:W10,11,18,19,26,27,K13:BK6,K7,1,K30", Limit(depth=6), None),
 ]
 
-seen = Counter()
+seen: Counter[str] = Counter()
 
 
 class FailOnWarning(logging.Handler):
     """pydraughts only logs a line that it does not expect, such as an error."""
 
-    def emit(self, record):
+    def emit(self, record: logging.LogRecord) -> None:
         raise AssertionError(record.getMessage())
 
 
 class Player:
-    def __init__(self, path, level):
+    def __init__(self, path: str, level: int) -> None:
         self.engine = HubEngine(path)
         assert self.engine.id["name"] == "Crownhead" and "hash" in self.engine.options
         self.engine.configure({"hash": 8, "level": level})
         self.engine.init()
         self.thread = ThreadPoolExecutor(1)
-        self.pondering = None
+        self.pondering: tuple[str, Future[PlayResult]] | None = None
 
-    def move(self, board, limit):
+    def move(self, board: Board, limit: Limit) -> PlayResult:
         result = self.end_pondering(board.move_stack[-1].hub_move) if self.pondering else None
         result = result or self.engine.play(board, limit, ponder=False)
         assert {"depth", "score", "nodes", "time", "pv"} <= result.info.keys(), result.info
         return result
 
-    def ponder(self, board, reply, limit):
+    def ponder(self, board: Board, reply: Move, limit: Limit) -> None:
         board = board.copy()
         board.push(reply)
         if board.is_over():
@@ -58,8 +58,9 @@ class Player:
             time.sleep(0.001)
         self.pondering = (reply.hub_move, search)
 
-    def end_pondering(self, played):
+    def end_pondering(self, played: str | None) -> PlayResult | None:
         """Returns the result of the search if it was for the move that was played."""
+        assert self.pondering
         (expected, search), self.pondering = self.pondering, None
         assert not search.done(), f"an answer came while pondering: {search.result().move.hub_move}"
         is_hit = played == expected
@@ -68,7 +69,7 @@ class Player:
         result = search.result()
         return result if is_hit else None
 
-    def quit(self):
+    def quit(self) -> None:
         if self.pondering:
             self.end_pondering(None)
         self.engine.ping()
@@ -77,12 +78,12 @@ class Player:
         assert (output, self.engine.p.returncode) == ("", 0)
 
 
-def squares(hub_move):
+def squares(hub_move: str) -> tuple[list[int], list[int]]:
     numbers = [int(number) for number in hub_move.replace("-", "x").split("x")]
     return numbers[:2], sorted(numbers[2:])
 
 
-def play(path, fen, limit, first_move):
+def play(path: str, fen: str, limit: Limit, first_move: str | None) -> None:
     board = Board("english", fen)
     # Unequal players, so that games are short and some expected replies are wrong.
     players = [Player(path, level) for level in (10, 4)]
@@ -105,7 +106,7 @@ def play(path, fen, limit, first_move):
     print(f"{fen}: {len(board.move_stack)} plies, {'won' if board.winner() else 'drawn'}", flush=True)
 
 
-def main():
+def main() -> None:
     logging.getLogger("pydraughts").addHandler(FailOnWarning(logging.WARNING))
     for game in GAMES:
         play(sys.argv[1], *game)

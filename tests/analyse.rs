@@ -99,11 +99,54 @@ fn takes_only_the_chosen_games() {
 fn annotated_pdn_keeps_the_original_and_reads_back() {
     let annotated = analyse(&["-", "--depth", "6", "--pdn", "-"], BLUNDER).success();
     let flat = annotated.replace('\n', " ");
-    for part in ["[Black \"Ann\"]", "{mine} (4-8 28-24)", "22-18?? {+1.00. The blunder that lost the game.} (2... "] {
-        assert!(flat.contains(part), "{part} is not in {annotated}");
+    for part in [
+        "[AnalysisEngine \"Crownhead 0.1.0, depth 6, Eval=material\"]",
+        "5-9 {mine} (4-8 28-24) {0.00. From the start: ",
+        "Notes: (mine) (4-8 28-24) |}",
+        "22-18?? (2... ",
+        "{0.00}) {+1.00. The blunder that lost the game. Better (0.00): 2... ",
+    ] {
+        assert!(flat.contains(&part.replace("0.1.0", env!("CARGO_PKG_VERSION"))), "{part} is not in {annotated}");
     }
     let (original, again) = (json_of(BLUNDER), json_of(&annotated));
     assert_eq!((&again["moves"], &again["warnings"]), (&original["moves"], &json!([])));
+}
+
+fn annotated(input: &str, depth: &str) -> String {
+    analyse(&["-", "--depth", depth, "--pdn", "-"], input).stdout
+}
+
+#[test]
+fn analysing_again_replaces_the_analysis() {
+    let games = [
+        BLUNDER,
+        &BLUNDER.replace("22-18", "22-18? {White wins} {a | b :)} $7"),
+        "{a \"note\"} [Annotator \"Ann\"] 11-15 {+0.50} 22-18 {[%clk 0:01:00]} 9-13 23-19 *",
+        "[FEN \"W:WK23,K27:B12,K28.\"] {First position} 0-1",
+        "[FEN \"B:W18,33:B1\"] *",
+    ];
+    let once = annotated(&games.join("\n"), "6");
+    assert_eq!(annotated(&once, "6"), once);
+    assert_eq!(annotated(&annotated(&games.join("\n"), "1"), "6"), once);
+    for own in ["White wins a | b :]", "+0.50", "22-18? $7", "Notes: (First position)"] {
+        assert!(once.contains(own), "{own} is not in {once}");
+    }
+}
+
+#[test]
+fn replaces_the_analysis_of_the_first_release() {
+    let original = format!("{BLUNDER}[FEN \"B:WK2:BK1,K14\"] *");
+    let moves = |pdn: &str| pdn.lines().filter(|line| !line.starts_with('[')).collect::<Vec<_>>().join(" ");
+    let again = annotated(include_str!("data/annotated-0.1.0.pdn"), "6");
+    assert_eq!(moves(&again), moves(&annotated(&original, "6")));
+}
+
+#[test]
+fn a_solution_is_the_main_line() {
+    let solved = annotated("B:WK2:BK1,K14", "8");
+    let game: Value = serde_json::from_str(&analyse(&["-", "--check", "--json"], &solved).success()).unwrap();
+    assert_eq!(game["plies"], 7);
+    assert!(solved.contains("14-18 {Solution. Black wins in 4 moves. |}"), "{solved}");
 }
 
 #[test]

@@ -52,12 +52,16 @@ fn reads_a_game_however_it_is_written() {
         "11-15a 22-18 15x22 25x18Redoverstepped. 0-1",
         "{one} 11-15 (9-13 {two} (9-14) 1-0) 22-18 (see page 12) % three\n15x22 {[Event \"no\"]} 25x18 {four} * {five}",
         "*** My games (1946-50) ***\n=====\n1. Ohio\n\n[Event \"x\"]\n11-15 22-18 15x22 25x18 *\n\nPrinted 12/25",
-        "The 11-15 22-18 opening\n[Event \"x\"]\n11-15 22-18 15x22 25x18",
         "Game 1: 11-15 22-18 15x22 25x18",
         "[GameType \"21,B,8,8,N1,0\"]\n[FEN \"B:W21-32:B1-12.\"] 11-15 22-18 15x22 25x18",
         "[FEN \"?:W21-32:B1-12\"] 11-15 22-18 15x22 25x18",
         "/FEN \"W:W21-32:B1-12\"/ /FEN \"B::\"/ 11-15 22-18 15x22 25x18",
         "11-15 22-18 15x22 /FEN \"W:W21,23-32:B1-10,12,22\"/ 25x18",
+        "B:W21-32:B1-12 11-15 22-18 15x22 25x18",
+        "11--15 22-18---A 15x22---1 25x18 --B Drawn.",
+        "11-15 22-18\u{2014}2, 15x22-c 25x18",
+        "[FEN \"B:W21-32:B1-12:H0:F1\"] Black to play\n11-15 22-18 15x22 25x18",
+        "[Variant \"American/English\"] c3-d4 f6-e5 d4xf6 g7xe5",
         "f6-e5 c3d4 e5xc3 b2:d4",
         "[GameType \"21,B,8,8,A0,0\"] c3-d4 f6-e5 d4xf6 g7xe5",
     ] {
@@ -83,6 +87,68 @@ fn finds_where_games_end() {
     assert_eq!(plies("[Black \"a\"]\n\n[White \"b\"]\n\n11-15\n\n23-19\n"), [2]);
     assert_eq!(plies("[FEN \"B:W29:BK1\"] 1-6 29-25 6-1 1-1"), [3]);
     assert_eq!(plies("[FEN \"B:W6,15:B1\"] 1-19 1-0"), [1]);
+}
+
+#[test]
+fn a_fen_is_never_a_title() {
+    let fen = "B:W21-23,25-32:B1-9,11,12";
+    for setup in ["{}", "Position: {}.", "FEN \"{}\"", "Game 1\n\nfen={}:H0:F1\n", "Black wins: {} moves"] {
+        let games = check(setup.replace("{}", fen) + " 11-15 22-18 15x22");
+        assert_eq!(games[0]["fen"], "W:W21,23,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,12,22", "{setup}");
+    }
+    for broken in ["B:W21-32;B1-12", "B: W21-32", "Try B:W21-32:B1-12,K", "W:Wa1:Bb8"] {
+        assert!(check(format!("{broken}\n11-15"))[0]["error"].is_string(), "{broken}");
+    }
+}
+
+#[test]
+fn a_note_never_joins_the_game() {
+    for note in ["Drawn.\nA: ", "Drawn.\n", "\nNote A - ", "\n(A) ", "\nA) ", "\n\nVar. 1: ", "Drawn.\n\n"] {
+        let input = format!("9-14 22-17 11-15 25-22 {note}15-19 24x15");
+        for text in [rewritten(&input), input.clone()] {
+            assert_eq!(check(&text)[0]["plies"], 4, "{text}");
+        }
+        assert!(crownhead(&["analyse", "-", "--check"], input).failure(1).contains(", line "));
+    }
+    assert_eq!(plies("10-14 24-19---A 6-10 22-17 9-13---1 28-24 Drawn."), [6]);
+}
+
+#[test]
+fn a_move_in_a_title_is_reported() {
+    let games = check("\nThe 11-15 22-18 opening\n[Event \"x\"]\n9-13");
+    assert_eq!((&games[0]["plies"], &games[0]["warnings"][0]["line"]), (&1.into(), &2.into()));
+}
+
+#[test]
+fn says_that_columns_are_not_read() {
+    let games = check("11-15   4- 8\n23-19  17-13\n8-11  15-18\n22-17  24-20");
+    assert!(games[0]["error"].as_str().unwrap().contains("moves in columns are not read"));
+}
+
+#[test]
+fn the_half_move_clock_counts_and_is_kept() {
+    let text = "[FEN \"B:W18,K27,30:B6,K11,12:H79:F60\"] 11-7";
+    assert!(rewritten(text).contains("60. 11-7"));
+    for text in [text.to_owned(), rewritten(text)] {
+        assert!(crownhead(&["analyse", "-", "--depth", "1"], text).success().contains("Draw: 40 moves"));
+    }
+}
+
+#[test]
+fn keeps_to_the_restrictions_on_writing() {
+    for (input, expected) in [
+        (
+            "[Result \"2-0\"][FEN \"B: W14, 15,23:B10.\"] 10x19x26",
+            "[GameType \"21\"]\n[Result \"1-0\"]\n[FEN \"B:W14,15,23:B10\"]\n1. 10x26 *",
+        ),
+        ("[FEN \"B:W6,7,14,15:B2\"] 2-9-18 (02:11:18)", "1. 2x9x18 (2x11x18) *"),
+        ("[GameType \"21,B,8,8,A0,0\"] c3-d4 (e3-d4) f6-e5", "[GameType \"21\"]\n1. 11-15 (10-15) 22-18 *"),
+        ("11-15 {won 1-0 :)} 23-19 (22-18 {(a)})", "1. 11-15 {won '1-0' :]} 23-19 (22-18 {[a]}) *"),
+    ] {
+        let output = rewritten(input);
+        assert!(output.ends_with(&format!("{expected}\n\n")), "{output}");
+        assert_eq!(rewritten(&output), output);
+    }
 }
 
 #[test]
@@ -122,7 +188,9 @@ fn reports_a_fault_with_its_line_and_goes_on() {
         ("11-15 22-l8 15x22", 1, "'22-l8' is not a move"),
         ("11-15 22 18", 1, "'22' is not a move"),
         ("11-15 22-18 15x22x", 2, "is not a move"),
-        ("11-15 banana", 1, "'banana' is not a move"),
+        ("11-15 banana 22-18", 1, "'banana' is not a move, and 22-18 comes after it"),
+        ("9-14 22-17 11-15 25-22 Drawn. A: 15-19 24x15", 4, "15-19 comes after it"),
+        ("11-15 22-18---1-5", 2, "is not a move"),
         ("11-15 { a { b } }", 1, "'}' is not a move"),
         ("11-15 {open", 1, "comment is not closed"),
         ("11-15 (9-13", 1, "variation is not closed"),
@@ -180,7 +248,7 @@ fn writes_standard_pdn_and_keeps_text_as_text() {
                  11x15! $7 {a} (9–13 (a note) 22-18) 22-18 15-22 % b } 9-13\n1-0 {c}\n";
     let expected = "[Event \"A \\\"B\\\" C\"]\n[Site \"C:\\games\\\\\"]\n[Round \"\\\"] [X \\\"\"]\n\
                     [GameType \"21\"]\n[Result \"1-0\"]\n\
-                    {My ) title} 1. 11-15! $7 {a} (9-13 {a note} 22-18) 1... 22-18 2. 15x22\n{b ) 9-13} {c} *\n\n";
+                    {My ] title} 1. 11-15! $7 {a} (9-13 {a note} 22-18) 22-18 2. 15x22 {b ] 9-13 c}\n*\n\n";
     assert_eq!(rewritten(input), expected);
     assert_eq!(rewritten(expected), expected);
 }

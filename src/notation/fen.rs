@@ -6,14 +6,47 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while};
-use nom::character::complete::{char, digit1, one_of};
-use nom::combinator::{cut, eof, opt, value};
+use nom::character::complete::{char, digit1, one_of, u16, u32};
+use nom::combinator::{cut, eof, opt, recognize, value};
 use nom::multi::separated_list0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{Finish, IResult, Parser};
 
 use super::Excerpt;
-use crate::rules::{Color, Piece, Position, Rank, Square};
+use crate::rules::{Color, Game, Piece, Position, Rank, Rules, Square};
+
+/// A position with the two counts that some sites add to it, as in `B:W18,K27:B6,K11:H12:F40`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Fen {
+    /// The pieces and the side to move.
+    pub position: Position,
+    /// `H`, the half-move clock: plies since the last capture or move of a man.
+    pub quiet_plies: u16,
+    /// `F`, the number of the next move.
+    pub move_number: Option<u32>,
+}
+
+impl Fen {
+    /// A game that starts here, in which the half-move clock counts toward the 40-move rule.
+    pub fn to_game(self, rules: Rules) -> Game {
+        Game::new(self.position, rules).with_quiet_plies(self.quiet_plies.into())
+    }
+}
+
+impl From<Position> for Fen {
+    fn from(position: Position) -> Self {
+        Self { position, quiet_plies: 0, move_number: None }
+    }
+}
+
+impl FromStr for Fen {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        read(text).with_context(|| format!("bad FEN {}", Excerpt(text.trim())))
+    }
+}
 
 /// Reads a `--fen` flag; clap would show only the outermost layer of the error.
 pub fn parse_fen(text: &str) -> Result<Position, String> {
@@ -45,8 +78,13 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        read(text).with_context(|| format!("bad FEN {}", Excerpt(text.trim())))
+        Ok(text.parse::<Fen>()?.position)
     }
+}
+
+/// The FEN that `text` starts with, not yet checked.
+pub(super) fn prefix(text: &str) -> Option<&str> {
+    recognize(bare).parse(text).ok().map(|(_, fen)| fen)
 }
 
 fn letter(color: Color) -> &'static str {
@@ -65,14 +103,17 @@ struct Entry<'a> {
 
 type List<'a> = (Color, Vec<Entry<'a>>);
 
-fn read(text: &str) -> Result<Position> {
-    let (_, (turn, lists)) = terminated(wrapped, token(eof)).parse(text).finish().map_err(|error| {
-        let place = match error.input.trim() {
-            "" => "it ends too soon".to_owned(),
-            rest => format!("unexpected {}", Excerpt(rest)),
-        };
-        anyhow!("{place}; the form is B:W21,22,K30:B1,2,K9")
-    })?;
+type Fields<'a> = (Color, [List<'a>; 2], Option<u16>, Option<u32>);
+
+fn read(text: &str) -> Result<Fen> {
+    let (_, (turn, lists, clock, move_number)) =
+        terminated(wrapped, token(eof)).parse(text).finish().map_err(|error| {
+            let place = match error.input.trim() {
+                "" => "it ends too soon".to_owned(),
+                rest => format!("unexpected {}", Excerpt(rest)),
+            };
+            anyhow!("{place}; the form is B:W21,22,K30:B1,2,K9")
+        })?;
     ensure!(lists[0].0 != lists[1].0, "it has two lists for {}", lists[0].0);
 
     let mut pieces = Vec::new();
@@ -88,7 +129,7 @@ fn read(text: &str) -> Result<Position> {
             }
         }
     }
-    Position::from_pieces(turn, pieces)
+    Ok(Fen { position: Position::from_pieces(turn, pieces)?, quiet_plies: clock.unwrap_or(0), move_number })
 }
 
 /// The square that these digits name.
@@ -106,18 +147,22 @@ where
     preceded(take_while(|c: char| c.is_whitespace() || c == '\u{feff}'), parser)
 }
 
-fn wrapped(input: &str) -> IResult<&str, (Color, [List<'_>; 2])> {
+fn wrapped(input: &str) -> IResult<&str, Fields<'_>> {
     let tag_start = (token(char('[')), token(tag_no_case("FEN")));
     alt((delimited(tag_start, quoted, cut(token(char(']')))), quoted)).parse(input)
 }
 
-fn quoted(input: &str) -> IResult<&str, (Color, [List<'_>; 2])> {
+fn quoted(input: &str) -> IResult<&str, Fields<'_>> {
     let quote = || token(one_of("\"'\u{201c}\u{201d}\u{2018}\u{2019}"));
     alt((delimited(quote(), cut(bare), cut(quote())), cut(bare))).parse(input)
 }
 
-fn bare(input: &str) -> IResult<&str, (Color, [List<'_>; 2])> {
-    (color, list, list, opt(token(char('.')))).map(|(turn, first, second, _)| (turn, [first, second])).parse(input)
+fn bare(input: &str) -> IResult<&str, Fields<'_>> {
+    let field = |letters| (token(char(':')), token(one_of(letters)));
+    let counts = (opt(preceded(field("Hh"), token(u16))), opt(preceded(field("Ff"), token(u32))));
+    (color, list, list, counts, opt(token(char('.'))))
+        .map(|(turn, first, second, (clock, number), _)| (turn, [first, second], clock, number))
+        .parse(input)
 }
 
 fn color(input: &str) -> IResult<&str, Color> {

@@ -16,6 +16,7 @@
 
 #[allow(dead_code)]
 mod decoder;
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 mod fen;
 #[allow(dead_code)]
 mod lines;
@@ -26,6 +27,7 @@ mod printable;
 
 #[allow(unused_imports)]
 pub(crate) use decoder::Decoder;
+pub use fen::Fen;
 pub(crate) use fen::parse_fen;
 #[allow(unused_imports)]
 pub(crate) use lines::{Line, Lines};

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use nom::branch::alt;
-use nom::character::complete::{digit1, one_of};
-use nom::combinator::{all_consuming, verify};
+use nom::bytes::complete::is_a;
+use nom::character::complete::{digit1, one_of, space0};
+use nom::combinator::{all_consuming, recognize, verify};
 use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
@@ -31,6 +32,17 @@ pub fn line_text(start: &Position, moves: &[Move]) -> String {
         Some(route.to_string())
     });
     routes.collect::<Vec<_>>().join(" ")
+}
+
+/// Writes a move as PDN asks: by its two ends, unless another capture has the same.
+#[cfg(feature = "tools")]
+pub(super) fn short_text(position: &Position, mv: Move) -> String {
+    let is_rival = |other: &Move| *other != mv && (other.from(), other.to()) == (mv.from(), mv.to());
+    if mv.is_capture() && position.moves(crate::rules::Rules::STANDARD).iter().any(is_rival) {
+        position.route(mv).to_string()
+    } else {
+        join(&[mv.from(), mv.to()], mv.is_capture())
+    }
 }
 
 /// Writes what [`divide`](crate::rules::divide) counted: a line for each route, then the total.
@@ -118,7 +130,7 @@ impl FromStr for MoveText {
 
     fn from_str(text: &str) -> Result<Self> {
         let (_, numbers) = all_consuming(numbers)
-            .parse(text)
+            .parse(text.trim().trim_end_matches(['!', '?', '*']))
             .map_err(|_| anyhow!("{} is not a move; the forms are 11-15 and 9x18x27", Excerpt(text)))?;
         let squares = numbers.into_iter().map(fen::square).collect::<Result<_>>();
         Ok(Self {
@@ -137,7 +149,7 @@ impl fmt::Display for MoveText {
 fn numbers(input: &str) -> IResult<&str, Vec<&str>> {
     // A king can take nine pieces at most.
     const MOST_SQUARES: usize = 10;
-    let list = separated_list1(alt((one_of(DASHES), one_of(CROSSES))), digit1);
+    let list = separated_list1((space0, alt((is_a(DASHES), recognize(one_of(CROSSES)))), space0), digit1);
     verify(list, |numbers: &[&str]| (2..=MOST_SQUARES).contains(&numbers.len())).parse(input)
 }
 

@@ -4,24 +4,27 @@
 //! `Display` writes it. [`Record::from_game`] goes the other way.
 
 mod draft;
+mod error;
 mod reader;
 mod record;
 mod replay;
+mod standard;
 mod title;
 mod token;
+#[allow(dead_code)]
+mod typed;
 mod variant;
 mod window;
 mod writer;
 
+#[allow(unused_imports)]
+pub use error::Error;
 pub use reader::Reader;
-pub use record::{GameResult, Item, MoveNumber, Record, WrittenMove};
+pub use record::{GameResult, Item, MoveNumber, Record};
 pub use replay::Replay;
+#[allow(unused_imports)]
+pub use typed::{parse_game, play_moves};
 pub use writer::Movetext;
-
-/// The most text that one game may have.
-const MAX_GAME_BYTES: usize = 1 << 20;
-/// How deep variations may nest.
-const MAX_NESTING: usize = 100;
 
 /// The text of a whole file.
 pub fn decode(bytes: &[u8]) -> std::io::Result<String> {

@@ -3,10 +3,10 @@
 use std::io::{self, Read};
 
 use super::draft::Draft;
+use super::record::{GameResult, Record};
 use super::title::title;
 use super::token::{Token, is_space, token};
 use super::window::{Gap, Window};
-use super::{GameResult, Record};
 
 /// The numeric annotation glyph for "the only move".
 const FORCED_MOVE: u32 = 7;
@@ -27,12 +27,13 @@ impl<R: Read> Reader<R> {
         Self { window: Window::new(input), draft: Some(Draft::default()), games: 0 }
     }
 
-    fn read(&mut self) -> io::Result<Option<Record>> {
+    fn read(&mut self) -> Option<Record> {
         while let Some(draft) = &mut self.draft {
-            let (text, place) = self.window.ahead()?;
+            let (text, place) = self.window.ahead();
             let (rest, token) = next_token(text, place.gap, draft);
-            let record = if token == Token::End {
-                self.draft.take().and_then(Draft::finish)
+            let record = if matches!(token, Token::End) {
+                // An error may have cut the game short.
+                self.draft.take().filter(|draft| self.window.error.is_none() || draft.has_result())?.finish()
             } else if draft.is_ended_by(&token, place.gap) {
                 draft.start_next()
             } else {
@@ -42,10 +43,10 @@ impl<R: Read> Reader<R> {
                 refused
             };
             if record.is_some() {
-                return Ok(record);
+                return record;
             }
         }
-        Ok(None)
+        None
     }
 }
 
@@ -53,18 +54,24 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = io::Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let record = self.read().inspect_err(|_| self.draft = None).transpose()?;
+        let Some(record) = self.read() else { return self.window.error.take().map(Err) };
         self.games += 1;
-        Some(record.map(|record| Record { number: self.games, ..record }))
+        Some(Ok(Record { number: self.games, ..record }))
     }
 }
 
-/// Settles the two things that depend on context: titles, and what an asterisk means.
+/// Settles what depends on context: titles, the label of a note, and what an asterisk means.
 fn next_token<'a>(text: &'a str, gap: Gap, draft: &Draft) -> (&'a str, Token<'a>) {
     if draft.admits_title(text, gap)
         && let Some(title) = title(text)
     {
         return (&text[title.len()..], Token::Title(title));
+    }
+    if let [b'(', b'A'..=b'Z' | b'a'..=b'z', b')', b' ' | b'\t', ..] = text.as_bytes()
+        && gap >= Gap::NewLine
+        && draft.is_in_main_line()
+    {
+        return (&text[3..], Token::Word(&text[..3]));
     }
     match token(text) {
         (rest, Token::Result(GameResult::Unknown))

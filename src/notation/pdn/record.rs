@@ -2,9 +2,19 @@
 
 use std::fmt;
 
-use super::token::result_value;
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::character::complete::{digit1, one_of, space0};
+use nom::combinator::{all_consuming, map_opt};
+use nom::sequence::delimited;
+use nom::{IResult, Parser};
+
+use super::error::Error;
+use crate::notation::move_text::{DASHES, short_text};
 use crate::rules::{Color, Game, Move, Outcome, Position, Rules};
 
+/// Holds a FEN's `H` field, for which the standard has no place.
+pub(super) const CLOCK_TAG: &str = "HalfMoveClock";
 /// The tag of each house rule, and the rule.
 pub(super) const HOUSE_RULE_TAGS: [(&str, RuleField); 3] = [
     ("ForcedCapture", |rules| &mut rules.forced_capture),
@@ -48,10 +58,9 @@ pub enum Item {
         text: String,
     },
     /// The place of something that is not PDN. What stood there follows as a comment.
-    Fault {
-        line: u64,
-        cause: String,
-    },
+    Error(Error),
+    /// The place of a move that stands in a title.
+    Warning(Error),
 }
 
 #[derive(Clone, Debug)]
@@ -88,6 +97,9 @@ impl Record {
         if game.start() != Position::START {
             record.push_tag("SetUp", 1);
             record.push_tag("FEN", game.start());
+        }
+        if game.quiet_plies_at_start() > 0 {
+            record.push_tag(CLOCK_TAG, game.quiet_plies_at_start());
         }
         let (mut rules, mut standard) = (game.rules(), Rules::STANDARD);
         for (name, rule) in HOUSE_RULE_TAGS {
@@ -131,8 +143,8 @@ impl Record {
 
     /// The result that the `Result` tag gives, or else the one after the last move.
     pub fn result(&self) -> GameResult {
-        let tagged = self.tag("Result").map(result_value);
-        tagged.filter(|&result| result != GameResult::Unknown).unwrap_or(self.terminator)
+        let tagged = self.tag("Result").and_then(|text| all_consuming(GameResult::parse).parse(text).ok());
+        tagged.map_or(self.terminator, |(_, result)| result)
     }
 
     pub(super) fn find_tag(&self, name: &str) -> Option<&Tag> {
@@ -154,15 +166,19 @@ impl Item {
         Self::Comment(text.trim().to_owned())
     }
 
+    /// The text, if this is a comment.
+    pub fn as_comment(&self) -> Option<&str> {
+        if let Self::Comment(text) = self { Some(text) } else { None }
+    }
+
     /// `moves` played from `position`, numbered from `number`.
     pub fn line(mut position: Position, moves: &[Move], mut number: MoveNumber) -> Vec<Self> {
-        let write = |&mv| {
-            let text = position.route(mv).to_string();
-            let written = WrittenMove { number: Some(number), text, strength: String::new(), line: 0 };
+        let write = |(index, &mv)| {
+            let (text, shown) = (short_text(&position, mv), Some(number).filter(|_| index == 0 || !number.is_reply));
             (position, number) = (position.after(mv), number.next());
-            Self::Move(written)
+            Self::Move(WrittenMove { number: shown, text, strength: String::new(), line: 0 })
         };
-        moves.iter().map(write).collect()
+        moves.iter().enumerate().map(write).collect()
     }
 }
 
@@ -185,15 +201,18 @@ impl fmt::Display for MoveNumber {
 }
 
 impl GameResult {
-    /// Reads the two halves of a score, where a game is worth one point or two.
-    pub(super) fn from_points(black: &str, white: &str) -> Option<Self> {
-        match (black, white) {
+    /// Reads a score, where a game is worth one point or two.
+    pub(super) fn parse(input: &str) -> IResult<&str, Self, ()> {
+        let points = || alt((tag("1/2"), tag("½"), digit1));
+        let score = (points(), delimited(space0, one_of(DASHES), space0), points());
+        let result = |(black, _, white)| match (black, white) {
             ("1" | "2", "0") => Some(Self::Win(Color::Black)),
             ("0", "1" | "2") => Some(Self::Win(Color::White)),
             ("1/2" | "½", "1/2" | "½") | ("1", "1") => Some(Self::Draw),
             ("0", "0") => Some(Self::BothLost),
             _ => None,
-        }
+        };
+        map_opt(score, result).parse(input)
     }
 }
 

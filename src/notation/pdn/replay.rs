@@ -1,30 +1,12 @@
 //! Checking a record against the rules.
 
-use std::fmt;
+use anyhow::{Result, bail};
 
-use anyhow::{Error, Result, anyhow, bail};
-
-use super::record::HOUSE_RULE_TAGS;
+use super::error::Error;
+use super::record::{CLOCK_TAG, HOUSE_RULE_TAGS, Item, MoveNumber, Record, WrittenMove};
 use super::variant::{self, Lettering};
-use super::{Item, Record};
-use crate::notation::{Excerpt, MoveText};
+use crate::notation::{Excerpt, Fen, MoveText};
 use crate::rules::{Game, Move, Position, Rules};
-
-/// What is wrong with a game, and where.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Fault {
-    pub game: u64,
-    pub line: u64,
-    pub cause: String,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "game {}, line {}: {}", self.game, self.line, self.cause)
-    }
-}
-
-impl std::error::Error for Fault {}
 
 /// The main line of a record, as far as it is legal.
 #[derive(Debug)]
@@ -32,133 +14,178 @@ pub struct Replay {
     /// One game, and one more for each position that is set up in mid-game; none if the tags are at fault.
     pub parts: Vec<Game>,
     /// What stopped the main line.
-    pub fault: Option<Fault>,
-    /// The first fault of each variation that has one.
-    pub warnings: Vec<Fault>,
+    pub fault: Option<Error>,
+    /// The first fault of each variation that has one, and each title that holds a move.
+    pub warnings: Vec<Error>,
+    /// The number of the first move.
+    pub first_number: MoveNumber,
 }
 
 impl Replay {
     /// The game since its last set-up, if all of the main line is legal.
-    pub fn into_game(mut self) -> Result<Game> {
-        match self.fault {
-            Some(fault) => Err(fault.into()),
-            None => self.parts.pop().ok_or_else(|| anyhow!("the game has no position")),
-        }
+    pub fn into_game(mut self) -> Result<Game, Error> {
+        self.fault.map_or_else(|| Ok(self.parts.pop().unwrap_or_default()), Err)
     }
 }
 
 impl Record {
     pub fn replay(&self) -> Replay {
-        let referee = Referee { record: self, lettering: Lettering::of(self) };
-        let mut replay = Replay { parts: Vec::new(), fault: None, warnings: Vec::new() };
-        let played = referee.start().and_then(|start| {
-            replay.parts.push(start);
-            referee.play(&self.items, &mut replay.parts, &mut replay.warnings)
-        });
-        replay.fault = played.err().map(|mut fault| {
-            let is_untyped = self.tag("GameType").or(self.tag("Variant")).is_none();
-            if let Some(suspicion) = is_untyped.then(|| variant::suspicion(self)).flatten() {
-                fault.cause = format!("{suspicion} ({})", fault.cause);
-            }
-            fault
-        });
-        replay
+        let referee = Referee::new(self);
+        referee.replay(referee.start(Rules::STANDARD))
     }
 }
 
-struct Referee<'a> {
+pub(super) struct Referee<'a> {
     record: &'a Record,
     lettering: Lettering,
 }
 
-impl Referee<'_> {
-    fn start(&self) -> Result<Game, Fault> {
+impl<'a> Referee<'a> {
+    pub fn new(record: &'a Record) -> Self {
+        Self { record, lettering: Lettering::of(record) }
+    }
+
+    pub fn replay(&self, start: Result<Game, Error>) -> Replay {
+        let first_number = self.first_number(start.as_ref().unwrap_or(&Game::default()));
+        let (mut parts, mut warnings) = (Vec::new(), Vec::new());
+        let played = start.and_then(|start| {
+            parts.push(start);
+            self.play(&self.record.items, &mut parts, &mut warnings)
+        });
+        let fault = played.err().map(|mut fault| {
+            let is_untyped = self.record.tag("GameType").or(self.record.tag("Variant")).is_none();
+            if parts.first().is_some_and(|game| self.is_in_columns(game)) {
+                fault.cause = format!("moves in columns are not read; write them along the lines ({})", fault.cause);
+            } else if let Some(suspicion) = is_untyped.then(|| variant::suspicion(self.record)).flatten() {
+                fault.cause = format!("{suspicion} ({})", fault.cause);
+            }
+            fault
+        });
+        Replay { parts, fault, warnings, first_number }
+    }
+
+    /// Whether moves that cannot all be played along the lines can be played down the page, as old books print them.
+    fn is_in_columns(&self, played: &Game) -> bool {
+        let moves: Vec<&WrittenMove> = self.record.moves().collect();
+        let rows = moves.chunk_by(|first, second| first.line == second.line);
+        let mut cells: Vec<_> = rows.flat_map(|row| row.iter().enumerate()).collect();
+        let was_sorted = cells.is_sorted_by_key(|&(column, _)| column);
+        cells.sort_by_key(|&(column, _)| column);
+        let mut game = Game::new(played.start(), played.rules());
+        let mut play = |text| self.resolve(text, &game).and_then(|mv| game.play(mv)).is_ok();
+        !was_sorted && played.played().len() < moves.len() && cells.iter().all(|(_, written)| play(&written.text))
+    }
+
+    pub fn check_variant(&self) -> Result<(), Error> {
         self.read_tag("GameType", variant::check_game_type)?;
-        self.read_tag("Variant", variant::check_variant)?;
-        let mut rules = Rules::STANDARD;
+        self.read_tag("Variant", variant::check_variant).map(drop)
+    }
+
+    /// The game before its first move, under `rules` where the tags do not say otherwise.
+    pub fn start(&self, mut rules: Rules) -> Result<Game, Error> {
+        self.check_variant()?;
         for (name, rule) in HOUSE_RULE_TAGS {
             self.read_tag(name, |value| switch(name, value).map(|is_on| *rule(&mut rules) = is_on))?;
         }
-        let position = self.read_tag("FEN", |fen| self.first_position(fen, rules))?;
-        Ok(Game::new(position.unwrap_or(Position::START), rules))
+        let mut fen = self.read_tag("FEN", |fen| self.first_position(fen, rules))?.unwrap_or(Position::START.into());
+        self.read_tag(CLOCK_TAG, |value| match value.parse() {
+            Ok(plies) => Ok(fen.quiet_plies = plies),
+            Err(_) => bail!("the {CLOCK_TAG} tag must be a number of plies, not {}", Excerpt(value)),
+        })?;
+        Ok(fen.to_game(rules))
     }
 
-    fn read_tag<T>(&self, name: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>, Fault> {
+    /// The file's own numbering is kept, since its comments refer to it.
+    pub fn first_number(&self, start: &Game) -> MoveNumber {
+        self.record.moves().next().and_then(|written| written.number).unwrap_or_else(|| {
+            let stated = self.record.tag("FEN").and_then(|fen| self.fen(fen).ok()?.move_number);
+            MoveNumber { number: stated.unwrap_or(1), ..MoveNumber::first(start.position().turn()) }
+        })
+    }
+
+    fn read_tag<T>(&self, name: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>, Error> {
         let tag = self.record.find_tag(name);
-        tag.map(|tag| read(tag.value.trim()).map_err(|error| self.fault(tag.line, &error))).transpose()
+        tag.map(|tag| read(tag.value.trim()).map_err(|error| self.error(tag.line, &error))).transpose()
     }
 
     /// A FEN may leave the side to move open, and then the first move tells.
-    fn first_position(&self, fen: &str, rules: Rules) -> Result<Position> {
-        let Some(lists) = fen.strip_prefix('?') else { return self.position(fen) };
-        let Some(first) = self.record.moves().next() else { bail!("FEN {} does not say who is to move", Excerpt(fen)) };
-        let position = self.position(&format!("B{lists}"))?;
-        let is_blacks = self.resolve(&first.text, &Game::new(position, rules)).is_ok();
-        Ok(if is_blacks { position } else { position.passed() })
+    fn first_position(&self, text: &str, rules: Rules) -> Result<Fen> {
+        let Some(lists) = text.strip_prefix('?') else { return self.fen(text) };
+        let Some(first) = self.record.moves().next() else {
+            bail!("FEN {} does not say who is to move", Excerpt(text))
+        };
+        let fen = self.fen(&format!("B{lists}"))?;
+        let is_blacks = self.resolve(&first.text, &fen.to_game(rules)).is_ok();
+        Ok(if is_blacks { fen } else { Fen { position: fen.position.passed(), ..fen } })
     }
 
-    fn position(&self, fen: &str) -> Result<Position> {
+    fn fen(&self, text: &str) -> Result<Fen> {
         // `b1` is also a lower-case list that starts with square 1, so numbers come first.
-        fen.parse().or_else(|error| match fen.contains(['a', 'c', 'd', 'e', 'g', 'h']) {
-            true => self.lettering.to_numbers(fen)?.ok_or(error)?.parse(),
+        text.parse().or_else(|error| match text.contains(['a', 'c', 'd', 'e', 'g', 'h']) {
+            true => self.with_numbers(text)?.parse(),
             false => Err(error),
         })
     }
 
-    fn resolve(&self, text: &str, game: &Game) -> Result<Move> {
-        if let Some(mv) = only_move(text, game) {
-            return Ok(mv);
-        }
-        self.lettering.to_numbers(text)?.as_deref().unwrap_or(text).parse::<MoveText>()?.resolve(game)
+    pub fn with_numbers(&self, text: &str) -> Result<String> {
+        self.lettering.to_numbers(text)
+    }
+
+    pub fn resolve(&self, text: &str, game: &Game) -> Result<Move> {
+        only_move(text, game).map_or_else(|| self.with_numbers(text)?.parse::<MoveText>()?.resolve(game), Ok)
     }
 
     /// Plays `items` on the last of `parts`.
-    fn play(&self, items: &[Item], parts: &mut Vec<Game>, warnings: &mut Vec<Fault>) -> Result<(), Fault> {
+    fn play(&self, items: &[Item], parts: &mut Vec<Game>, warnings: &mut Vec<Error>) -> Result<(), Error> {
+        let numbered = |error: &Error| Error { game: self.record.number, ..error.clone() };
         for item in items {
             let Some(game) = parts.last_mut() else { break };
             match item {
                 Item::Move(written) => {
                     let played = self.resolve(&written.text, game).and_then(|mv| game.play(mv));
-                    played.map_err(|error| self.fault(written.line, &error))?;
+                    played.map_err(|error| self.error(written.line, &error))?;
                 }
                 Item::Setup { line, text } => {
-                    let position = self.setup(text, game.position()).map_err(|error| self.fault(*line, &error))?;
-                    let next = Game::new(position, game.rules());
+                    let next = self.set_up(text, game).map_err(|error| self.error(*line, &error))?;
                     parts.pop_if(|game| game.played().is_empty());
                     parts.push(next);
                 }
-                Item::Variation(line) => self.check_variation(line, game, warnings),
-                Item::Fault { line, cause } => return Err(self.fault(*line, &anyhow!("{cause}"))),
+                Item::Variation(line) => {
+                    if let Err(error) = self.play(line, &mut vec![self.variation_start(line, game)], warnings) {
+                        warnings.push(error);
+                    }
+                }
+                Item::Error(error) => return Err(numbered(error)),
+                Item::Warning(warning) => warnings.push(numbered(warning)),
                 Item::Comment(_) | Item::Glyph(_) => {}
             }
         }
         Ok(())
     }
 
-    fn setup(&self, text: &str, current: Position) -> Result<Position> {
-        let text = text.trim();
-        match text.strip_prefix("FEN").unwrap_or(text).trim().trim_matches('"') {
+    /// The game that a set-up starts in the middle of `game`.
+    pub fn set_up(&self, text: &str, game: &Game) -> Result<Game> {
+        let (text, current) = (text.trim(), game.position());
+        let fen = match text.strip_prefix("FEN").unwrap_or(text).trim().trim_matches('"') {
             // The standard's null move.
-            fen @ ("B::" | "W::") if fen[..1] == current.to_string()[..1] => Ok(current),
-            "B::" | "W::" => Ok(current.passed()),
-            fen => self.position(fen),
-        }
+            fen @ ("B::" | "W::") if fen[..1] == current.to_string()[..1] => current.into(),
+            "B::" | "W::" => current.passed().into(),
+            fen => self.fen(fen)?,
+        };
+        Ok(fen.to_game(game.rules()))
     }
 
     /// A variation replaces the move before it, but people also use one to show how play goes on.
-    fn check_variation(&self, items: &[Item], game: &Game, warnings: &mut Vec<Fault>) {
-        let from = |position| Game::new(position, game.rules());
-        let (replacing, continuing) =
-            (from(game.positions()[game.played().len().saturating_sub(1)]), from(game.position()));
-        let first = items.iter().find_map(|item| if let Item::Move(written) = item { Some(written) } else { None });
-        let continues = first.is_some_and(|first| self.resolve(&first.text, &continuing).is_ok());
-        if let Err(fault) = self.play(items, &mut vec![if continues { continuing } else { replacing }], warnings) {
-            warnings.push(fault);
+    pub fn variation_start(&self, items: &[Item], game: &Game) -> Game {
+        let continuing = Game::new(game.position(), game.rules());
+        match items.iter().find_map(|item| if let Item::Move(written) = item { Some(written) } else { None }) {
+            Some(first) if self.resolve(&first.text, &continuing).is_ok() => continuing,
+            _ => Game::new(game.positions()[game.played().len().saturating_sub(1)], game.rules()),
         }
     }
 
-    fn fault(&self, line: u64, error: &Error) -> Fault {
-        Fault { game: self.record.number, line, cause: format!("{error:#}") }
+    fn error(&self, line: u64, error: &anyhow::Error) -> Error {
+        Error { game: self.record.number, line, cause: format!("{error:#}") }
     }
 }
 

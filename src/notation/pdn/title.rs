@@ -1,15 +1,19 @@
 //! Telling a title, a caption or a footer from the moves around it.
 
-use super::token::{Token, is_space, starts_tag, token};
+use super::token::{Token, is_space, starts_fen, starts_tag, token};
 
 /// A title may name an opening by this many moves.
 const MOST_MOVES: usize = 3;
 /// More than enough to know what a line is.
 const MOST_TOKENS: usize = 200;
 
-/// The start of `input` that is prose: its first line, or a label before the moves or tags on that line.
+/// The start of `input` that is prose: its first line, or a label before the moves, tags or FEN on that line.
 pub fn title(input: &str) -> Option<&str> {
-    let whole_line = || input.split('\n').next();
+    let whole_line = || {
+        let line = input.split('\n').next()?;
+        let mut starts = line.char_indices().map(|(index, _)| index).skip(1);
+        Some(&line[..starts.find(|&index| starts_fen(&line[..index], &line[index..])).unwrap_or(line.len())])
+    };
     let (mut rest, mut has_word, mut moves) = (input, false, 0);
     // Where the first move starts, with its number, and whether words came before it.
     let (mut label_end, mut is_labelled) = (0, false);
@@ -17,6 +21,9 @@ pub fn title(input: &str) -> Option<&str> {
         let (after, token) = token(rest);
         match token {
             Token::Move(_) => moves += 1,
+            Token::Tag(name, _) if moves > 0 && name.eq_ignore_ascii_case("FEN") => {
+                return is_labelled.then(|| &input[..label_end]);
+            }
             Token::Tag(..) | Token::BrokenTag(_) | Token::Comment(_) | Token::UnclosedComment(_) | Token::Setup(_)
                 if moves == 0 && !rest.starts_with('%') =>
             {

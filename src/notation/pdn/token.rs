@@ -1,14 +1,17 @@
 //! The words of PDN.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{char, digit1, multispace1, none_of, one_of, satisfy, space0, space1, u32};
-use nom::combinator::{consumed, map_opt, not, opt, peek, recognize, value, verify};
+use nom::bytes::complete::{is_a, tag, take_till, take_until, take_while, take_while_m_n, take_while1};
+use nom::character::complete::{
+    alphanumeric1, char, digit1, multispace1, none_of, one_of, satisfy, space0, space1, u32,
+};
+use nom::combinator::{consumed, not, opt, peek, recognize, value, verify};
 use nom::multi::{fold_many0, many_m_n, many1_count};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::{GameResult, MoveNumber};
+use super::record::{GameResult, MoveNumber};
+use crate::notation::fen;
 use crate::notation::move_text::{CROSSES, DASHES};
 
 const QUOTES: &str = "\"'\u{201c}\u{201d}\u{201e}\u{2018}\u{2019}";
@@ -50,9 +53,19 @@ pub fn token(input: &str) -> (&str, Token<'_>) {
         Some('0'..='9' | '½') => alt((tidy_move, number, result, move_, numeral)).parse(input),
         Some('[') => alt((tag_pair, broken_tag)).parse(input),
         Some('{') => Ok(comment(input)),
-        Some(_) => alt((move_, bare_fen, mark)).parse(input),
+        Some(_) => alt((bare_fen, move_, mark)).parse(input),
     };
     parsed.unwrap_or_else(|_| word(input))
+}
+
+/// Each token of `input`, with its text.
+pub fn tokens(mut input: &str) -> impl Iterator<Item = (Token<'_>, &str)> {
+    std::iter::from_fn(move || {
+        let start = input.trim_start_matches(is_space);
+        let (rest, token) = token(start);
+        input = rest;
+        (token != Token::End).then(|| (token, &start[..start.len() - rest.len()]))
+    })
 }
 
 pub fn is_space(character: char) -> bool {
@@ -68,9 +81,23 @@ fn rest_of_line(input: &str) -> Parsed<'_, &str> {
 }
 
 fn word(input: &str) -> (&str, Token<'_>) {
-    let end = input.char_indices().skip(1).find(|&(_, next)| is_space(next) || "{}()[".contains(next));
+    let mut characters = input.char_indices().skip(1);
+    let end = characters.find(|&(index, next)| {
+        is_space(next) || "{}()[".contains(next) || starts_fen(&input[..index], &input[index..])
+    });
     let (word, rest) = input.split_at(end.map_or(input.len(), |(index, _)| index));
     (rest, Token::Word(word))
+}
+
+/// Published play points to its notes with `24-19---A` or `9-13---1`.
+pub fn is_note_mark(word: &str) -> bool {
+    (long_dash, alphanumeric1)
+        .parse(word.trim_end_matches([',', '.', ';']))
+        .is_ok_and(|(rest, (_, label))| rest.is_empty() && label.len() <= 2)
+}
+
+fn long_dash(input: &str) -> Parsed<'_, &str> {
+    verify(is_a(DASHES), |dashes: &str| dashes.chars().count() > 1 || dashes == "\u{2014}").parse(input)
 }
 
 fn mark(input: &str) -> Parsed<'_, Token<'_>> {
@@ -100,9 +127,7 @@ fn numeral(input: &str) -> Parsed<'_, Token<'_>> {
 }
 
 fn result(input: &str) -> Parsed<'_, Token<'_>> {
-    let points = || alt((tag("1/2"), tag("½"), digit1));
-    let score = (points(), delimited(space0, one_of(DASHES), space0), points());
-    map_opt(score, |(black, _, white)| GameResult::from_points(black, white)).map(Token::Result).parse(input)
+    GameResult::parse.map(Token::Result).parse(input)
 }
 
 fn letter_square(input: &str) -> Parsed<'_, &str> {
@@ -136,7 +161,12 @@ fn move_(input: &str) -> Parsed<'_, Token<'_>> {
     let (mut rest, from) = terminated(square, peek(step)).parse(input)?;
     let mut text = String::with_capacity(8);
     text.push_str(from);
-    while let Ok((after, (separator, square))) = step(rest) {
+    // A long dash that is unlike the move's first one starts a note mark.
+    let dash = |input| preceded(spaces, long_dash).parse(input).ok().map(|(_, dash)| dash);
+    let first_dash = dash(rest);
+    while let Ok((after, (separator, square))) = step(rest)
+        && dash(rest).is_none_or(|dash| Some(dash) == first_dash)
+    {
         text.push(separator);
         text.push_str(square);
         rest = after;
@@ -148,12 +178,25 @@ fn move_(input: &str) -> Parsed<'_, Token<'_>> {
     Ok((rest, Token::Move(text)))
 }
 
-/// A position on a line of its own stands for its tag.
+/// Whether a FEN, right or wrong, starts between these two texts.
+pub fn starts_fen(before: &str, after: &str) -> bool {
+    let first_piece = preceded(opt(one_of("Kk")), preceded(space0, alt((digit1, letter_square, tag(":")))));
+    let mut start = (one_of("BWbw?"), space0, char(':'), space0, one_of("BWbw"), space0, first_piece);
+    !before.ends_with(char::is_alphanumeric) && start.parse(after).is_ok()
+}
+
+/// A position stands for its tag. One that cannot be read takes the rest of its line, to be refused in the replay.
 fn bare_fen(input: &str) -> Parsed<'_, Token<'_>> {
-    let color = || one_of("BWbw");
-    let lists = take_while(|next: char| next.is_ascii_digit() || "BWKbwk:,- ".contains(next));
-    let fen = terminated(recognize((color(), char(':'), color(), lists)), not(satisfy(char::is_alphabetic)));
-    fen.map(|fen: &str| Token::Tag("FEN", fen.trim_end().to_owned())).parse(input)
+    verify(nom::combinator::rest, |text: &str| starts_fen("", text)).parse(input)?;
+    const MOST_CHARACTERS: usize = 1000;
+    let (_, line) = take_while_m_n(1, MOST_CHARACTERS, |next| next != '\n').parse(input)?;
+    let goes_on = |next: char| next.is_alphanumeric() || ",:".contains(next) || DASHES.contains(next);
+    let fen = fen::prefix(line).filter(|fen| fen.ends_with('.') || !line[fen.len()..].starts_with(goes_on));
+    let fen = fen.unwrap_or(line);
+    Ok((
+        input[fen.len()..].trim_start_matches(|next| QUOTES.contains(next)),
+        Token::Tag("FEN", fen.trim_end_matches(['.', ' ']).to_owned()),
+    ))
 }
 
 fn tag_start(input: &str) -> Parsed<'_, &str> {
@@ -208,12 +251,4 @@ fn comment(input: &str) -> (&str, Token<'_>) {
 
 pub fn starts_tag(input: &str) -> bool {
     (tag_start, one_of(QUOTES)).parse(input).is_ok()
-}
-
-/// The result that the value of a `Result` tag gives.
-pub fn result_value(text: &str) -> GameResult {
-    match result(text.trim()) {
-        Ok(("", Token::Result(result))) => result,
-        _ => GameResult::Unknown,
-    }
 }

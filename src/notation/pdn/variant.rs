@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::Record;
+use super::record::Record;
 use crate::notation::Excerpt;
 use crate::rules::Square;
 
@@ -88,7 +88,8 @@ impl Lettering {
     pub fn of(record: &Record) -> Self {
         let opening = record.moves().next().filter(|_| record.tag("FEN").is_none());
         let opening_rank = opening.and_then(|written| written.text.chars().nth(1));
-        match (opening_rank, record.tag("GameType")) {
+        let names_english = |name: &&str| ["english", "american"].iter().any(|word| name.to_lowercase().contains(word));
+        match (opening_rank, record.tag("GameType").or(record.tag("Variant").filter(names_english))) {
             (Some('6'), _) => Self::WhiteBelow,
             (_, None) => Self::Foreign,
             (Some('3'), _) => Self::BlackBelow,
@@ -97,8 +98,8 @@ impl Lettering {
         }
     }
 
-    /// `text` with a number for each letter square, or `None` if it has none.
-    pub fn to_numbers(self, text: &str) -> Result<Option<String>> {
+    /// `text` with a number for each letter square.
+    pub fn to_numbers(self, text: &str) -> Result<String> {
         let starts = text.as_bytes().windows(2).enumerate();
         let squares = starts.filter(|(_, pair)| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
         let (mut numbered, mut copied) = (String::new(), 0);
@@ -116,6 +117,6 @@ impl Lettering {
             numbered.extend([&text[copied..index], &square.to_string()]);
             copied = index + 2;
         }
-        Ok((copied > 0).then(|| numbered + &text[copied..]))
+        Ok(numbered + &text[copied..])
     }
 }

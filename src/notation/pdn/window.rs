@@ -2,9 +2,11 @@
 
 use std::io::{self, Read};
 
-use super::MAX_GAME_BYTES;
 use super::token::is_space;
 use crate::notation::Decoder;
+
+/// The most text that one game may have.
+pub const MAX_GAME_BYTES: usize = 1 << 20;
 
 /// What lies between a token and the one before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -25,6 +27,8 @@ pub struct Place {
 pub struct Window<R> {
     decoder: Decoder<R>,
     has_more: bool,
+    /// Why the text ends before the stream does.
+    pub error: Option<io::Error>,
     text: String,
     start: usize,
     place: Place,
@@ -33,13 +37,13 @@ pub struct Window<R> {
 impl<R: Read> Window<R> {
     pub fn new(input: R) -> Self {
         let place = Place { line: 1, gap: Gap::BlankLine };
-        Self { decoder: Decoder::new(input), has_more: true, text: String::new(), start: 0, place }
+        Self { decoder: Decoder::new(input), has_more: true, error: None, text: String::new(), start: 0, place }
     }
 
     /// The text from the next token on: all that is left, or more than a game may have.
-    pub fn ahead(&mut self) -> io::Result<(&str, Place)> {
+    pub fn ahead(&mut self) -> (&str, Place) {
         loop {
-            self.fill()?;
+            self.fill();
             let text = &self.text[self.start..];
             let space = &text[..text.len() - text.trim_start_matches(is_space).len()];
             self.place.gap = self.place.gap.max(if space.is_empty() { Gap::None } else { Gap::Space });
@@ -49,7 +53,7 @@ impl<R: Read> Window<R> {
             }
             self.start += space.len();
             if !self.is_short() {
-                return Ok((&self.text[self.start..], self.place));
+                return (&self.text[self.start..], self.place);
             }
         }
     }
@@ -65,17 +69,16 @@ impl<R: Read> Window<R> {
         self.has_more && self.text.len() - self.start <= MAX_GAME_BYTES
     }
 
-    fn fill(&mut self) -> io::Result<()> {
+    fn fill(&mut self) {
         if self.is_short() {
             self.text.drain(..self.start);
             self.start = 0;
             while self.has_more && self.text.len() < 2 * MAX_GAME_BYTES {
-                let piece = self.decoder.next_piece()?;
+                let piece = self.decoder.next_piece().map_err(|error| self.error = Some(error)).unwrap_or_default();
                 self.has_more = piece.is_some();
                 self.text.extend(piece);
             }
         }
-        Ok(())
     }
 }
 

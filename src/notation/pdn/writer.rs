@@ -2,35 +2,27 @@
 
 use std::fmt::{self, Write};
 
-use super::{GameResult, Item, Record};
+use super::record::{Item, Record};
 
 const LINE_WIDTH: usize = 80;
 
-/// Ends with a blank line, so that games can follow one another.
-impl fmt::Display for Record {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // The standard ends every game with an asterisk, so the result must be in its tag.
-        let mut result = Some(self.result()).filter(|&result| result != GameResult::Unknown);
-        for tag in &self.tags {
-            let known = result.take_if(|_| tag.name.eq_ignore_ascii_case("Result"));
-            match known.filter(|_| matches!(tag.value.trim(), "" | "*" | "?")) {
-                Some(result) => write_tag(f, &tag.name, &result.to_string())?,
-                None => write_tag(f, &tag.name, &tag.value)?,
-            }
-        }
-        if let Some(result) = result {
-            write_tag(f, "Result", &result.to_string())?;
-        }
-
-        let movetext = Movetext(&self.items).to_string();
-        let last_line = movetext.rsplit('\n').next().unwrap_or_default();
-        let space = match last_line.chars().count() {
-            0 => "",
-            width if width + 2 <= LINE_WIDTH => " ",
-            _ => "\n",
-        };
-        write!(f, "{movetext}{space}*\n\n")
+pub fn write_game(f: &mut fmt::Formatter<'_>, record: &Record) -> fmt::Result {
+    record.tags.iter().try_for_each(|tag| write_tag(f, &tag.name, &tag.value))?;
+    let mut words = words(&record.items, false);
+    // pydraughts loses its way at a number that stands twice, which only the first can: `01. 5-9 1... 28-24`.
+    if let [Some(first), Some(second)] = record.moves().take(2).map(|written| written.number).collect::<Vec<_>>()[..]
+        && first.number == second.number
+        && let Some(index) = record.items.iter().position(|item| matches!(item, Item::Move(_)))
+    {
+        words[self::words(&record.items[..index], false).len()].insert(0, '0');
     }
+    // CheckerBoard takes a square bracket with quotes anywhere after it for a tag.
+    if words.iter().any(|word| word.contains('[')) {
+        words.iter_mut().filter(|word| word.contains('{')).for_each(|word| *word = word.replace('"', "'"));
+    }
+    words.push("*".to_owned());
+    write_wrapped(f, &words)?;
+    f.write_str("\n\n")
 }
 
 /// Displays the body of a game, in lines that only a long comment makes too wide.
@@ -38,21 +30,23 @@ pub struct Movetext<'a>(pub &'a [Item]);
 
 impl fmt::Display for Movetext<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut words = Vec::new();
-        push_words(self.0, &mut words);
-        let mut width = 0;
-        for word in &words {
-            let length = word.chars().count();
-            if width > 0 {
-                let fits = width + 1 + length <= LINE_WIDTH;
-                f.write_char(if fits { ' ' } else { '\n' })?;
-                width = if fits { width + 1 } else { 0 };
-            }
-            f.write_str(word)?;
-            width += length;
-        }
-        Ok(())
+        write_wrapped(f, &words(self.0, false))
     }
+}
+
+fn write_wrapped(f: &mut fmt::Formatter<'_>, words: &[String]) -> fmt::Result {
+    let mut width = 0;
+    for word in words {
+        let length = word.chars().count();
+        if width > 0 {
+            let fits = width + 1 + length <= LINE_WIDTH;
+            f.write_char(if fits { ' ' } else { '\n' })?;
+            width = if fits { width + 1 } else { 0 };
+        }
+        f.write_str(word)?;
+        width += length;
+    }
+    Ok(())
 }
 
 fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result {
@@ -70,42 +64,58 @@ fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result
     f.write_str("\"]\n")
 }
 
-/// Adds the pieces between which a line may break.
-fn push_words(items: &[Item], words: &mut Vec<String>) {
-    let mut follows_move = false;
-    for item in items {
-        match item {
+/// The pieces between which a line may break. Comments in a row become one, since CheckerBoard shows only the last.
+fn words(items: &[Item], is_variation: bool) -> Vec<String> {
+    let mut all = Vec::new();
+    for run in items.chunk_by(|first, second| first.as_comment().and(second.as_comment()).is_some()) {
+        match &run[0] {
             Item::Move(written) => {
-                words.push(match written.number.filter(|number| !(number.is_reply && follows_move)) {
-                    Some(number) => format!("{number} {}{}", written.text, written.strength),
-                    None => format!("{}{}", written.text, written.strength),
-                })
+                let number = written.number.map(|number| format!("{number} ")).unwrap_or_default();
+                all.push(format!("{number}{}{}", written.text, written.strength));
             }
-            Item::Comment(text) => words.push(format!("{{{}}}", comment_text(text))),
-            Item::Glyph(glyph) => words.push(format!("${glyph}")),
-            Item::Setup { text, .. } => words.push(format!("/{text}/")),
+            Item::Comment(_) => {
+                let text = run.iter().filter_map(Item::as_comment).collect::<Vec<_>>().join(" ");
+                all.push(format!("{{{}}}", comment_text(text.trim(), is_variation)));
+            }
+            Item::Glyph(glyph) => all.push(format!("${glyph}")),
+            Item::Setup { text, .. } => all.push(format!("/{text}/")),
             Item::Variation(line) => {
-                let first = words.len();
-                push_words(line, words);
-                if let Some(last) = words.len().checked_sub(1).filter(|&last| last >= first) {
-                    words[first].insert(0, '(');
-                    words[last].push(')');
-                }
+                let mut line = words(line, true);
+                line.first_mut().into_iter().for_each(|first| first.insert(0, '('));
+                line.last_mut().into_iter().for_each(|last| last.push(')'));
+                all.append(&mut line);
             }
-            Item::Fault { .. } => {}
+            Item::Error(_) | Item::Warning(_) => {}
         }
-        follows_move = matches!(item, Item::Move(_));
     }
+    all
 }
 
-/// A comment cannot hold its closing brace, and an opening one after a tag looks like a comment left open.
-fn comment_text(text: &str) -> String {
-    let keeps_open_brace = !text.contains('}') && !text.contains('[');
-    let safe = |character: char| match character {
-        '{' if !keeps_open_brace => '(',
-        '}' => ')',
-        _ if character.is_control() && character != '\n' => ' ',
-        _ => character,
+/// A comment cannot hold braces. Other readers also heed a result in it, and a round bracket that lacks its partner
+/// or is inside a variation.
+fn comment_text(text: &str, is_variation: bool) -> String {
+    let (mut safe, mut open) = (Vec::new(), Vec::new());
+    for character in text.chars() {
+        let replacement = match character {
+            '(' | '{' => {
+                open.push(safe.len());
+                '['
+            }
+            ')' | '}' => open.pop().filter(|_| !is_variation).map_or(']', |partner| {
+                safe[partner] = '(';
+                ')'
+            }),
+            _ if character.is_control() && character != '\n' => ' ',
+            _ => character,
+        };
+        safe.push(replacement);
+    }
+    let is_edge = |character: char| character.is_whitespace() || "|[]".contains(character);
+    let quote_result = |piece: &str| match piece.trim_end_matches(is_edge) {
+        word @ ("*" | "1-0" | "0-1" | "1/2-1/2" | "2-0" | "0-2" | "1-1" | "0-0") => {
+            format!("'{word}'{}", &piece[word.len()..])
+        }
+        _ => piece.to_owned(),
     };
-    text.chars().map(safe).collect()
+    String::from_iter(safe).split_inclusive(is_edge).map(quote_result).collect::<String>().trim().to_owned()
 }

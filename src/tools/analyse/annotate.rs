@@ -1,72 +1,175 @@
 //! A review as PDN: the original record, with scores and better lines added.
+//!
+//! CheckerBoard shows only the last note of a move, and none before the first move. So each move ends with one
+//! comment: what we have to say, a copy of the notes that would be hidden, a bar, and the record's own last words.
+
+use std::mem;
 
 use super::review::{Line, Ply, Review};
-use crate::notation::pdn::{Item, MoveNumber, Record, WrittenMove};
+use crate::notation::pdn::{Item, MoveNumber, Movetext, Record};
 
-pub fn annotated(review: &Review) -> Record {
-    let mut record = review.record.clone();
-    if review.replay.fault.is_none() && record.tag("GameType").is_none() {
+const ENGINE: &str = concat!("Crownhead ", env!("CARGO_PKG_VERSION"));
+/// Says how the scores were found.
+const METHOD_TAG: &str = "AnalysisEngine";
+/// Where the main line is our solution, the position that it ends in.
+const SOLUTION_TAG: &str = "SolutionEnd";
+/// Ends the verdict on a move whose mark is the record's own.
+const AS_MARKED: &str = ", as marked";
+
+pub fn annotated(review: &Review, method: &str) -> Record {
+    let mut record = review.record.standardised();
+    if record.tag("GameType").is_none() && (review.replay.fault.is_none() || !review.plies.is_empty()) {
         record = record.with_tag("GameType", 21);
     }
-    if review.best_play.is_some() && record.tag("Annotator").is_none() {
-        record = record.with_tag("Annotator", concat!("Crownhead ", env!("CARGO_PKG_VERSION")));
+    let is_reported = record.items.first().and_then(Item::as_comment).is_some_and(|text| text.starts_with("Error: "));
+    if let Some(fault) = review.replay.fault.as_ref().filter(|_| !is_reported) {
+        record.items.insert(0, Item::comment(&format!("Error: {}", fault.cause)));
     }
+    if review.best_play.is_none() {
+        return record;
+    }
+    if record.tag("Annotator").is_none() {
+        record = record.with_tag("Annotator", ENGINE);
+    }
+    record = record.with_tag(METHOD_TAG, format!("{ENGINE}, {method}"));
 
-    let fault = review.replay.fault.iter().map(|fault| Item::comment(&format!("Error: {}", fault.cause)));
-    let mut items: Vec<Item> = fault.collect();
-    // Our variation waits until the record's own notes on the same move have passed.
-    let mut waiting = Vec::new();
-    if let Some(solution) = review.solution().filter(|solution| !solution.moves.is_empty()) {
-        let verdict = Item::comment(&format!("{}.", solution.value.in_words()));
-        let shown =
-            review.plies.is_empty().then(|| Item::Variation(solution.to_items(review.first_number(solution.start))));
-        waiting.extend([verdict].into_iter().chain(shown));
+    let first_number = review.replay.first_number;
+    let solution = review.solution().filter(|solution| !solution.moves.is_empty());
+    let mut turns = turns(mem::take(&mut record.items));
+    let mut opening = String::new();
+    if let Some(solution) = solution {
+        opening = format!(" {}.", solution.value.in_words());
+        if review.plies.is_empty() {
+            turns.extend(solution.to_items(first_number).into_iter().map(|item| vec![item]));
+            record = record.with_tag(SOLUTION_TAG, solution.end());
+        } else {
+            opening = format!(" From the start:{opening} Solution: {}.", one_line(&solution.to_items(first_number)));
+        }
     }
     let mut plies = review.plies.iter().enumerate();
-    for item in std::mem::take(&mut record.items) {
-        if matches!(item, Item::Move(_) | Item::Setup { .. }) {
-            items.append(&mut waiting);
+    let mut is_first = true;
+    for mut turn in turns {
+        if let Some(Item::Move(written)) = turn.first_mut() {
+            let earlier = if mem::take(&mut is_first) { Some(record.items.as_slice()) } else { None };
+            let opening = mem::take(&mut opening);
+            if let Some((index, ply)) = plies.next() {
+                let is_marked = !written.strength.is_empty();
+                written.strength += if is_marked { "" } else { ply.mark() };
+                let remark = remark(ply, review.losing_ply == Some(index), is_marked) + &opening;
+                let better = ply.mistake.as_ref().map(|mistake| variation(&mistake.better, ply.number));
+                add_note(&mut turn, remark, earlier.unwrap_or_default(), better);
+            } else if !opening.is_empty() {
+                add_note(&mut turn, format!("Solution.{opening}"), earlier.unwrap_or_default(), None);
+            }
         }
-        match item {
-            Item::Move(written) => match plies.next() {
-                Some((index, ply)) => {
-                    items.push(Item::Move(tidied(written, ply)));
-                    items.extend(remark(ply, review.losing_ply == Some(index)));
-                    waiting.extend(ply.mistake.iter().map(|mistake| variation(&mistake.better, ply.number)));
-                }
-                None => items.push(Item::Move(written)),
-            },
-            other => items.push(other),
-        }
+        record.items.append(&mut turn);
     }
-    items.append(&mut waiting);
-    record.items = items;
     record
 }
 
-/// The move with its number, its right separators, and our mark if it had none.
-fn tidied(written: WrittenMove, ply: &Ply) -> WrittenMove {
-    // Letter squares stay, since they also tell how to read the variations.
-    let has_numbers = written.text.starts_with(|first: char| first.is_ascii_digit());
-    WrittenMove {
-        number: Some(ply.number),
-        text: if has_numbers { ply.before.route(ply.mv).to_string() } else { written.text },
-        strength: if written.strength.is_empty() { ply.mark().to_owned() } else { written.strength },
-        line: written.line,
-    }
+/// Each move or set-up with the notes on it, after any notes that come before them all.
+fn turns(items: Vec<Item>) -> Vec<Vec<Item>> {
+    items.chunk_by(|_, next| !matches!(next, Item::Move(_) | Item::Setup { .. })).map(<[Item]>::to_vec).collect()
 }
 
-fn remark(ply: &Ply, lost_the_game: bool) -> Option<Item> {
-    let value = ply.value?;
-    Some(Item::Comment(match &ply.mistake {
-        Some(mistake) if lost_the_game => format!("{value}. The {} that lost the game.", mistake.severity.name()),
-        Some(mistake) => format!("{value}. A {}.", mistake.severity.name()),
-        None => value.to_string(),
-    }))
+fn add_note(turn: &mut Vec<Item>, mut remark: String, earlier: &[Item], better: Option<Item>) {
+    turn[1..].sort_by_key(|item| !matches!(item, Item::Glyph(_)));
+    let own = turn.split_off(turn.iter().rposition(|item| item.as_comment().is_none()).map_or(0, |last| last + 1));
+    let notes = earlier.iter().chain(&*turn).filter(|item| matches!(item, Item::Comment(_) | Item::Variation(_)));
+    let hidden = one_line(&notes.cloned().collect::<Vec<_>>());
+    if !hidden.is_empty() {
+        remark += &format!(" Notes: {}", hidden.replace('|', "/"));
+    }
+    let remark = match remark.split_once(". ") {
+        None if own.is_empty() => remark.trim_end_matches('.').to_owned(),
+        _ => remark + " |",
+    };
+    turn.extend(better.into_iter().chain([Item::Comment(remark)]).chain(own));
+}
+
+fn one_line(items: &[Item]) -> String {
+    Movetext(items).to_string().replace('\n', " ")
+}
+
+fn remark(ply: &Ply, lost_the_game: bool, is_marked: bool) -> String {
+    let score = ply.value.map(|value| value.to_string()).unwrap_or_default();
+    let Some(mistake) = &ply.mistake else { return score + "." };
+    let (name, better) = (mistake.severity.name(), &mistake.better);
+    let verdict = if lost_the_game { format!("The {name} that lost the game") } else { format!("A {name}") };
+    let marked = if is_marked { AS_MARKED } else { "" };
+    format!("{score}. {verdict}{marked}. Better ({}): {}.", better.value, one_line(&better.to_items(ply.number)))
 }
 
 fn variation(line: &Line, first: MoveNumber) -> Item {
     let mut items = line.to_items(first);
     items.push(Item::Comment(line.value.to_string()));
     Item::Variation(items)
+}
+
+/// The record as it was before an earlier analysis, so that scores do not pile up.
+pub fn without_analysis(mut record: Record) -> Record {
+    // Release 0.1.0 wrote no method, and put its remark first and with no bar.
+    let is_old = record.tag(METHOD_TAG).is_none();
+    if is_old && !record.tag("Annotator").is_some_and(|name| name.starts_with("Crownhead ")) {
+        return record;
+    }
+    let end = || Some(record.replay().into_game().ok()?.position().to_string());
+    let is_solution = record.tag(SOLUTION_TAG).is_some_and(|stated| end().is_some_and(|end| end == stated));
+    record.tags.retain(|tag| tag.name != SOLUTION_TAG);
+    let mut turns = turns(mem::take(&mut record.items));
+    for turn in &mut turns {
+        match turn.first() {
+            Some(Item::Move(_)) => remove_note(turn, is_old),
+            _ if is_old && record.tag("FEN").is_some() => remove_old_solution(turn),
+            _ => {}
+        }
+    }
+    // A solution that someone has annotated since is theirs.
+    if is_solution && turns.iter().all(|turn| turn.len() == 1 || !matches!(turn[0], Item::Move(_))) {
+        turns.retain(|turn| !matches!(turn[0], Item::Move(_)));
+    }
+    record.items = turns.concat();
+    record
+}
+
+fn remove_note(turn: &mut Vec<Item>, is_old: bool) {
+    let index = if is_old { 1 } else { turn.len() - 1 };
+    let Some(text) = turn.get(index).and_then(Item::as_comment).map(str::to_owned) else { return };
+    let (remark, own) = text.split_once('|').unwrap_or((&text, ""));
+    let (score, rest) = remark.split_once(". ").unwrap_or((remark, ""));
+    if !(is_score(score) || score == "Solution") || !(rest.is_empty() || is_old || text.contains('|')) {
+        return;
+    }
+    turn.splice(index..=index, (!own.trim().is_empty()).then(|| Item::comment(own)));
+    if ["A mistake", "A blunder", "The mistake", "The blunder"].iter().any(|verdict| rest.starts_with(verdict)) {
+        let is_ours = |line: &[Item]| line.last().and_then(Item::as_comment).is_some_and(is_score);
+        if let Some(index) = turn.iter().rposition(|item| matches!(item, Item::Variation(line) if is_ours(line))) {
+            turn.remove(index);
+        }
+        let verdict = rest.split('.').next().unwrap_or_default();
+        if let Item::Move(written) = &mut turn[0]
+            && written.strength == if verdict.contains("blunder") { "??" } else { "?" }
+            && !verdict.ends_with(AS_MARKED)
+        {
+            written.strength.clear();
+        }
+    }
+}
+
+fn remove_old_solution(notes: &mut Vec<Item>) {
+    let is_verdict = |text: &str| ["Black ", "White ", "The position is level"].iter().any(|s| text.starts_with(s));
+    let index = notes.len() - 1 - usize::from(notes.len() > 1 && matches!(notes.last(), Some(Item::Variation(_))));
+    if notes[index].as_comment().is_some_and(|text| is_verdict(text) && text.ends_with('.')) {
+        notes.truncate(index);
+    }
+}
+
+/// Whether a `Value` displays like this.
+fn is_score(text: &str) -> bool {
+    match text.split(' ').collect::<Vec<_>>()[..] {
+        [lead] => lead.contains('.') && lead.parse::<f64>().is_ok(),
+        ["Black" | "White", "wins", "in", moves] => moves.parse::<u32>().is_ok(),
+        ["Black" | "White", "wins"] | ["Black" | "White", "has", "won"] | ["proven", "draw"] => true,
+        _ => false,
+    }
 }

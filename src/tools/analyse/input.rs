@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::rules::Position;
+use crate::notation::Fen;
 
 /// A piped input larger than this waits in a temporary file.
 const SPOOL_BYTES: usize = 16 << 20;
@@ -48,9 +48,11 @@ impl Input {
         Ok(Self { name, source, path: path.canonicalize().ok(), metadata })
     }
 
-    pub fn position(position: Position) -> Self {
-        let source = Source::Stream(Box::new(Cursor::new(position.to_string())));
-        Self { name: position.to_string(), source, path: None, metadata: None }
+    pub fn position(fen: Fen) -> Self {
+        let clock = if fen.quiet_plies > 0 { format!(":H{}", fen.quiet_plies) } else { String::new() };
+        let number = fen.move_number.map(|number| format!(":F{number}")).unwrap_or_default();
+        let name = format!("{}{clock}{number}", fen.position);
+        Self { source: Source::Stream(Box::new(Cursor::new(name.clone()))), name, path: None, metadata: None }
     }
 
     /// Whether `path` is this input under any name.

@@ -25,8 +25,8 @@ use self::review::Review;
 use self::searchers::{Effort, Searchers};
 use super::progress::Progress;
 use super::threads::Threads;
+use crate::notation::parse_fen;
 use crate::notation::pdn::Reader;
-use crate::rules::Position;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,8 +34,8 @@ pub struct Args {
     #[arg(required_unless_present = "fen")]
     file: Option<PathBuf>,
     /// Solve this position instead of reading a file
-    #[arg(long, conflicts_with = "file", value_parser = crate::notation::parse_fen)]
-    fen: Option<Position>,
+    #[arg(long, conflicts_with = "file", value_parser = |text: &str| parse_fen(text).map(|_| text.to_owned()))]
+    fen: Option<String>,
     /// Search each position to this depth, which gives the same result on every run
     #[arg(long, value_name = "N", conflicts_with = "movetime")]
     depth: Option<NonZeroU32>,
@@ -65,6 +65,16 @@ pub struct Args {
     option: Vec<(String, String)>,
 }
 
+impl Args {
+    fn effort(&self) -> Effort {
+        match (self.depth, self.movetime) {
+            (Some(depth), _) => Effort::Depth(depth.get()),
+            (None, Some(time)) => Effort::Time(Duration::from_millis(time.get())),
+            (None, None) => Effort::Usual,
+        }
+    }
+}
+
 fn parse_option(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("the form is NAME=VALUE")?;
     Ok((name.to_owned(), value.to_owned()))
@@ -73,7 +83,7 @@ fn parse_option(text: &str) -> Result<(String, String), &'static str> {
 pub fn run(args: Args) -> Result<()> {
     let input = match &args.file {
         Some(path) => Input::open(path)?,
-        None => Input::position(args.fen.unwrap_or(Position::START)),
+        None => Input::position(args.fen.as_deref().unwrap_or_default().parse()?),
     };
     let name = input.name.clone();
     let mut output = Output::open(&args, &input)?;
@@ -94,6 +104,7 @@ pub fn run(args: Args) -> Result<()> {
 fn reviews(stream: impl Read, name: &str, args: &Args) -> impl Iterator<Item = Result<Review>> {
     let mut wanted: BTreeSet<u64> = args.game.iter().map(|number| number.get()).collect();
     let (takes_all, mut records, mut count) = (wanted.is_empty(), Reader::new(stream), 0);
+    let is_check = args.check;
     let mut next = move || {
         while takes_all || !wanted.is_empty() {
             let Some(record) = records.next().transpose().with_context(|| format!("cannot read {name}"))? else {
@@ -103,7 +114,7 @@ fn reviews(stream: impl Read, name: &str, args: &Args) -> impl Iterator<Item = R
             };
             count = record.number;
             if takes_all || wanted.remove(&count) {
-                return Ok(Some(Review::new(record)));
+                return Ok(Some(Review::new(if is_check { record } else { annotate::without_analysis(record) })));
             }
         }
         Ok(None)
@@ -119,12 +130,7 @@ fn analyse(input: Input, args: &Args, output: &mut Output) -> Result<()> {
         reviews(&mut stream, &name, args).map(|review| Ok(review?.questions().count())).sum::<Result<usize>>()?;
     stream.rewind()?;
 
-    let effort = match (args.depth, args.movetime) {
-        (Some(depth), _) => Effort::Depth(depth.get()),
-        (None, Some(time)) => Effort::Time(Duration::from_millis(time.get())),
-        (None, None) => Effort::Usual,
-    };
-    let searchers = Searchers::start(effort, args.threads, total, &args.option)?;
+    let searchers = Searchers::start(args.effort(), args.threads, total, &args.option)?;
     let progress = Progress::new(total as u64, 0);
     let mut reviews = reviews(stream, &name, args);
     let mut pending = VecDeque::new();

@@ -29,6 +29,8 @@ pub struct Output {
     /// `None` once its reader has gone.
     stdout: Option<(Format, BufWriter<Stdout>)>,
     files: Vec<(Format, PathBuf, AtomicFile)>,
+    /// How the scores are found.
+    method: String,
     games: u64,
     faulty_games: u64,
 }
@@ -54,7 +56,14 @@ impl Output {
             save_on_interrupt()?;
         }
         let printed = printed.unwrap_or(if args.check { Format::Tally } else { Format::Text });
-        Ok(Self { stdout: Some((printed, BufWriter::new(io::stdout()))), files, games: 0, faulty_games: 0 })
+        let options: String = args
+            .option
+            .iter()
+            .filter(|(name, _)| !name.to_lowercase().ends_with("path"))
+            .map(|(name, value)| format!(", {name}={value}"))
+            .collect();
+        let method = format!("{}{options}", args.effort());
+        Ok(Self { stdout: Some((printed, BufWriter::new(io::stdout()))), files, method, games: 0, faulty_games: 0 })
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -67,11 +76,12 @@ impl Output {
 
         self.games += 1;
         self.faulty_games += u64::from(review.replay.fault.is_some());
+        let method = self.method.clone();
         let write = |format, out: &mut dyn Write| match format {
             Format::Text => text::write(out, review, is_first),
             Format::Tally => Ok(()),
             Format::Json => writeln!(out, "{}", json::game(review, progress.is_some())),
-            Format::Pdn => write!(out, "{}", annotate::annotated(review)),
+            Format::Pdn => write!(out, "{}", annotate::annotated(review, &method)),
             Format::Page => page::write(out, review, is_first),
         };
         for (format, path, file) in &mut self.files {
@@ -120,7 +130,7 @@ impl Output {
 }
 
 fn report_faults(review: &Review) {
-    let warnings = review.replay.warnings.iter().map(|fault| format!("warning: {fault} (in a variation)\n"));
+    let warnings = review.replay.warnings.iter().map(|fault| format!("warning: {fault}\n"));
     for line in warnings.chain(review.replay.fault.iter().map(|fault| format!("error: {fault}\n"))) {
         // Work goes on when nobody reads its errors.
         io::stderr().write_all(line.as_bytes()).ok();

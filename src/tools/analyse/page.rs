@@ -33,7 +33,7 @@ fn game(review: &Review) -> Json {
         first["notes"] = notes.next().into();
         if let Some(solution) = review.solution().filter(|solution| !solution.moves.is_empty()) {
             let label = format!("{}. Solution:", solution.value.in_words());
-            first["line"] = line(solution, review.first_number(start), label);
+            first["line"] = line(solution, review.replay.first_number, label);
         }
         steps.push(first);
     }

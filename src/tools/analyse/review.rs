@@ -62,8 +62,7 @@ impl Review {
             for (index, ((&before, &mv), written)) in
                 part.positions().iter().zip(part.played()).zip(&mut written).enumerate()
             {
-                // The file's own numbering is kept, since its comments refer to it.
-                let counted = plies.last().map_or(MoveNumber::first(before.turn()), |ply| ply.number.next());
+                let counted = plies.last().map_or(replay.first_number, |ply| ply.number.next());
                 let number = written.number.filter(|_| index == 0).unwrap_or(counted);
                 plies.push(Ply { number, before, mv, value: None, mistake: None });
             }
@@ -84,11 +83,6 @@ impl Review {
     /// Best play, if the game starts from a position that was set up.
     pub fn solution(&self) -> Option<&Line> {
         self.best_play.as_ref().filter(|line| line.start != Position::START)
-    }
-
-    /// The number of the first move of a line from the start.
-    pub fn first_number(&self, start: Position) -> MoveNumber {
-        self.plies.first().map_or(MoveNumber::first(start.turn()), |ply| ply.number)
     }
 
     /// The parts of the game that there is something to say about.
@@ -133,7 +127,8 @@ pub fn other_moves(game: &Game, ply: usize) -> Vec<Move> {
 fn recent_history(game: &Game, ply: usize) -> Game {
     let is_quiet = |&earlier: &usize| game.positions()[earlier].is_reversible(game.played()[earlier]);
     let first = (0..ply).rev().take(QUIET_PLY_LIMIT).take_while(is_quiet).last().unwrap_or(ply);
-    let mut recent = Game::new(game.positions()[first], game.rules());
+    let earlier = if first == 0 { game.quiet_plies_at_start() } else { 0 };
+    let mut recent = Game::new(game.positions()[first], game.rules()).with_quiet_plies(earlier);
     for &mv in &game.played()[first..ply] {
         recent.play(mv).expect("the move was legal when the game was replayed");
     }
@@ -175,6 +170,10 @@ impl Line {
     /// Each move, with the position before it.
     pub fn steps(&self) -> impl Iterator<Item = (Position, Move)> {
         self.moves.iter().scan(self.start, |position, &mv| Some((std::mem::replace(position, position.after(mv)), mv)))
+    }
+
+    pub fn end(&self) -> Position {
+        self.moves.iter().fold(self.start, |position, &mv| position.after(mv))
     }
 
     pub fn to_items(&self, first: MoveNumber) -> Vec<Item> {

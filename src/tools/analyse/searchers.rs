@@ -2,15 +2,15 @@
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
-use std::thread;
 use std::time::Duration;
+use std::{fmt, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::review::{Line, Question};
 use super::value::Value;
-use crate::engine::{Control, Engine, Limits};
-use crate::rules::{Game, Move, Rules};
+use crate::engine::{Analysis, Control, Engine, Goal, Limits};
+use crate::rules::Rules;
 use crate::tools::threads::Threads;
 
 const USUAL_TIME: Duration = Duration::from_millis(200);
@@ -90,6 +90,16 @@ fn new_engine(threads: usize, options: &[(String, String)]) -> Result<Engine> {
     Ok(engine)
 }
 
+impl fmt::Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Depth(depth) => write!(f, "depth {depth}"),
+            Self::Time(time) => write!(f, "{} ms a position", time.as_millis()),
+            Self::Usual => write!(f, "{}, {} ms a problem", Self::Time(USUAL_TIME), USUAL_PROBLEM_TIME.as_millis()),
+        }
+    }
+}
+
 impl Effort {
     fn limits(self, is_problem: bool) -> Limits {
         let timed = |time| Limits { move_time: Some(time), ..Limits::default() };
@@ -101,46 +111,20 @@ impl Effort {
     }
 }
 
+/// The best line of the last iteration that gave a score: a search that is stopped may end on a bound.
 fn answer(engine: &mut Engine, question: Question, effort: Effort) -> Option<Line> {
-    let Question { mut game, moves, is_problem } = question;
-    let limits = effort.limits(is_problem);
+    let Question { game, moves, is_problem } = question;
+    let start = game.position();
+    let line = |analysis: &Analysis| {
+        let best = analysis.lines.first()?;
+        Some(Line { start, moves: best.moves.clone(), value: Value::of(best, start.turn())? })
+    };
     // A fresh table makes the result the same whichever thread gets the question.
     engine.new_game();
-    let mut line = best_line(engine, game.clone(), moves, &limits)?;
-
-    // A search may stop where it knows the result, but a solution shows the win to its end.
-    if is_problem && let Value::Win(_, Some(plies)) = line.value {
-        let mut shown = 0;
-        while shown < line.moves.len() {
-            line.moves[shown..].iter().try_for_each(|&mv| game.play(mv)).ok()?;
-            shown = line.moves.len();
-            if shown < plies as usize && game.outcome().is_none() {
-                let rest = best_line(engine, game.clone(), game.legal_moves().to_vec(), &limits)?;
-                if matches!(rest.value, Value::Win(_, Some(_))) {
-                    line.moves.extend(rest.moves);
-                }
-            }
-        }
-    }
-    Some(line)
-}
-
-/// The best line that starts with one of `choices`.
-fn best_line(engine: &mut Engine, mut game: Game, mut choices: Vec<Move>, limits: &Limits) -> Option<Line> {
-    // The engine spends no time on a move with no rival, so the search starts at the first real choice.
-    let (start, mut forced) = (game.position(), Vec::new());
-    while let [only] = choices[..] {
-        game.play(only).ok()?;
-        forced.push(only);
-        choices = if game.outcome().is_some() { Vec::new() } else { game.legal_moves().to_vec() };
-    }
-    let (value, rest) = if choices.is_empty() {
-        (game.outcome()?.into(), Vec::new())
-    } else {
-        let limits = Limits { only_moves: choices, ..limits.clone() };
-        let best = engine.search(&game, &limits, &Control::new(), &mut |_| {}).lines.into_iter().next()?;
-        (Value::from_score(best.score, game.position().turn()), best.moves)
-    };
-    let value = forced.iter().fold(value, |value, _| value.one_ply_earlier());
-    Some(Line { start, moves: [forced, rest].concat(), value })
+    // With no time even for one iteration, that one is still needed.
+    [effort, Effort::Depth(1)].into_iter().find_map(|effort| {
+        let (limits, mut last) = (Limits { only_moves: moves.clone(), ..effort.limits(is_problem) }, None);
+        engine.think(&game, Goal::Analyse, &limits, &Control::new(), |report| last = line(report).or(last.take()));
+        last
+    })
 }

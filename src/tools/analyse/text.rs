@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::review::{Ply, Review};
+use crate::notation::Printable;
 use crate::notation::pdn::{GameResult, Movetext};
 use crate::rules::{Color, Game};
 
@@ -10,7 +11,7 @@ pub fn write(out: &mut dyn Write, review: &Review, is_first: bool) -> io::Result
     if is_first {
         writeln!(out, "Scores are in men, and positive when Black leads.")?;
     }
-    writeln!(out, "\n{}", heading(review).replace(char::is_control, " "))?;
+    writeln!(out, "\n{}", Printable(heading(review)))?;
     if let Some(start) = review.start().filter(|_| review.solution().is_some()) {
         writeln!(out, "Position: {start}, {} to move", start.turn())?;
     }
@@ -18,7 +19,7 @@ pub fn write(out: &mut dyn Write, review: &Review, is_first: bool) -> io::Result
         write_ply(out, ply)?;
     }
     if let Some(solution) = review.solution().filter(|solution| !solution.moves.is_empty()) {
-        let items = solution.to_items(review.first_number(solution.start));
+        let items = solution.to_items(review.replay.first_number);
         writeln!(out, "{}. Solution:\n{}", solution.value.in_words(), Movetext(&items))?;
     }
     conclusions(review).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::engine::Score;
+use crate::engine::{Bound, Score, Variation};
 use crate::rules::{Color, Outcome};
 
 /// The lead, in hundredths of a man, that gives three quarters of the prospects of a sure win.
@@ -17,12 +17,15 @@ pub enum Value {
 }
 
 impl Value {
-    pub fn from_score(score: Score, mover: Color) -> Self {
-        let ahead = if score > Score::ZERO { mover } else { !mover };
-        match score.mate_in_plies() {
-            Some(plies) => Self::Win(ahead, Some(plies.unsigned_abs())),
-            None if score.is_database_result() => Self::Win(ahead, None),
-            None => Self::Lead(score.centi() * sign(mover)),
+    /// `None` for a bound, unless it shows a win, whose length is then unknown.
+    pub fn of(line: &Variation, mover: Color) -> Option<Self> {
+        let score = line.score;
+        let (ahead, proof) = if score > Score::ZERO { (mover, Bound::Lower) } else { (!mover, Bound::Upper) };
+        let is_win = score.is_database_result() || score.mate_in_plies().is_some();
+        match line.bound {
+            Bound::Exact if is_win => Some(Self::Win(ahead, score.mate_in_plies().map(i32::unsigned_abs))),
+            Bound::Exact => Some(Self::Lead(score.centi() * sign(mover))),
+            bound => (is_win && bound == proof).then_some(Self::Win(ahead, None)),
         }
     }
 

@@ -1,0 +1,94 @@
+//! Spelling a record as PDN 3.0 tells writers to.
+
+use super::record::{CLOCK_TAG, GameResult, Item, MoveNumber, Record, WrittenMove};
+use super::replay::Referee;
+use super::writer::Movetext;
+use crate::notation::move_text::short_text;
+use crate::rules::{Game, Rules};
+
+impl Record {
+    /// This game as it will be written: squares by number, short captures, a plain FEN and result, and moves counted.
+    ///
+    /// What cannot be replayed keeps its spelling, and all that follows a syntax error becomes a comment.
+    #[must_use]
+    pub fn standardised(&self) -> Self {
+        let (referee, mut record) = (Referee::new(self), self.clone());
+        if let Some(index) = record.items.iter().position(|item| matches!(item, Item::Error(_))) {
+            let unread = Movetext(&record.items.split_off(index)).to_string().replace(['{', '}'], "");
+            record.items.extend((!unread.is_empty()).then(|| Item::comment(&unread.replace('\n', " "))));
+        }
+        record.items.retain(|item| !matches!(item, Item::Warning(_)));
+        let start = referee.start(Rules::STANDARD).ok();
+        if let Some(fen) = self.tag("FEN") {
+            let tidied = || fen.trim_end_matches('.').replace(char::is_whitespace, "");
+            record = record.with_tag("FEN", start.as_ref().map_or_else(tidied, |game| game.start().to_string()));
+        }
+        if let Some(game) = start {
+            if self.tag("GameType").is_some_and(|game_type| game_type != "21,B,8,8,N1,0") {
+                record = record.with_tag("GameType", 21);
+            }
+            if game.quiet_plies_at_start() > 0 {
+                record = record.with_tag(CLOCK_TAG, game.quiet_plies_at_start());
+            }
+            number_moves(&mut record, referee.first_number(&game));
+            respell(&referee, &mut record.items, Some(game));
+        }
+        // Every game ends with an asterisk, so the result must be in its tag.
+        let is_english = referee.check_variant().is_ok() && self.tag("ResultFormat").is_none();
+        match (self.tag("Result").filter(|text| !matches!(*text, "*" | "?")), self.result()) {
+            (None, GameResult::Unknown) if self.tag("Result").is_none() => record,
+            (Some(_), _) if !is_english => record,
+            (Some(words), GameResult::Unknown) => record.with_tag("ResultText", words).with_tag("Result", "*"),
+            (_, result) => record.with_tag("Result", result),
+        }
+    }
+}
+
+/// pydraughts takes two moves for each number, but only one for the first if a FEN has Black to move.
+fn number_moves(record: &mut Record, mut number: MoveNumber) {
+    let offset = usize::from(record.tag("FEN").is_some_and(|fen| fen.starts_with('B')));
+    let mut index = 0;
+    for item in &mut record.items {
+        match item {
+            Item::Setup { .. } => index = 0,
+            Item::Move(written) => {
+                number = written.number.filter(|_| index == 0).unwrap_or(number);
+                written.number = Some(number).filter(|_| index == 0 || index % 2 == offset);
+                (number, index) = (number.next(), index + 1);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// `game` is `None` once a move has proved illegal.
+fn respell(referee: &Referee, items: &mut [Item], mut game: Option<Game>) {
+    for item in items {
+        match item {
+            Item::Move(WrittenMove { text, .. }) => {
+                *text = referee.with_numbers(text).unwrap_or_else(|_| text.clone());
+                game = game.and_then(|mut game| {
+                    let mv = referee.resolve(text, &game).ok()?;
+                    *text = short_text(&game.position(), mv);
+                    game.play(mv).ok().map(|()| game)
+                });
+            }
+            Item::Setup { text, .. } => {
+                game = game.and_then(|game| referee.set_up(text, &game).ok());
+                game.iter().for_each(|game| *text = format!("FEN \"{}\"", game.start()));
+            }
+            Item::Variation(line) => {
+                let start = game.as_ref().map(|game| referee.variation_start(line, game));
+                respell(referee, line, start);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Writes PDN 3.0, ending with a blank line so that games can follow one another.
+impl std::fmt::Display for Record {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        super::writer::write_game(f, &self.standardised())
+    }
+}

@@ -1,0 +1,3 @@
+//! What is known about openings.
+
+pub mod openings;

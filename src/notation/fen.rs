@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while};
 use nom::character::complete::{char, digit1, one_of, u16, u32};
@@ -12,7 +12,8 @@ use nom::multi::separated_list0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{Finish, IResult, Parser};
 
-use super::Excerpt;
+use super::move_text::{DASHES, square};
+use super::printable::Excerpt;
 use crate::rules::{Color, Game, Piece, Position, Rank, Rules, Square};
 
 /// A position with the two counts that some sites add to it, as in `B:W18,K27:B6,K11:H12:F40`.
@@ -45,6 +46,17 @@ impl FromStr for Fen {
 
     fn from_str(text: &str) -> Result<Self> {
         read(text).with_context(|| format!("bad FEN {}", Excerpt(text.trim())))
+    }
+}
+
+/// Leaves out the counts that say nothing.
+impl fmt::Display for Fen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.position)?;
+        if self.quiet_plies > 0 {
+            write!(f, ":H{}", self.quiet_plies)?;
+        }
+        self.move_number.map_or(Ok(()), |number| write!(f, ":F{number}"))
     }
 }
 
@@ -132,14 +144,6 @@ fn read(text: &str) -> Result<Fen> {
     Ok(Fen { position: Position::from_pieces(turn, pieces)?, quiet_plies: clock.unwrap_or(0), move_number })
 }
 
-/// The square that these digits name.
-pub(super) fn square(digits: &str) -> Result<Square> {
-    match digits.parse().ok().and_then(Square::from_number) {
-        Some(square) => Ok(square),
-        None => bail!("square {digits:.20} is outside 1-32"),
-    }
-}
-
 fn token<'a, P>(parser: P) -> impl Parser<&'a str, Output = P::Output, Error = P::Error>
 where
     P: Parser<&'a str, Error = nom::error::Error<&'a str>>,
@@ -175,7 +179,7 @@ fn list(input: &str) -> IResult<&str, List<'_>> {
 
 fn entry(input: &str) -> IResult<&str, Entry<'_>> {
     let rank = opt(token(one_of("Kk"))).map(|crown| crown.map_or(Rank::Man, |_| Rank::King));
-    (rank, token(digit1), opt(preceded(token(one_of(super::move_text::DASHES)), token(digit1))))
+    (rank, token(digit1), opt(preceded(token(one_of(DASHES)), token(digit1))))
         .map(|(rank, first, last)| Entry { rank, first, last })
         .parse(input)
 }

@@ -1,6 +1,7 @@
 //! Positions, moves and games as text.
 //!
-//! [`Position`](crate::rules::Position) reads and writes PDN FEN through `FromStr` and `Display`.
+//! [`Position`](crate::rules::Position) reads and writes PDN FEN through `FromStr` and `Display`, and [`pdn`]
+//! has whole games.
 //!
 //! ```
 //! use crownhead::notation::MoveText;
@@ -14,24 +15,17 @@
 //! # anyhow::Ok(())
 //! ```
 
-#[allow(dead_code)]
 mod decoder;
-#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 mod fen;
-#[allow(dead_code)]
 mod lines;
 mod move_text;
-#[cfg(feature = "tools")]
-pub(crate) mod pdn;
+pub mod pdn;
 mod printable;
 
-#[allow(unused_imports)]
 pub(crate) use decoder::Decoder;
 pub use fen::Fen;
 pub(crate) use fen::parse_fen;
-#[allow(unused_imports)]
 pub(crate) use lines::{Line, Lines};
 pub(crate) use move_text::perft_text;
 pub use move_text::{MoveText, line_text};
-#[allow(unused_imports)]
 pub(crate) use printable::{Excerpt, Printable};

@@ -11,8 +11,8 @@ use nom::combinator::{all_consuming, recognize, verify};
 use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
-use super::{Excerpt, fen};
-use crate::rules::{Game, Move, Position, Route, Square};
+use super::printable::Excerpt;
+use crate::rules::{Game, Move, Position, Route, Rules, Square};
 
 /// The hyphen, and what word processors make of it.
 pub(super) const DASHES: &str = "-\u{2010}\u{2011}\u{2012}\u{2013}\u{2014}\u{2212}";
@@ -35,10 +35,9 @@ pub fn line_text(start: &Position, moves: &[Move]) -> String {
 }
 
 /// Writes a move as PDN asks: by its two ends, unless another capture has the same.
-#[cfg(feature = "tools")]
 pub(super) fn short_text(position: &Position, mv: Move) -> String {
     let is_rival = |other: &Move| *other != mv && (other.from(), other.to()) == (mv.from(), mv.to());
-    if mv.is_capture() && position.moves(crate::rules::Rules::STANDARD).iter().any(is_rival) {
+    if mv.is_capture() && position.moves(Rules::STANDARD).iter().any(is_rival) {
         position.route(mv).to_string()
     } else {
         join(&[mv.from(), mv.to()], mv.is_capture())
@@ -58,6 +57,13 @@ pub struct MoveText {
     squares: Vec<Square>,
     /// Kept for messages only: either separator fits either kind of move.
     has_cross: bool,
+}
+
+#[derive(thiserror::Error, Debug)]
+#[error("ambiguous move {written}: it could be {routes}")]
+pub(super) struct Ambiguous {
+    written: MoveText,
+    routes: String,
 }
 
 impl MoveText {
@@ -87,7 +93,7 @@ impl MoveText {
         match fitting[..] {
             [only] => Ok(only.to_move()),
             [] => bail!("illegal move {self}: {}", self.refusal(game, &routes)),
-            _ => bail!("ambiguous move {self}: it could be {}", alternatives(fitting)),
+            _ => bail!(Ambiguous { written: self.clone(), routes: alternatives(fitting) }),
         }
     }
 
@@ -132,7 +138,7 @@ impl FromStr for MoveText {
         let (_, numbers) = all_consuming(numbers)
             .parse(text.trim().trim_end_matches(['!', '?', '*']))
             .map_err(|_| anyhow!("{} is not a move; the forms are 11-15 and 9x18x27", Excerpt(text)))?;
-        let squares = numbers.into_iter().map(fen::square).collect::<Result<_>>();
+        let squares = numbers.into_iter().map(square).collect::<Result<_>>();
         Ok(Self {
             squares: squares.with_context(|| format!("bad move {}", Excerpt(text)))?,
             has_cross: text.contains(|character| CROSSES.contains(character)),
@@ -144,6 +150,12 @@ impl fmt::Display for MoveText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&join(&self.squares, self.has_cross))
     }
+}
+
+/// The square that these digits name.
+pub(super) fn square(digits: &str) -> Result<Square> {
+    let square = digits.parse().ok().and_then(Square::from_number);
+    square.with_context(|| format!("square {digits:.20} is outside 1-32"))
 }
 
 fn numbers(input: &str) -> IResult<&str, Vec<&str>> {

@@ -4,12 +4,16 @@ mod analyse;
 mod append_file;
 mod atomic_file;
 mod endgame;
+mod games;
 mod host;
 mod house_rules;
+mod input;
 mod r#match;
 mod memory;
+mod outputs;
 mod play;
 mod progress;
+mod record_json;
 mod selfplay;
 mod shard;
 mod statistics;
@@ -27,6 +31,8 @@ pub enum Tool {
     Play(play::Args),
     /// Find the mistakes in the games of a PDN file, or solve its problems
     Analyse(analyse::Args),
+    /// Find games in PDN files by position and player, and sum up what was played next
+    Games(games::Args),
     /// Draw the textbook search of a position, with the branches that alpha-beta cuts
     Tree(tree::Args),
     /// Referee a match between two engines
@@ -49,6 +55,7 @@ impl Tool {
         match self {
             Self::Play(args) => play::run(args),
             Self::Analyse(args) => analyse::run(args),
+            Self::Games(args) => games::run(args),
             Self::Tree(args) => tree::run(args),
             Self::Match(args) => r#match::run(*args),
             Self::Endgame(args) => endgame::run(args),

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::mem;
 
-use super::error::Error;
+use super::error::ErrorKind;
 use super::record::{GameResult, Item, MoveNumber, Record, Tag, WrittenMove};
 use super::token::{Token, is_note_mark, tokens};
 use super::window::{Gap, MAX_GAME_BYTES, Place};
@@ -145,7 +145,7 @@ impl Draft {
             return None;
         };
         let record = mem::replace(self, Self { is_refused: true, stage: Stage::Moves, ..Self::default() }).record;
-        Some(Record { items: vec![Item::Error(Error::new(place.line, cause))], ..record })
+        Some(Record { items: vec![Item::Error(ErrorKind::TooLarge.at(place.line, cause))], ..record })
     }
 
     fn accept(&mut self, token: Token, place @ Place { line, gap }: Place) {
@@ -164,7 +164,7 @@ impl Draft {
                 let hidden = tokens(text).find_map(|(token, text)| matches!(token, Token::Move(_)).then_some(text));
                 items.extend(hidden.map(|hidden| {
                     let cause = format!("{} stands in a title or note, so it is not played", Excerpt(hidden));
-                    Item::Warning(Error::new(line, cause))
+                    Item::Warning(ErrorKind::Syntax.at(line, cause))
                 }));
                 items.push(Item::comment(text));
             }
@@ -279,7 +279,7 @@ impl Draft {
     /// Only the first error is kept, since a replay ends there.
     fn report(&mut self, line: u64, cause: String) {
         if !mem::replace(&mut self.has_error, true) {
-            self.record.items.push(Item::Error(Error::new(line, cause)));
+            self.record.items.push(Item::Error(ErrorKind::Syntax.at(line, cause)));
         }
     }
 

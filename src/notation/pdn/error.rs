@@ -4,16 +4,41 @@ use std::fmt;
 
 /// What is wrong with a game, and where.
 #[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct Error {
     /// The game's number in its file, or 0 if it is in none.
     pub game: u64,
+    /// The line of the text, from 1.
     pub line: u64,
+    /// For a program to match on.
+    pub kind: ErrorKind,
+    /// For a person to read, such as `illegal move 9-13: you must capture: 15x22`.
     pub cause: String,
 }
 
-impl Error {
-    pub(super) fn new(line: u64, cause: String) -> Self {
-        Self { game: 0, line, cause }
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Text that is not PDN, or moves that stand where they cannot be played.
+    Syntax,
+    /// A move that the rules forbid.
+    IllegalMove,
+    /// A short capture that fits more than one legal move.
+    AmbiguousMove,
+    /// A FEN that cannot be read, or an impossible position.
+    BadPosition,
+    /// A house rule or half-move clock with a value that it cannot have.
+    BadTag,
+    /// Another game than English draughts.
+    OtherVariant,
+    /// Over 1 MiB of text, or variations over 100 deep.
+    TooLarge,
+}
+
+impl ErrorKind {
+    pub(super) fn at(self, line: u64, cause: String) -> Error {
+        Error { game: 0, line, kind: self, cause }
     }
 }
 

@@ -1,7 +1,36 @@
 //! Portable Draughts Notation: reading it as people have it, and writing PDN 3.0.
 //!
-//! A [`Reader`] yields one [`Record`] a game, [`Record::replay`] checks its moves, and a record's
-//! `Display` writes it. [`Record::from_game`] goes the other way.
+//! A [`Reader`] yields one [`Record`] for each game, and [`Record::to_game`] checks its moves. A bad game does not
+//! hide the ones after it.
+//!
+//! ```
+//! use crownhead::notation::pdn::{ErrorKind, Reader};
+//!
+//! let file = "[Black \"Ann\"] 1. 11-15 22-18 2. 15x22 1-0\n[Black \"Bob\"] 1. 11-15 22-18 2. 9-13 *";
+//! let records = Reader::new(file.as_bytes()).collect::<Result<Vec<_>, _>>()?;
+//! assert_eq!(records[0].tag("Black"), Some("Ann"));
+//! assert_eq!(records[0].to_game()?.played().len(), 3);
+//!
+//! let error = records[1].to_game().unwrap_err();
+//! assert_eq!(error.kind, ErrorKind::IllegalMove);
+//! assert_eq!(error.to_string(), "game 2, line 2: illegal move 9-13: you must capture: 15x22");
+//! # anyhow::Ok(())
+//! ```
+//!
+//! [`Record::from_game`] goes the other way, and a record's `Display` writes it.
+//!
+//! ```
+//! use crownhead::notation::pdn::{GameResult, Record, parse_game};
+//! use crownhead::rules::Rules;
+//!
+//! let game = parse_game("11-15 23-19", Rules::STANDARD)?;
+//! let record = Record::from_game(&game).with_tag("Result", GameResult::Draw).with_comments(["the usual start"]);
+//! assert_eq!(
+//!     record.to_string(),
+//!     "[Result \"1/2-1/2\"]\n[GameType \"21\"]\n1. 11-15 {the usual start} 23-19 *\n\n"
+//! );
+//! # anyhow::Ok(())
+//! ```
 
 mod draft;
 mod error;
@@ -11,22 +40,15 @@ mod replay;
 mod standard;
 mod title;
 mod token;
-#[allow(dead_code)]
 mod typed;
 mod variant;
 mod window;
 mod writer;
 
-#[allow(unused_imports)]
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use reader::Reader;
-pub use record::{GameResult, Item, MoveNumber, Record};
+pub use record::{GameResult, Item, MoveNumber, Record, Tag, WrittenMove};
 pub use replay::Replay;
-#[allow(unused_imports)]
 pub use typed::{parse_game, play_moves};
-pub use writer::Movetext;
-
-/// The text of a whole file.
-pub fn decode(bytes: &[u8]) -> std::io::Result<String> {
-    std::io::read_to_string(super::Decoder::new(bytes))
-}
+#[cfg(feature = "tools")]
+pub(crate) use writer::Movetext;

@@ -11,7 +11,7 @@ use super::window::{Gap, Window};
 /// The numeric annotation glyph for "the only move".
 const FORCED_MOVE: u32 = 7;
 
-/// The games of a stream, in constant memory.
+/// The games of a stream, in constant memory. It needs no `BufReader`, and takes UTF-8, UTF-16 and Windows-1252.
 ///
 /// An `Err` means that the stream cannot be read, and is the last item. What is wrong with one game
 /// shows when it is replayed.
@@ -23,6 +23,7 @@ pub struct Reader<R> {
 }
 
 impl<R: Read> Reader<R> {
+    /// Reads nothing until the first game is asked for.
     pub fn new(input: R) -> Self {
         Self { window: Window::new(input), draft: Some(Draft::default()), games: 0 }
     }

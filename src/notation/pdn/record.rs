@@ -25,36 +25,47 @@ type RuleField = fn(&mut Rules) -> &mut bool;
 
 /// One game's tags and moves, not yet checked against the rules. `Display` writes it as PDN 3.0.
 #[derive(Clone, Default, Debug)]
+#[non_exhaustive]
 pub struct Record {
     /// Its place in the file, from 1.
     pub number: u64,
     /// The line on which it starts.
     pub line: u64,
+    /// In the order of the file.
     pub tags: Vec<Tag>,
+    /// The moves, and what stands between them.
     pub items: Vec<Item>,
     /// The result after the last move.
     pub(super) terminator: GameResult,
 }
 
+/// `[Name "value"]`.
 #[derive(Clone, Debug)]
 pub struct Tag {
+    /// In the letter case of the file.
     pub name: String,
+    /// Without its quotes and escapes.
     pub value: String,
     pub(super) line: u64,
 }
 
 /// One part of a game's body.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Item {
+    /// A move of the line that this item is in.
     Move(WrittenMove),
+    /// The text between braces, or prose that had none.
     Comment(String),
     /// A numeric annotation glyph, such as `$7`.
     Glyph(u32),
     /// Another way to play, instead of the move before it.
     Variation(Vec<Item>),
-    /// A new position in mid-game: the text between two slashes.
+    /// A new position in mid-game.
     Setup {
+        /// Its line in the file.
         line: u64,
+        /// The text between the two slashes.
         text: String,
     },
     /// The place of something that is not PDN. What stood there follows as a comment.
@@ -63,27 +74,40 @@ pub enum Item {
     Warning(Error),
 }
 
+/// A move as the file has it, which may be illegal.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct WrittenMove {
+    /// The number before it, if any.
     pub number: Option<MoveNumber>,
+    /// Its squares, with `-` or `x` between them.
     pub text: String,
     /// Such as `!` or `?!`; often empty.
     pub strength: String,
+    /// Its line in the file.
     pub line: u64,
 }
 
 /// `12.`, or `12...` for White's reply.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct MoveNumber {
+    /// From 1.
     pub number: u32,
+    /// Whether it is the second move of that number.
     pub is_reply: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+/// The result that a record states.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default, Debug)]
+#[non_exhaustive]
 pub enum GameResult {
+    /// `1-0` for Black, who moves first, and `0-1` for White.
     Win(Color),
+    /// `1/2-1/2`.
     Draw,
+    /// `0-0`, a double forfeit.
     BothLost,
+    /// `*`: unfinished, or not recorded.
     #[default]
     Unknown,
 }
@@ -147,6 +171,25 @@ impl Record {
         tagged.map_or(self.terminator, |(_, result)| result)
     }
 
+    /// The name of the player of `color`. Some files call Black Red.
+    pub fn player(&self, color: Color) -> Option<&str> {
+        match color {
+            Color::Black => self.tag("Black").or(self.tag("Red")),
+            Color::White => self.tag("White"),
+        }
+    }
+
+    /// The players, the event and the date, as far as the tags give them.
+    pub fn title(&self) -> String {
+        let is_known = |value: &&str| value.contains(char::is_alphanumeric);
+        let players = match [Color::Black, Color::White].map(|color| self.player(color).filter(is_known)) {
+            [None, None] => None,
+            [black, white] => Some(format!("{} v {}", black.unwrap_or("?"), white.unwrap_or("?"))),
+        };
+        let parts = [players.as_deref(), self.tag("Event"), self.tag("Date")];
+        parts.into_iter().flatten().filter(is_known).collect::<Vec<_>>().join(", ")
+    }
+
     pub(super) fn find_tag(&self, name: &str) -> Option<&Tag> {
         self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name) && !tag.value.trim().is_empty())
     }
@@ -162,7 +205,7 @@ impl Record {
 }
 
 impl Item {
-    pub fn comment(text: &str) -> Self {
+    pub(crate) fn comment(text: &str) -> Self {
         Self::Comment(text.trim().to_owned())
     }
 
@@ -172,7 +215,7 @@ impl Item {
     }
 
     /// `moves` played from `position`, numbered from `number`.
-    pub fn line(mut position: Position, moves: &[Move], mut number: MoveNumber) -> Vec<Self> {
+    pub(crate) fn line(mut position: Position, moves: &[Move], mut number: MoveNumber) -> Vec<Self> {
         let write = |(index, &mv)| {
             let (text, shown) = (short_text(&position, mv), Some(number).filter(|_| index == 0 || !number.is_reply));
             (position, number) = (position.after(mv), number.next());
@@ -184,12 +227,12 @@ impl Item {
 
 impl MoveNumber {
     /// The number of a game's first move.
-    pub fn first(turn: Color) -> Self {
+    pub(crate) fn first(turn: Color) -> Self {
         Self { number: 1, is_reply: turn == Color::White }
     }
 
     #[must_use]
-    pub fn next(self) -> Self {
+    pub(crate) fn next(self) -> Self {
         Self { number: self.number.saturating_add(self.is_reply.into()), is_reply: !self.is_reply }
     }
 }

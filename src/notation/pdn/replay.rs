@@ -1,15 +1,17 @@
 //! Checking a record against the rules.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
-use super::error::Error;
+use super::error::{Error, ErrorKind};
 use super::record::{CLOCK_TAG, HOUSE_RULE_TAGS, Item, MoveNumber, Record, WrittenMove};
-use super::variant::{self, Lettering};
+use super::variant::{self, ForeignSquare, Lettering};
+use crate::notation::move_text::Ambiguous;
 use crate::notation::{Excerpt, Fen, MoveText};
 use crate::rules::{Game, Move, Position, Rules};
 
 /// The main line of a record, as far as it is legal.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Replay {
     /// One game, and one more for each position that is set up in mid-game; none if the tags are at fault.
     pub parts: Vec<Game>,
@@ -29,6 +31,12 @@ impl Replay {
 }
 
 impl Record {
+    /// The game, if all of its main line is legal. After a set-up in mid-game, that is the game since then.
+    pub fn to_game(&self) -> Result<Game, Error> {
+        self.replay().into_game()
+    }
+
+    /// Plays the main line as far as it is legal, and checks the variations.
     pub fn replay(&self) -> Replay {
         let referee = Referee::new(self);
         referee.replay(referee.start(Rules::STANDARD))
@@ -55,8 +63,10 @@ impl<'a> Referee<'a> {
         let fault = played.err().map(|mut fault| {
             let is_untyped = self.record.tag("GameType").or(self.record.tag("Variant")).is_none();
             if parts.first().is_some_and(|game| self.is_in_columns(game)) {
+                fault.kind = ErrorKind::Syntax;
                 fault.cause = format!("moves in columns are not read; write them along the lines ({})", fault.cause);
             } else if let Some(suspicion) = is_untyped.then(|| variant::suspicion(self.record)).flatten() {
+                fault.kind = ErrorKind::OtherVariant;
                 fault.cause = format!("{suspicion} ({})", fault.cause);
             }
             fault
@@ -77,21 +87,22 @@ impl<'a> Referee<'a> {
     }
 
     pub fn check_variant(&self) -> Result<(), Error> {
-        self.read_tag("GameType", variant::check_game_type)?;
-        self.read_tag("Variant", variant::check_variant).map(drop)
+        self.read_tag("GameType", ErrorKind::OtherVariant, variant::check_game_type)?;
+        self.read_tag("Variant", ErrorKind::OtherVariant, variant::check_variant).map(drop)
     }
 
     /// The game before its first move, under `rules` where the tags do not say otherwise.
     pub fn start(&self, mut rules: Rules) -> Result<Game, Error> {
         self.check_variant()?;
         for (name, rule) in HOUSE_RULE_TAGS {
-            self.read_tag(name, |value| switch(name, value).map(|is_on| *rule(&mut rules) = is_on))?;
+            self.read_tag(name, ErrorKind::BadTag, |value| switch(name, value).map(|is_on| *rule(&mut rules) = is_on))?;
         }
-        let mut fen = self.read_tag("FEN", |fen| self.first_position(fen, rules))?.unwrap_or(Position::START.into());
-        self.read_tag(CLOCK_TAG, |value| match value.parse() {
-            Ok(plies) => Ok(fen.quiet_plies = plies),
-            Err(_) => bail!("the {CLOCK_TAG} tag must be a number of plies, not {}", Excerpt(value)),
+        let fen = self.read_tag("FEN", ErrorKind::BadPosition, |fen| self.first_position(fen, rules))?;
+        let mut fen = fen.unwrap_or(Position::START.into());
+        let clock = self.read_tag(CLOCK_TAG, ErrorKind::BadTag, |value| {
+            value.parse().map_err(|_| anyhow!("the {CLOCK_TAG} tag must be a number of plies, not {}", Excerpt(value)))
         })?;
+        fen.quiet_plies = clock.unwrap_or(fen.quiet_plies);
         Ok(fen.to_game(rules))
     }
 
@@ -103,9 +114,14 @@ impl<'a> Referee<'a> {
         })
     }
 
-    fn read_tag<T>(&self, name: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>, Error> {
+    fn read_tag<T>(
+        &self,
+        name: &str,
+        kind: ErrorKind,
+        read: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<Option<T>, Error> {
         let tag = self.record.find_tag(name);
-        tag.map(|tag| read(tag.value.trim()).map_err(|error| self.error(tag.line, &error))).transpose()
+        tag.map(|tag| read(tag.value.trim()).map_err(|error| self.error(tag.line, kind, &error))).transpose()
     }
 
     /// A FEN may leave the side to move open, and then the first move tells.
@@ -143,10 +159,11 @@ impl<'a> Referee<'a> {
             match item {
                 Item::Move(written) => {
                     let played = self.resolve(&written.text, game).and_then(|mv| game.play(mv));
-                    played.map_err(|error| self.error(written.line, &error))?;
+                    played.map_err(|error| self.error(written.line, ErrorKind::IllegalMove, &error))?;
                 }
                 Item::Setup { line, text } => {
-                    let next = self.set_up(text, game).map_err(|error| self.error(*line, &error))?;
+                    let next =
+                        self.set_up(text, game).map_err(|error| self.error(*line, ErrorKind::BadPosition, &error))?;
                     parts.pop_if(|game| game.played().is_empty());
                     parts.push(next);
                 }
@@ -184,8 +201,13 @@ impl<'a> Referee<'a> {
         }
     }
 
-    fn error(&self, line: u64, error: &anyhow::Error) -> Error {
-        Error { game: self.record.number, line, cause: format!("{error:#}") }
+    fn error(&self, line: u64, usual: ErrorKind, error: &anyhow::Error) -> Error {
+        let kind = match error {
+            _ if error.is::<Ambiguous>() => ErrorKind::AmbiguousMove,
+            _ if error.is::<ForeignSquare>() => ErrorKind::OtherVariant,
+            _ => usual,
+        };
+        Error { game: self.record.number, line, kind, cause: format!("{error:#}") }
     }
 }
 

@@ -11,7 +11,7 @@ impl Record {
     ///
     /// What cannot be replayed keeps its spelling, and all that follows a syntax error becomes a comment.
     #[must_use]
-    pub fn standardised(&self) -> Self {
+    pub(crate) fn standardised(&self) -> Self {
         let (referee, mut record) = (Referee::new(self), self.clone());
         if let Some(index) = record.items.iter().position(|item| matches!(item, Item::Error(_))) {
             let unread = Movetext(&record.items.split_off(index)).to_string().replace(['{', '}'], "");

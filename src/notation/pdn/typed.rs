@@ -1,7 +1,7 @@
 //! A position and moves as someone types them, in every form that a file may have.
 
 use super::draft::stray_text;
-use super::error::Error;
+use super::error::{Error, ErrorKind};
 use super::reader::Reader;
 use super::record::Record;
 use super::replay::Referee;
@@ -19,7 +19,7 @@ pub fn parse_game(text: &str, rules: Rules) -> Result<Game, Error> {
 pub fn play_moves(game: &mut Game, text: &str) -> Result<(), Error> {
     let record = only_record(text)?;
     if !record.tags.is_empty() {
-        return Err(Error::new(1, "only moves belong here, not a position or tags".to_owned()));
+        return Err(ErrorKind::Syntax.at(1, "only moves belong here, not a position or tags".to_owned()));
     }
     *game = Referee::new(&record).replay(Ok(game.clone())).into_game()?;
     Ok(())
@@ -37,5 +37,5 @@ fn only_record(text: &str) -> Result<Record, Error> {
         (_, None, _) if text.trim().is_empty() => return Ok(Record::default()),
         _ => stray_text(text.trim()),
     };
-    Err(Error::new(1, cause))
+    Err(ErrorKind::Syntax.at(1, cause))
 }

@@ -75,6 +75,13 @@ fn numbers(text: &str) -> impl Iterator<Item = u32> {
     text.split(|character: char| !character.is_ascii_digit()).filter_map(|digits| digits.parse().ok())
 }
 
+#[derive(thiserror::Error, Debug)]
+#[error(
+    "squares such as {0} suggest another variant, such as Russian draughts; \
+     if this is English draughts, add the tag [GameType \"21\"]"
+)]
+pub struct ForeignSquare(String);
+
 /// How a game's letter squares, such as `c3`, lie on the board.
 #[derive(Clone, Copy)]
 pub enum Lettering {
@@ -106,10 +113,7 @@ impl Lettering {
         for (index, pair) in squares {
             let name = &text[index..index + 2];
             let square = match (self, Square::at(b'8' - pair[1], pair[0] - b'a')) {
-                (Self::Foreign, _) => bail!(
-                    "squares such as {name} suggest another variant, such as Russian draughts; \
-                     if this is English draughts, add the tag [GameType \"21\"]"
-                ),
+                (Self::Foreign, _) => bail!(ForeignSquare(name.to_owned())),
                 (_, None) => bail!("{name} is a light square"),
                 (Self::WhiteBelow, Some(square)) => square,
                 (Self::BlackBelow, Some(square)) => square.turned(),

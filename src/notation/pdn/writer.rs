@@ -50,7 +50,9 @@ fn write_wrapped(f: &mut fmt::Formatter<'_>, words: &[String]) -> fmt::Result {
 }
 
 fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result {
-    let (initial, rest) = name.split_at_checked(1).unwrap_or(("", name));
+    let name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+    let (initial, rest) =
+        name.split_at_checked(1).filter(|(initial, _)| initial.contains(char::is_alphabetic)).unwrap_or(("X", &name));
     write!(f, "[{}{rest} \"", initial.to_ascii_uppercase())?;
     let mut characters = value.chars().peekable();
     while let Some(character) = characters.next() {

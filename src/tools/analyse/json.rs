@@ -1,29 +1,15 @@
 //! A review as JSON, for scripts.
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use super::review::{Line, Ply, Review};
 use super::value::Value;
 use crate::rules::Color;
+use crate::tools::record_json;
 
 /// The object of one game, with its moves if they were `searched`.
 pub fn game(review: &Review, searched: bool) -> Json {
-    let fault = review.replay.fault.as_ref();
-    let mut tags = Map::new();
-    for tag in &review.record.tags {
-        tags.entry(&tag.name).or_insert_with(|| tag.value.as_str().into());
-    }
-    let warnings = review.replay.warnings.iter().map(|fault| json!({ "line": fault.line, "cause": fault.cause }));
-    let mut game = json!({
-        "game": review.record.number,
-        "plies": review.plies.len(),
-        "fen": review.end().map(|position| position.to_string()),
-        "error": fault.map(|fault| &fault.cause),
-        "line": fault.map_or(review.record.line, |fault| fault.line),
-        "result": review.record.result().to_string(),
-    });
-    game["warnings"] = warnings.collect();
-    game["tags"] = tags.into();
+    let mut game = record_json::game(&review.record, &review.replay);
     if searched {
         game["start"] = review.start().map(|position| position.to_string()).into();
         game["moves"] = review.plies.iter().enumerate().map(|(index, played)| ply(index, played)).collect();

@@ -75,11 +75,6 @@ impl Review {
         self.replay.parts.first().map(Game::start)
     }
 
-    /// The last position reached.
-    pub fn end(&self) -> Option<Position> {
-        self.replay.parts.last().map(Game::position)
-    }
-
     /// Best play, if the game starts from a position that was set up.
     pub fn solution(&self) -> Option<&Line> {
         self.best_play.as_ref().filter(|line| line.start != Position::START)
@@ -101,16 +96,6 @@ impl Review {
             let is_problem = self.plies.is_empty();
             (!moves.is_empty()).then(|| Question { game: recent_history(part, ply), moves, is_problem })
         })
-    }
-
-    /// The players, the event and the date, as far as the tags give them.
-    pub fn title(&self) -> String {
-        let tag = |name| self.record.tag(name).filter(|value| value.contains(char::is_alphanumeric));
-        let players = match (tag("Black").or(tag("Red")), tag("White")) {
-            (None, None) => None,
-            (black, white) => Some(format!("{} v {}", black.unwrap_or("?"), white.unwrap_or("?"))),
-        };
-        [players.as_deref(), tag("Event"), tag("Date")].into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -26,7 +26,7 @@ pub fn write(out: &mut dyn Write, review: &Review, is_first: bool) -> io::Result
 }
 
 pub fn heading(review: &Review) -> String {
-    let title = Some(review.title()).filter(|title| !title.is_empty()).map(|title| format!(": {title}"));
+    let title = Some(review.record.title()).filter(|title| !title.is_empty()).map(|title| format!(": {title}"));
     let result = Some(review.record.result()).filter(|&result| result != GameResult::Unknown);
     let result = result.map(|result| format!(" ({result})"));
     format!("Game {}{}{}", review.record.number, title.unwrap_or_default(), result.unwrap_or_default())

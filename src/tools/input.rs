@@ -1,0 +1,98 @@
+//! Where a subcommand's games come from.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read, Seek};
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::{fmt, iter};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::notation::Fen;
+use crate::notation::pdn::{Reader, Record};
+
+/// A piped input larger than this waits in a temporary file.
+const SPOOL_BYTES: usize = 16 << 20;
+
+pub trait Rewindable: Read + Seek {}
+
+impl<T: Read + Seek> Rewindable for T {}
+
+/// Displays as its name.
+pub enum Input {
+    File(PathBuf),
+    Stdin,
+    Text(String),
+}
+
+impl Input {
+    /// A file that exists, or standard input for `-`.
+    pub fn at(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self::Stdin);
+        }
+        let metadata = fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(!metadata.is_dir(), "cannot read {}: it is a folder", path.display());
+        Ok(Self::File(path.to_owned()))
+    }
+
+    pub fn position(fen: Fen) -> Self {
+        Self::Text(fen.to_string())
+    }
+
+    pub fn open(&self) -> Result<Box<dyn Read>> {
+        Ok(match self {
+            Self::File(path) => Box::new(File::open(path).with_context(|| self.failure())?),
+            Self::Stdin => Box::new(io::stdin()),
+            Self::Text(text) => Box::new(Cursor::new(text.clone())),
+        })
+    }
+
+    /// As `open`, for reading twice. It takes in all of a pipe.
+    pub fn rewindable(&self) -> Result<Box<dyn Rewindable>> {
+        if let Self::File(path) = self
+            && path.is_file()
+        {
+            return Ok(Box::new(File::open(path).with_context(|| self.failure())?));
+        }
+        let mut spool = tempfile::spooled_tempfile(SPOOL_BYTES);
+        io::copy(&mut self.open()?, &mut spool).and_then(|_| spool.rewind()).with_context(|| self.failure())?;
+        Ok(Box::new(spool))
+    }
+
+    /// The games of `stream`, which is this input, that have these numbers; all of them if there are none.
+    pub fn records(&self, stream: impl Read, numbers: &[NonZeroU64]) -> impl Iterator<Item = Result<Record>> {
+        let mut wanted = BTreeSet::from_iter(numbers.iter().map(|number| number.get()));
+        let (mut reader, mut count) = (Reader::new(stream), 0);
+        let mut next = move || {
+            while numbers.is_empty() || !wanted.is_empty() {
+                let Some(record) = reader.next().transpose().with_context(|| self.failure())? else {
+                    ensure!(count > 0, "{self} has no games: found no tags, moves or FEN");
+                    let Some(missing) = wanted.first() else { break };
+                    bail!("{self} has no game {missing}: the last is game {count}");
+                };
+                count = record.number;
+                if numbers.is_empty() || wanted.remove(&count) {
+                    return Ok(Some(record));
+                }
+            }
+            Ok(None)
+        };
+        iter::from_fn(move || next().transpose())
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot read {self}")
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            Self::Stdin => f.write_str("standard input"),
+            Self::Text(text) => f.write_str(text),
+        }
+    }
+}

@@ -19,6 +19,9 @@ pub mod endgame;
 
 mod eval;
 
+#[cfg(feature = "tools")]
+mod book;
+
 mod search;
 
 pub mod engine;

@@ -51,8 +51,14 @@ impl AppendFile {
 
     /// Returns once `record` is on the disk.
     pub fn append(&mut self, record: &[u8]) -> Result<()> {
+        self.append_unsynced(record)?;
+        self.file.sync_data().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    /// Far quicker, and safe from a kill but not from a power cut.
+    pub fn append_unsynced(&mut self, record: &[u8]) -> Result<()> {
         let written = self.file.seek(SeekFrom::End(0)).and_then(|_| self.file.write_all(record));
-        written.and_then(|()| self.file.sync_data()).with_context(|| format!("cannot write {}", self.path.display()))
+        written.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 

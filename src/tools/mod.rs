@@ -35,7 +35,7 @@ pub enum Tool {
     Games(games::Args),
     /// Draw the textbook search of a position, with the branches that alpha-beta cuts
     Tree(tree::Args),
-    /// Referee a match between two engines
+    /// Referee a match between two engines, or a tournament of more
     Match(Box<r#match::Args>),
     /// Build, probe and check endgame databases
     Endgame(endgame::Args),

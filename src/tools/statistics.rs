@@ -4,12 +4,13 @@
 //! the interval of a small or one-sided result.
 
 use std::fmt;
+use std::ops::AddAssign;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
 
 /// The two-sided 95% point of the normal distribution.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The normal approximation needs this many pairs on each side of the mean.
 const ENOUGH_PAIRS: f64 = 30.0;
@@ -41,6 +42,11 @@ impl Games {
         Self { wins: self.losses, losses: self.wins, ..self }
     }
 
+    /// A 95% interval that holds for any number of games.
+    pub fn score_bounds(self) -> [f64; 2] {
+        [self.lower_bound(), 1.0 - self.reversed().lower_bound()]
+    }
+
     /// Gaffke's 97.5% lower bound on the score: that quantile of the mean of these games and one more loss, under
     /// flat Dirichlet weights. It is above a half just when the sign test says so, and with no draws it is Clopper
     /// and Pearson's bound. The quantile comes from Barndorff-Nielsen's saddlepoint formula.
@@ -55,6 +61,13 @@ impl Games {
             let root = (-2.0 * log_likelihood).sqrt();
             root + (tilt * curvature.sqrt() / root).ln() / root > Z_95
         })
+    }
+}
+
+impl AddAssign for Games {
+    fn add_assign(&mut self, other: Self) {
+        *self =
+            Self { wins: self.wins + other.wins, losses: self.losses + other.losses, draws: self.draws + other.draws };
     }
 }
 
@@ -74,7 +87,7 @@ impl Pairs {
     }
 
     /// Each kind of pair as its mean score, from 0 to 1, and its count.
-    fn cells(self) -> [(f64, f64); 5] {
+    pub fn cells(self) -> [(f64, f64); 5] {
         std::array::from_fn(|index| (index as f64 / 4.0, self.0[index] as f64))
     }
 }
@@ -97,7 +110,7 @@ impl Elo {
             let margin = Z_95 * variance.sqrt() / pairs.count() as f64;
             (score - margin, score + margin)
         } else {
-            (games.lower_bound(), 1.0 - games.reversed().lower_bound())
+            games.score_bounds().into()
         };
         Self { estimate: elo(score), low: elo(low), high: elo(high) }
     }
@@ -176,7 +189,7 @@ fn fit(cells: &[(f64, f64)], mean: f64) -> (f64, f64) {
 }
 
 /// The greatest value in the range that `is_low`.
-fn bisect(mut low: f64, mut high: f64, is_low: impl Fn(f64) -> bool) -> f64 {
+pub fn bisect(mut low: f64, mut high: f64, is_low: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..60 {
         let middle = f64::midpoint(low, high);
         *(if is_low(middle) { &mut low } else { &mut high }) = middle;

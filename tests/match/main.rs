@@ -6,7 +6,9 @@
 mod common;
 
 mod faults;
+mod hub;
 mod libraries;
+mod log;
 mod openings;
 mod players;
 #[cfg(unix)]
@@ -14,3 +16,4 @@ mod processes;
 mod results;
 mod saving;
 mod support;
+mod tournaments;

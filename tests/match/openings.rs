@@ -36,6 +36,10 @@ fn files_are_read_in_every_form() {
         (b"W:W32:BK1,5 moves 32-27", both),
         (b"W:W32:BK1,5 32-27", both),
         (b"[FEN \"W:W32:BK1,5\"]\n1... 32-27 *", both),
+        (b"\"11-15\", \"22-18\",\"15x22\"", moves),
+        (b"# mine\r11-15 22-18 15x22\r", moves),
+        (b"position fen W:W32:BK1,5:H0:F9 moves 32-27", both),
+        (b"W:W32:BK1,5:H12:F40", "fen W:W32:BK1,5:H12"),
     ] {
         folder.write("openings.txt", text);
         assert_eq!(played(&folder, "--openings openings.txt"), [expected; 2]);
@@ -60,4 +64,34 @@ fn a_bad_file_is_refused_with_the_place() {
         folder.write("openings.txt", text);
         assert_has(&refusal(), cause);
     }
+}
+
+#[test]
+fn the_tournament_openings_are_reported_by_name_with_the_worst_first() {
+    let folder = Folder::new();
+    let players = [&mock("fault=illegal once=marker")[..], &mock("fault=illegal at=2")];
+    let flags = "--openings tournament --concurrency 2 --pdn m.pdn";
+    let text = folder.run(&players, flags).success();
+    let result = folder.json(&players, flags);
+    let openings = result["openings"].as_array().unwrap();
+    assert_eq!((openings.len(), &result["games"]), (156, &312.into()));
+    assert!(openings.iter().all(|it| it["players"][0]["games"] == 2));
+    let name = |moves: &str| openings.iter().find(|it| it["opening"] == moves).map(|it| it["name"].as_str());
+    assert_eq!(name("10-14 22-18 12-16"), Some(Some("White Doctor")));
+    assert_eq!(name("11-15 23-19 8-11"), Some(None));
+    // The Dundee Barred is left out.
+    assert_eq!(name("9-13 24-20 12-16"), None);
+    assert_eq!(folder.tags("m.pdn", "Opening").iter().filter(|name| *name == "White Doctor").count(), 2);
+
+    let rows: Vec<&str> = text.lines().skip(1).take_while(|row| !row.is_empty()).collect();
+    assert!(rows.len() == 156 && rows[0].contains(" -1 ") && rows[155].ends_with("+2 -0 =0"), "{text}");
+    assert_has(&text, "10-14 22-18 12-16 White Doctor ");
+    assert_eq!(folder.run(&[], "--combine m.pdn").success(), text);
+}
+
+#[test]
+fn a_file_named_tournament_is_still_read() {
+    let folder = Folder::new();
+    folder.write("tournament", "9-13");
+    assert_eq!(played(&folder, "--openings tournament"), ["startpos moves 9-13"; 2]);
 }

@@ -33,6 +33,24 @@ fn both_dialects_get_their_clocks() {
 }
 
 #[test]
+fn a_repeating_control_counts_down_and_adds_its_time_again() {
+    let folder = Folder::new();
+    folder.write("start.txt", "B:W21-32:B1-12");
+    let players = [&mock("log=a.log")[..], &mock("log=b.log dialect=ugi fault=illegal at=8")];
+    folder.json(&players, "--openings start.txt --games 1 --tc 3/1000+100");
+    for (log, time) in [("a.log", "btime"), ("b.log", "p2time")] {
+        let field = |name: &str| -> Vec<u64> {
+            let text = folder.read(log);
+            let words: Vec<&str> = text.split_whitespace().collect();
+            words.windows(2).filter(|it| it[0] == name).map(|it| it[1].parse().unwrap()).collect()
+        };
+        assert_eq!(field("movestogo"), [3, 2, 1, 3, 2, 1, 3, 2]);
+        let hundreds_of_seconds: Vec<u64> = field(time).iter().map(|time| time.div_ceil(100_000)).collect();
+        assert_eq!(hundreds_of_seconds, [10, 11, 12, 23, 24, 25, 36, 37]);
+    }
+}
+
+#[test]
 fn an_engine_that_can_spread_its_time_is_told_when_the_limit_is_an_average() {
     let folder = Folder::new();
     let players = [&mock("log=a.log option=AverageMoveTime")[..], &mock("log=b.log")];
@@ -95,7 +113,14 @@ fn wrong_usage_is_refused() {
         ("a b --games 0", "--games"),
         ("a b --movetime 0", "--movetime"),
         ("a b --movetime 5 --depth 3", "cannot be used with"),
-        ("a b --tc 40/60", "S+INC"),
+        ("a b --tc 0/60", "MOVES/S+INC"),
+        ("a b --tc 40/60/1", "MOVES/S+INC"),
+        ("a b --option-c Hash=1", "player C, but there are 2 players"),
+        ("a b c --sprt 0,5", "a test of two players"),
+        ("a b c --games 100000000", "at most 100000000 games"),
+        (&"a ".repeat(257), "at most 256 players"),
+        ("--gauntlet --combine m.pdn", "cannot be used with"),
+        ("--name-c x --combine m.pdn", "cannot be used with"),
         ("a b --tc nan+1", "S+INC"),
         ("a b --tc 0+1", "at least 0.001"),
         ("a b --sprt 5,0", "less than"),

@@ -86,6 +86,24 @@ fn a_kill_leaves_no_child_and_loses_no_game() {
 }
 
 #[test]
+fn a_killed_tournament_plays_each_game_once() {
+    let folder = Folder::new();
+    folder.write("won.txt", "B:WK8:BK4");
+    let players = [&mock("pids=pids")[..], &mock("pids=pids"), &mock("pids=pids fault=hang once=marker")];
+    let flags = "--openings won.txt --games 4 --depth 1 --timeout 600 --concurrency 2 --pdn m.pdn";
+    let mut runner = folder.command(&players, flags).stderr(Stdio::null()).spawn().unwrap();
+    // One game is stuck, and holds up none of the others.
+    wait_until(|| folder.read("m.pdn").matches("*\n\n").count() == 11);
+    runner.kill().unwrap();
+    runner.wait().unwrap();
+    assert_no_survivor(&folder);
+    let saved = folder.read("m.pdn");
+    assert_has(&folder.run(&players, flags).success(), "3 players, 12 games");
+    assert!(folder.read("m.pdn").starts_with(&saved));
+    assert_eq!(folder.tags("m.pdn", "Termination"), ["normal"; 12]);
+}
+
+#[test]
 fn an_interrupt_reports_so_far_and_resumes_even_with_no_file_named() {
     let (stuck, runner) = Stuck::start("");
     signal(&runner, libc::SIGINT);
@@ -151,6 +169,6 @@ fn an_absurd_concurrency_under_a_memory_cap_is_refused() {
     ]);
     let run = common::run(command.args(["--concurrency=1024", "--games=100000"]).current_dir(folder.path(".")), "");
     let message = run.failure(1);
-    assert!(message.contains("1024 games at once") || message.contains("lower --concurrency"), "{message}");
+    assert!(message.contains("1024 games at once") || message.contains("out of memory"), "{message}");
     assert_eq!(folder.files(), [""; 0]);
 }

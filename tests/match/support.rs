@@ -1,39 +1,21 @@
 //! Mock players, and a folder to run matches in.
 
 use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
-use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{self, BINARY, Run};
+use crate::common::{self, BINARY, Run, compile};
 
 static ENGINE: LazyLock<String> = LazyLock::new(|| compile(include_str!("mocks/engine.rs"), "bin", EXE_SUFFIX));
 pub static LIBRARY: LazyLock<String> = LazyLock::new(|| library(include_str!("mocks/library.rs")));
 
 pub fn library(source: &str) -> String {
     compile(source, "cdylib", DLL_SUFFIX)
-}
-
-/// The output is named after the source, so that later runs find it.
-fn compile(source: &str, crate_type: &str, suffix: &str) -> String {
-    let mut hasher = DefaultHasher::new();
-    source.hash(&mut hasher);
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let output = folder.join(format!("mock-{:x}{suffix}", hasher.finish()));
-    if !output.exists() {
-        let scratch = TempDir::new_in(folder).unwrap();
-        let built = scratch.path().join(format!("mock{suffix}"));
-        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.args(["-", "--edition=2024", "-Cstrip=debuginfo", "--crate-type", crate_type, "-o"]).arg(&built);
-        common::run(&mut rustc, source).success();
-        fs::rename(built, &output).unwrap();
-    }
-    output.to_str().unwrap().to_owned()
 }
 
 /// The command line of a mock engine; see `mocks/engine.rs`.

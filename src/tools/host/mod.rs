@@ -151,11 +151,13 @@ fn average_time(limit: &str, turn: Color) -> Result<Duration> {
     /// Libraries look at the time rarely.
     const RESERVE: Duration = Duration::from_millis(50);
     let words: Vec<&str> = limit.split_whitespace().collect();
-    let field = |name| words.windows(2).find(|field| field[0] == name)?[1].parse().ok().map(Duration::from_millis);
+    let number = |name| words.windows(2).find(|field| field[0] == name)?[1].parse::<u64>().ok();
+    let field = |name| number(name).map(Duration::from_millis);
+    let moves = number("movestogo").map_or(20, |moves| moves.clamp(1, 1000) as u32);
     let (time, increment) = if turn == Color::Black { ("btime", "binc") } else { ("wtime", "winc") };
     let share = field(time).map(|left| {
         // A single move can take five times the average.
-        (left / 20 + field(increment).unwrap_or_default()).min(left.saturating_sub(RESERVE) / 8)
+        (left / moves + field(increment).unwrap_or_default()).min(left.saturating_sub(RESERVE) / 8)
     });
     Ok(field("movetime").or(share).context("a library needs a time limit")?.max(Duration::from_millis(1)))
 }
@@ -191,5 +193,6 @@ mod tests {
     fn a_clock_is_divided_with_room_to_overshoot() {
         let time = |turn| average_time("btime 10000 wtime 130 binc 100 winc 100", turn).unwrap().as_millis();
         assert_eq!([time(Color::Black), time(Color::White)], [600, 10]);
+        assert_eq!(average_time("btime 60000 binc 500 movestogo 40", Color::Black).unwrap().as_millis(), 2000);
     }
 }

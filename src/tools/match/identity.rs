@@ -7,43 +7,68 @@ use anyhow::{Result, ensure};
 
 use super::plan::Plan;
 use super::player::{PlayerSpec, Setting};
-use super::side::Side;
+use super::schedule::{MAX_PLAYERS, PlayerId, Schedule};
 use crate::notation::pdn::Record;
 
-/// Each tag, and how to say that it differs.
-const TAGS: [(&str, &str); 5] = [
-    ("PlayerA", "player A differs"),
-    ("PlayerB", "player B differs"),
+/// Each tag after the players', and how to say that it differs. Two players have no `Schedule`.
+const TAGS: [(&str, &str); 4] = [
+    ("Schedule", "the kind of tournament differs"),
     ("Openings", "the openings or their seed differ"),
     ("Conditions", "the rules, the margin or the adjudication differ"),
     ("Builds", "a player's program or network has changed"),
 ];
+const GAUNTLET: &str = "gauntlet";
+const TOURNAMENT_OPENINGS: &str = "; tournament";
 
 /// The value of each of the tags. The number of games is none of them, so that a match can be extended.
-#[derive(Clone, Debug)]
-pub struct Identity([String; TAGS.len()]);
+#[derive(Clone)]
+pub struct Identity {
+    players: Vec<String>,
+    others: [String; TAGS.len()],
+}
 
 impl Identity {
     pub fn of_plan(plan: &Plan) -> Self {
-        let [a, b] = Side::BOTH.map(|side| &plan.players[side]);
+        let Plan { schedule, openings, .. } = plan;
         let house_rules: String = Setting::for_rules(plan.rules).iter().map(|rule| format!("{rule}; ")).collect();
-        let values = [
-            description(a),
-            description(b),
-            format!("{}; checksum {:08x}", plan.openings.count(), plan.openings.checksum()),
+        let kind = if schedule.is_gauntlet() { GAUNTLET } else { "round robin" };
+        let set = if openings.is_tournament { TOURNAMENT_OPENINGS } else { "" };
+        let others = [
+            if schedule.is_tournament() { kind } else { "" }.to_owned(),
+            format!("{}; checksum {:08x}{set}", openings.count(), openings.checksum()),
             format!("{house_rules}margin {}; {}", plan.margin.as_millis(), plan.adjudication),
-            format!("{:08x} {:08x}", build_checksum(a), build_checksum(b)),
+            plan.players.iter().map(|player| format!("{:08x} ", build_checksum(player))).collect(),
         ];
-        // As a tag holds it.
-        Self(values.map(|value| value.replace(char::is_control, " ").trim().to_owned()))
+        let as_tag = |value: String| value.replace(char::is_control, " ").trim().to_owned();
+        Self { players: plan.players.iter().map(description).map(as_tag).collect(), others: others.map(as_tag) }
     }
 
-    pub fn of_record(record: &Record) -> Self {
-        Self(TAGS.map(|(name, _)| record.tag(name).unwrap_or_default().to_owned()))
+    pub fn of_record(record: &Record) -> Result<Self> {
+        let players = (0..MAX_PLAYERS).map_while(|index| record.tag(&player_tag(index)));
+        let players: Vec<String> = players.map(str::to_owned).collect();
+        ensure!(players.len() >= 2, "it has no {} tag", player_tag(players.len()));
+        Ok(Self { players, others: TAGS.map(|(name, _)| record.tag(name).unwrap_or_default().to_owned()) })
     }
 
-    pub fn stamp(&self, record: Record) -> Record {
-        TAGS.iter().zip(&self.0).fold(record, |record, ((name, _), value)| record.with_tag(name, value))
+    pub fn schedule(&self) -> Schedule {
+        Schedule::new(self.players.len(), self.others[0] == GAUNTLET)
+    }
+
+    pub fn has_tournament_openings(&self) -> bool {
+        self.others[1].ends_with(TOURNAMENT_OPENINGS)
+    }
+
+    /// Each player's command line.
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        self.players.iter().filter_map(|player| player.split("; ").next())
+    }
+
+    /// The tags that have a value.
+    pub fn tags(&self) -> impl Iterator<Item = (String, &String)> {
+        let players = (0..).map(player_tag).zip(&self.players);
+        players
+            .chain(TAGS.map(|(name, _)| name.to_owned()).into_iter().zip(&self.others))
+            .filter(|tag| !tag.1.is_empty())
     }
 
     pub fn ensure_same(&self, other: &Self) -> Result<()> {
@@ -56,11 +81,20 @@ impl Identity {
     }
 
     fn ensure_same_tags(&self, other: &Self, count: usize) -> Result<()> {
-        for (((_, difference), own), other) in TAGS.iter().zip(&self.0).zip(&other.0).take(count) {
+        let [own_count, other_count] = [self, other].map(|identity| identity.players.len());
+        ensure!(own_count == other_count, "it has {other_count} players, not {own_count}");
+        for (index, (own, other)) in self.players.iter().zip(&other.players).enumerate() {
+            ensure!(own == other, "player {} differs ('{other}', not '{own}')", PlayerId(index));
+        }
+        for (((_, difference), own), other) in TAGS.iter().zip(&self.others).zip(&other.others).take(count) {
             ensure!(own == other, "{difference} ('{other}', not '{own}')");
         }
         Ok(())
     }
+}
+
+fn player_tag(index: usize) -> String {
+    format!("Player{}", PlayerId(index))
 }
 
 fn description(spec: &PlayerSpec) -> String {

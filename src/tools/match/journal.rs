@@ -82,7 +82,7 @@ pub fn read_games(bytes: &[u8], mut accept: impl FnMut(Identity, Entry) -> Resul
         if record.tag("Event") != Some(EVENT) {
             bail!("{FOREIGN}, at line {}", record.line);
         }
-        let accepted = Entry::read(&record).and_then(|entry| accept(Identity::of_record(&record), entry));
+        let accepted = Entry::read(&record).and_then(|entry| accept(Identity::of_record(&record)?, entry));
         accepted.with_context(|| format!("the game at line {}", record.line))?;
     }
     Ok(whole)

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
+use crate::engine::Clock;
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Limit {
     /// This much a move, on average over the match.
@@ -38,7 +40,7 @@ impl FromStr for Limit {
             Some(("tc", value)) => Self::Clock(value.parse()?),
             Some(("nodes", value)) => Self::Nodes(value.parse().context(COUNT)?),
             Some(("depth", value)) => Self::Depth(value.parse().context(COUNT)?),
-            _ => bail!("a limit is movetime=MS, tc=S+INC, nodes=N or depth=N"),
+            _ => bail!("a limit is movetime=MS, tc=[MOVES/]S+INC, nodes=N or depth=N"),
         })
     }
 }
@@ -47,30 +49,52 @@ impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::MoveTime(time) => write!(f, "movetime={}", time.as_millis()),
-            Self::Clock(clock) => write!(f, "tc={}+{}", clock.base.as_secs_f64(), clock.increment.as_secs_f64()),
+            Self::Clock(clock) => {
+                let moves = clock.moves.map(|moves| format!("{moves}/")).unwrap_or_default();
+                write!(f, "tc={moves}{}+{}", clock.base.as_secs_f64(), clock.increment.as_secs_f64())
+            }
             Self::Nodes(nodes) => write!(f, "nodes={nodes}"),
             Self::Depth(depth) => write!(f, "depth={depth}"),
         }
     }
 }
 
-/// A Fischer clock, written `S+INC` or `S` in seconds.
+/// `[MOVES/]S[+INC]`, in seconds.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct TimeControl {
-    pub base: Duration,
-    pub increment: Duration,
+    /// `base` is given again after every so many moves.
+    moves: Option<NonZeroU32>,
+    base: Duration,
+    increment: Duration,
+}
+
+impl TimeControl {
+    pub fn start(self) -> Clock {
+        Clock { remaining: self.base, increment: self.increment, moves_to_go: self.moves.map(NonZeroU32::get) }
+    }
+
+    /// The clock after a move that took `used`.
+    pub fn after_move(self, clock: Clock, used: Duration) -> Clock {
+        let remaining = clock.remaining.saturating_sub(used) + self.increment;
+        match clock.moves_to_go {
+            Some(1) => Clock { remaining: remaining + self.base, ..self.start() },
+            moves => Clock { remaining, moves_to_go: moves.map(|moves| moves - 1), ..clock },
+        }
+    }
 }
 
 impl FromStr for TimeControl {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
-        let (base, increment) = seconds(base)
-            .zip(seconds(increment))
-            .context("a time control is S+INC in seconds, such as 10+0.1, and neither is more than a week")?;
+        const FORM: &str = "a time control is S+INC or MOVES/S+INC in seconds, such as 10+0.1 or 40/60, with at least \
+                            one move and at most a week";
+        let (moves, times) = text.split_once('/').map_or((None, text), |(moves, times)| (Some(moves), times));
+        let moves = moves.map(|moves| moves.trim().parse().ok().context(FORM)).transpose()?;
+        let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
+        let (base, increment) = seconds(base).zip(seconds(increment)).context(FORM)?;
         ensure!(base >= Duration::from_millis(1), "the clock must start with at least 0.001 seconds");
-        Ok(Self { base, increment })
+        Ok(Self { moves, base, increment })
     }
 }
 
@@ -84,11 +108,7 @@ pub fn seconds(text: &str) -> Option<Duration> {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum MoveLimit {
     MoveTime(Duration),
-    /// The base of each is the time left.
-    Clocks {
-        own: TimeControl,
-        opponent: TimeControl,
-    },
+    Clocks { own: Clock, opponent: Clock },
     Nodes(NonZeroU64),
     Depth(NonZeroU32),
 }

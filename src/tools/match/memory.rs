@@ -4,23 +4,33 @@ use anyhow::{Context, Result, ensure};
 use memmap2::MmapMut;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// Fails unless `copies` more of each of these processes fit in the free memory.
-pub fn ensure_room_for(processes: &[u32], copies: usize) -> Result<()> {
+/// Fails unless a copy of each of these processes fits in the free memory. One may stand several times.
+pub fn ensure_room_for_copies(processes: &[u32]) -> Result<()> {
     let processes: Vec<Pid> = processes.iter().copied().map(Pid::from_u32).collect();
     let mut system = System::new();
-    system.refresh_memory();
     let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&processes), false, memory_only);
-    let each: u64 = processes.iter().filter_map(|&id| system.process(id)).map(|process| process.memory()).sum();
-    let free = system.available_memory() + system.free_swap();
-    let free = system.cgroup_limits().map_or(free, |cap| free.min(cap.total_memory.saturating_sub(cap.rss)));
+    let needed: u64 = processes.iter().filter_map(|&id| system.process(id)).map(|process| process.memory()).sum();
+    let free = free_bytes();
     ensure!(
-        each * copies as u64 <= free || free == 0,
-        "the players of one game take {} MB, and {} MB are free: lower --concurrency",
-        each >> 20,
+        needed <= free || free == 0,
+        "the players need {} MB more, and {} MB are free: lower --concurrency",
+        needed >> 20,
         free >> 20
     );
     Ok(())
+}
+
+/// Whether there is too little to keep processes that are not playing.
+pub fn is_short() -> bool {
+    free_bytes() < 2 << 30
+}
+
+fn free_bytes() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory();
+    let free = system.available_memory() + system.free_swap();
+    system.cgroup_limits().map_or(free, |cap| free.min(cap.total_memory.saturating_sub(cap.rss)))
 }
 
 /// Under a cap on this process's memory, a thread that gets its stack and nothing more would abort the program.

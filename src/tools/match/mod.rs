@@ -1,7 +1,7 @@
-//! `crownhead match`: a referee for two engines.
+//! `crownhead match`: a referee for two engines, or for a tournament of many.
 //!
-//! A [`Plan`] fixes the players and openings. A [`Session`] hands its games to tables, where a referee plays each
-//! between two processes. Every finished game goes into the [`Journal`], and the result is a tally of those.
+//! A [`Plan`] fixes the players, schedule and openings. A [`Session`] hands its games to threads, where a referee plays
+//! each between two processes. Every finished game goes into the [`Journal`], and the result is a tally of those.
 
 mod account;
 mod adjudication;
@@ -11,18 +11,22 @@ mod identity;
 mod input;
 mod journal;
 mod limit;
+mod log;
 mod memory;
 mod openings;
+mod own_flags;
 mod plan;
 mod player;
+mod pool;
+mod ratings;
 mod record;
 mod referee;
 mod report;
+mod schedule;
 mod session;
-mod side;
-mod table;
 mod tally;
 mod usage;
+mod worker;
 
 use std::env;
 use std::io::{self, Write};
@@ -35,15 +39,25 @@ use crate::notation::Printable;
 pub use args::Args;
 use identity::Identity;
 use journal::Journal;
+use log::Log;
 use plan::Plan;
 use session::Session;
+use tally::Tally;
 
 /// Set by Ctrl-C, and when the match needs no more games.
 static STOP: AtomicBool = AtomicBool::new(false);
 
-pub fn run(Args { setup, combine, sprt, json }: Args) -> Result<()> {
+pub fn run(args: Args) -> Result<()> {
+    args.check().unwrap_or_else(|wrong_usage| wrong_usage.exit());
+    let Args { setup, combine, sprt, by_opening, json } = args;
+    let print = |tally: &Tally, has_tournament_openings: bool| match json {
+        true => writeln!(io::stdout(), "{}", report::json::report(tally, sprt)),
+        false => writeln!(io::stdout(), "{}", report::text::report(tally, sprt, by_opening || has_tournament_openings)),
+    };
     if !combine.is_empty() {
-        return Ok(report::print(&combine::tally(&combine)?, sprt, json)?);
+        let (identity, tally) = combine::tally(&combine)?;
+        ensure!(sprt.is_none() || !tally.schedule.is_tournament(), "--sprt is a test of two players");
+        return Ok(print(&tally, identity.has_tournament_openings())?);
     }
     let plan = Plan::new(&setup, sprt)?;
     let mut session = open_session(&plan, setup.pdn.as_deref())?;
@@ -54,18 +68,19 @@ pub fn run(Args { setup, combine, sprt, json }: Args) -> Result<()> {
         (_, true) => note(&format!("the match in {file} is already finished")),
     }
 
+    let log = setup.log.as_deref().map(Log::open).transpose()?.unwrap_or_default();
     if !session.is_finished() {
         stop_on_signals()?;
-        session.play(setup.concurrency.into(), &STOP)?;
+        session.play(setup.concurrency.into(), &log, &STOP)?;
     }
-    let printed = report::print(&session.tally, sprt, json);
+    let printed = print(&session.tally, plan.openings.is_tournament);
     ensure!(session.tally.games() > 0 || session.is_finished(), "interrupted before any game had ended");
     ensure!(session.is_finished(), "interrupted; the same command resumes after the games in {file}");
     printed?;
     if setup.pdn.is_none() {
         session.journal.remove();
     }
-    Ok(())
+    log.check()
 }
 
 fn open_session<'a>(plan: &'a Plan, pdn: Option<&Path>) -> Result<Session<'a>> {
@@ -86,7 +101,9 @@ fn open_session<'a>(plan: &'a Plan, pdn: Option<&Path>) -> Result<Session<'a>> {
 
 /// A name that the same command arrives at again, and no other command does.
 fn scratch_name(plan: &Plan, identity: &Identity) -> PathBuf {
-    let command = format!("{identity:?} {} {:?} {:?}", plan.games, plan.shard, plan.sprt);
+    // The form is that of the first release, whose unfinished matches are found by it.
+    let values: Vec<&String> = identity.tags().map(|(_, value)| value).collect();
+    let command = format!("Identity({values:?}) {} {:?} {:?}", plan.games, plan.shard, plan.sprt);
     format!("unfinished-match-{:08x}.pdn", crc32fast::hash(command.as_bytes())).into()
 }
 

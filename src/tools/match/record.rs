@@ -7,25 +7,45 @@ use anyhow::{Context, Result, bail};
 use super::identity::Identity;
 use super::player::Fault;
 use super::referee::{End, Played};
-use super::side::{Round, Side, Sides};
+use super::schedule::Round;
 use super::usage::Usage;
-use crate::notation::Printable;
+use crate::book::openings;
 use crate::notation::pdn::{GameResult, Record};
-use crate::rules::Color;
+use crate::notation::{Printable, line_text};
+use crate::rules::{Color, Game, Position};
 
 pub const EVENT: &str = "Crownhead match";
 
-const COLORS: [Color; 2] = [Color::Black, Color::White];
+/// The order of whatever is given for both sides of a game.
+pub const COLORS: [Color; 2] = [Color::Black, Color::White];
 
 /// What the result of a match needs of one game.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub round: Round,
-    pub names: Sides<String>,
-    pub winner: Option<Side>,
+    pub opening: Opening,
+    pub names: [String; 2],
+    pub winner: Option<Color>,
     /// The loser's.
     pub fault: Option<Fault>,
-    pub usage: Sides<Usage>,
+    pub usage: [Usage; 2],
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Opening {
+    /// As a line of a file of openings: a FEN, moves or both.
+    pub text: String,
+    pub name: Option<&'static str>,
+}
+
+impl Opening {
+    /// The part of `game` before the players' own moves.
+    fn of(game: &Game, own_plies: usize) -> Self {
+        let (start, plies) = (game.start(), game.played().len().saturating_sub(own_plies));
+        let fen = if start == Position::START && plies > 0 { String::new() } else { start.to_string() };
+        let text = format!("{fen} {}", line_text(&start, &game.played()[..plies])).trim().to_owned();
+        Self { text, name: openings::name_of(&game.positions()[plies]) }
+    }
 }
 
 impl Entry {
@@ -35,42 +55,48 @@ impl Entry {
         let number = tag("Round")?.parse::<u64>().ok().and_then(|number| number.checked_sub(1));
         let round = Round(number.context("its Round tag is not a game's number")?);
         let winner = match record.result() {
-            GameResult::Win(color) => Some(round.side(color)),
+            GameResult::Win(color) => Some(color),
             GameResult::Draw => None,
             GameResult::BothLost | GameResult::Unknown => bail!("it has no result"),
         };
-        let (mut names, mut usage) = <(Sides<String>, Sides<Usage>)>::default();
+        let (mut names, mut usage) = <([String; 2], [Usage; 2])>::default();
         for color in COLORS {
             let usage_tag = format!("{color}Usage");
-            names[round.side(color)] = Printable(tag(&color.to_string())?).to_string();
-            usage[round.side(color)] = tag(&usage_tag)?.parse().with_context(|| format!("its {usage_tag} tag"))?;
+            names[color as usize] = Printable(tag(&color.to_string())?).to_string();
+            usage[color as usize] = tag(&usage_tag)?.parse().with_context(|| format!("its {usage_tag} tag"))?;
         }
         let fault = Fault::ALL.into_iter().find(|fault| record.tag("Termination") == Some(fault.name()));
-        Ok(Self { round, names, winner, fault, usage })
+        let own_plies = usage[0].moves().saturating_add(usage[1].moves()) as usize;
+        let opening = Opening::of(&record.replay().into_game()?, own_plies);
+        Ok(Self { round, opening, names, winner, fault, usage })
     }
 }
 
-pub fn write(played: &Played, names: &Sides<String>, identity: &Identity) -> Record {
+pub fn write(played: &Played, names: [&str; 2], identity: &Identity) -> Record {
     let Played { round, game, infos, end } = played;
     let opening_plies = game.played().len() - infos.len();
     let comments = std::iter::repeat_n("book".to_owned(), opening_plies).chain(infos.iter().map(ToString::to_string));
-    let mut usage = Sides::<Usage>::default();
-    for (position, move_info) in game.positions()[opening_plies..].iter().zip(infos) {
-        usage[round.side(position.turn())] += move_info.into();
+    let mut usage = [Usage::default(); 2];
+    for (position, info) in game.positions()[opening_plies..].iter().zip(infos) {
+        usage[position.turn() as usize] += info.into();
     }
 
     let mut record = Record::from_game(game).with_comments(comments).with_tag("Event", EVENT);
     let today = format!("{:.10}", humantime::format_rfc3339(SystemTime::now()).to_string()).replace('-', ".");
     record = record.with_tag("Date", today).with_tag("Round", round);
     for color in COLORS {
-        record = record.with_tag(&color.to_string(), &names[round.side(color)]);
+        record = record.with_tag(&color.to_string(), names[color as usize]);
+    }
+    if let Some(name) = Opening::of(game, infos.len()).name {
+        record = record.with_tag("Opening", name);
     }
     let (termination, reason) = explain(end);
     record = record.with_tag("Termination", termination).with_tag("Reason", reason);
     for color in COLORS {
-        record = record.with_tag(&format!("{color}Usage"), usage[round.side(color)]);
+        record = record.with_tag(&format!("{color}Usage"), usage[color as usize]);
     }
-    identity.stamp(record).with_tag("Result", end.winner().map_or(GameResult::Draw, GameResult::Win))
+    record = identity.tags().fold(record, |record, (name, value)| record.with_tag(&name, value));
+    record.with_tag("Result", end.winner().map_or(GameResult::Draw, GameResult::Win))
 }
 
 fn explain(end: &End) -> (&'static str, String) {

@@ -5,18 +5,15 @@ use std::time::Duration;
 
 use super::account::Account;
 use super::adjudication::Ruling;
-use super::limit::{Limit, MoveLimit, TimeControl};
+use super::limit::{Limit, MoveLimit};
 use super::plan::Plan;
 use super::player::{Failure, Fault, MoveInfo, Player};
-use super::side::{Round, Side, Sides};
-use crate::notation::MoveText;
+use super::schedule::Round;
+use crate::engine::Clock;
 use crate::rules::{Color, Game, Outcome};
 
-/// Under `--movetime` a move may take this many times the request before the timeout starts to run.
-const OVERSHOOT: u32 = 5;
-
-/// The account of each side that plays under `--movetime`, shared by all games.
-pub type Accounts = Sides<Option<Mutex<Account>>>;
+/// The account of each player under `--movetime`, shared by all its games.
+pub type Accounts = [Option<Mutex<Account>>];
 
 /// A finished game.
 pub struct Played {
@@ -49,26 +46,24 @@ pub struct Referee<'a> {
     round: Round,
     game: Game,
     infos: Vec<MoveInfo>,
-    /// Each side's limit, with the time that is left as the base of a clock.
-    limits: Sides<Limit>,
+    /// Black's and White's, once they have moved under a time control.
+    clocks: [Option<Clock>; 2],
 }
 
 impl<'a> Referee<'a> {
     pub fn new(plan: &'a Plan, accounts: &'a Accounts, round: Round) -> Self {
-        let game = plan.openings.for_pair(round.pair()).clone();
-        let limits = Sides::from_fn(|side| plan.players[side].limit);
-        Self { plan, accounts, round, game, infos: Vec::new(), limits }
+        let game = plan.openings.for_cycle(plan.schedule.cycle(round)).clone();
+        Self { plan, accounts, round, game, infos: Vec::new(), clocks: [None; 2] }
     }
 
-    /// Plays the game to its end, unless it is interrupted.
-    pub fn play(mut self, players: &mut Sides<Player>) -> Option<Played> {
+    /// Plays the game to its end, unless it is interrupted. Black's player comes first.
+    pub fn play(mut self, players: &mut [Player]) -> Option<Played> {
         loop {
             if let Some(end) = self.end() {
                 return Some(self.finish(end));
             }
             let turn = self.game.position().turn();
-            let side = self.round.side(turn);
-            if let Err(failure) = self.take_turn(side, &mut players[side]) {
+            if let Err(failure) = self.take_turn(turn, &mut players[turn as usize]) {
                 return self.forfeit(turn, failure);
             }
         }
@@ -94,48 +89,45 @@ impl<'a> Referee<'a> {
         self.game.outcome().map(End::Rules).or_else(adjudicated)
     }
 
-    fn take_turn(&mut self, side: Side, player: &mut Player) -> Result<(), Failure> {
-        let move_limit = self.move_limit(side);
-        let timeout = self.plan.players[side].timeout;
-        let time_allowed = match move_limit {
-            MoveLimit::MoveTime(time) => time * OVERSHOOT + timeout,
-            MoveLimit::Clocks { own, .. } => own.base + self.plan.margin,
-            MoveLimit::Nodes(_) | MoveLimit::Depth(_) => timeout,
-        };
-        let (written, move_info) = match (player.think(&self.game, move_limit, time_allowed), move_limit) {
-            (Err(Failure::Fault(Fault::Hang, _)), MoveLimit::Clocks { own, .. }) => {
-                let details = format!("no move in the {} ms that it had left", own.base.as_millis());
-                return Err(Failure::Fault(Fault::FlagFall, details));
-            }
-            (answer, _) => answer?,
-        };
-        let legal = written.parse().and_then(|text: MoveText| text.resolve(&self.game));
-        let played = legal.and_then(|mv| self.game.play(mv));
-        played.map_err(|error| Failure::Fault(Fault::IllegalMove, format!("{error:#}")))?;
-        self.charge(side, move_limit, move_info.time);
-        self.infos.push(move_info);
+    fn take_turn(&mut self, turn: Color, player: &mut Player) -> Result<(), Failure> {
+        let limit = self.move_limit(turn);
+        let (mv, info) = player.think(&self.game, limit, self.plan.margin)?;
+        self.game.play(mv).expect("the player has checked its move");
+        self.charge(turn, limit, info.time);
+        self.infos.push(info);
         Ok(())
     }
 
-    fn move_limit(&self, side: Side) -> MoveLimit {
-        match (self.limits[side], self.limits[!side]) {
-            (Limit::MoveTime(time), _) => MoveLimit::MoveTime(self.account(side).map_or(time, |it| it.request())),
-            (Limit::Clock(own), Limit::Clock(opponent)) => MoveLimit::Clocks { own, opponent },
-            (Limit::Clock(own), _) => MoveLimit::Clocks { own, opponent: own },
-            (Limit::Nodes(nodes), _) => MoveLimit::Nodes(nodes),
-            (Limit::Depth(depth), _) => MoveLimit::Depth(depth),
+    fn move_limit(&self, color: Color) -> MoveLimit {
+        let clock = |color: Color| match self.limit(color) {
+            Limit::Clock(control) => self.clocks[color as usize].or(Some(control.start())),
+            _ => None,
+        };
+        match self.limit(color) {
+            Limit::MoveTime(time) => MoveLimit::MoveTime(self.account(color).map_or(time, |it| it.request())),
+            Limit::Clock(control) => {
+                let own = clock(color).unwrap_or(control.start());
+                MoveLimit::Clocks { own, opponent: clock(!color).unwrap_or(own) }
+            }
+            Limit::Nodes(nodes) => MoveLimit::Nodes(nodes),
+            Limit::Depth(depth) => MoveLimit::Depth(depth),
         }
     }
 
-    fn charge(&mut self, side: Side, move_limit: MoveLimit, used: Duration) {
-        if let Limit::Clock(TimeControl { base, increment }) = &mut self.limits[side] {
-            *base = base.saturating_sub(used) + *increment;
-        } else if let (MoveLimit::MoveTime(asked), Some(mut account)) = (move_limit, self.account(side)) {
+    fn charge(&mut self, color: Color, given: MoveLimit, used: Duration) {
+        if let (Limit::Clock(control), MoveLimit::Clocks { own, .. }) = (self.limit(color), given) {
+            self.clocks[color as usize] = Some(control.after_move(own, used));
+        } else if let (MoveLimit::MoveTime(asked), Some(mut account)) = (given, self.account(color)) {
             account.charge(asked, used);
         }
     }
 
-    fn account(&self, side: Side) -> Option<MutexGuard<'a, Account>> {
-        Some(self.accounts[side].as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+    fn limit(&self, color: Color) -> Limit {
+        self.plan.players[self.plan.schedule.player(self.round, color).0].limit
+    }
+
+    fn account(&self, color: Color) -> Option<MutexGuard<'a, Account>> {
+        let account = self.accounts[self.plan.schedule.player(self.round, color).0].as_ref()?;
+        Some(account.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }

@@ -1,9 +1,8 @@
-//! Playing the games that a match still lacks, on several tables at once.
+//! Playing the games that a match still lacks, several at once.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Mutex, PoisonError};
-use std::thread;
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::{mem, thread};
 
 use anyhow::{Context, Result, ensure};
 
@@ -11,14 +10,17 @@ use super::account::Account;
 use super::identity::Identity;
 use super::journal::Journal;
 use super::limit::Limit;
+use super::log::Log;
 use super::memory;
 use super::plan::Plan;
-use super::record::{self, Entry};
-use super::referee::{Accounts, End, Played};
-use super::report;
-use super::side::{Round, Side, Sides};
-use super::table::Table;
+use super::player::Player;
+use super::pool::Pool;
+use super::record::{self, COLORS, Entry};
+use super::referee::{End, Played};
+use super::report::text::status;
+use super::schedule::{PlayerId, Round};
 use super::tally::Tally;
+use super::worker::Worker;
 use crate::notation::Printable;
 use crate::tools::progress::Progress;
 
@@ -27,18 +29,19 @@ pub struct Session<'a> {
     identity: Identity,
     pub journal: Journal,
     pub tally: Tally,
+    has_warned_of_repeats: bool,
 }
 
 impl<'a> Session<'a> {
     /// Takes up the games that are in `journal`, if they are this match's.
     pub fn resume(plan: &'a Plan, identity: Identity, mut journal: Journal) -> Result<Self> {
-        let mut tally = Tally::default();
+        let mut tally = Tally::new(&identity);
         journal.resume(|saved, entry| {
             identity.ensure_same(&saved).context("it is from another match")?;
             ensure!(plan.owns(entry.round), "it is from another shard");
             tally.add(entry)
         })?;
-        Ok(Self { plan, identity, journal, tally })
+        Ok(Self { plan, identity, journal, tally, has_warned_of_repeats: false })
     }
 
     pub fn is_finished(&self) -> bool {
@@ -46,39 +49,40 @@ impl<'a> Session<'a> {
     }
 
     /// Plays until the match is finished, or until someone else sets `stop`.
-    pub fn play(&mut self, concurrency: usize, stop: &AtomicBool) -> Result<()> {
-        let plan = self.plan;
-        let saved = self.tally.rounds();
+    pub fn play(&mut self, concurrency: usize, log: &Log, stop: &AtomicBool) -> Result<()> {
+        let (plan, saved) = (self.plan, self.tally.rounds());
         let missing = plan.rounds().filter(move |round| !saved.contains(round));
-        let count = missing.clone().count();
-        let progress = Progress::new(self.tally.games() + count as u64, self.tally.games());
+        let first_rounds: Vec<Round> = missing.clone().take(concurrency).collect();
+        let progress = Progress::new(self.tally.games() + missing.clone().count() as u64, self.tally.games());
+
         // All start before any game does, so that no game pays for another engine's loading.
-        let mut tables = vec![Table::new(plan, stop)?];
-        if let copies @ 1.. = concurrency.min(count) - 1 {
-            tables[0].ensure_room_for(copies)?;
-            for _ in 0..copies {
-                tables
-                    .push(Table::new(plan, stop).with_context(|| format!("cannot play {concurrency} games at once"))?);
-            }
-        }
-        self.introduce(&tables[0], &progress);
-        progress.advance(0, report::status(&self.tally, plan.sprt));
+        let pool = Pool::new(plan, concurrency, log, stop);
+        self.introduce(&pool, &progress)?;
+        let too_many = || format!("cannot play {concurrency} games at once");
+        let seats = first_rounds.iter().flat_map(|&round| COLORS.map(|color| plan.schedule.player(round, color)));
+        pool.fill(&seats.collect::<Vec<_>>()).with_context(too_many)?;
+        progress.advance(0, status(&self.tally, plan.sprt));
 
         let (accounts, queue) = (self.accounts(), Mutex::new(missing));
-        thread::scope(|scope| {
-            // With no buffer, a table starts its next game only once the last is being saved.
+        let worker = &Worker { plan, pool: &pool, accounts: &accounts, log, stop };
+        let next_round = &|| queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let outcome = thread::scope(|scope| {
+            // With no buffer, a thread starts its next game only once the last is being saved.
             let (sender, results) = mpsc::sync_channel(0);
-            let started = tables.into_iter().try_for_each(|table| {
-                let (sender, accounts, queue) = (sender.clone(), &accounts, &queue);
+            let started = first_rounds.iter().try_for_each(|_| {
+                let (sender, games) = (sender.clone(), std::iter::from_fn(next_round));
+                let work = move || games.map_while(|it| worker.play(it).transpose()).all(|it| sender.send(it).is_ok());
                 memory::ensure_room_for_threads()?;
-                let worker = thread::Builder::new().spawn_scoped(scope, move || work(table, queue, accounts, &sender));
-                worker.map(drop).context("cannot start a thread")
+                thread::Builder::new().spawn_scoped(scope, work).map(drop).context("cannot start a thread")
             });
             drop(sender);
-            let collected = started.and_then(|()| self.collect(results.iter(), &progress, stop));
+            let collected =
+                started.with_context(too_many).and_then(|()| self.collect(results.iter(), &progress, log, stop));
             stop.store(true, Ordering::Relaxed);
             collected
-        })
+        });
+        pool.close();
+        outcome
     }
 
     /// Games still in progress at a verdict are dropped, so that the file gives the same verdict.
@@ -86,13 +90,14 @@ impl<'a> Session<'a> {
         &mut self,
         results: impl Iterator<Item = Result<Played>>,
         progress: &Progress,
+        log: &Log,
         stop: &AtomicBool,
     ) -> Result<()> {
         let mut outcome = Ok(());
         for played in results {
             match played {
-                Ok(played) => self.save(&played, progress)?,
-                // Other tables may have finished games meanwhile.
+                Ok(played) => self.save(&played, progress, log)?,
+                // Other threads may have finished games meanwhile.
                 Err(error) => {
                     stop.store(true, Ordering::Relaxed);
                     outcome = outcome.and(Err(error));
@@ -105,66 +110,56 @@ impl<'a> Session<'a> {
         outcome
     }
 
-    fn save(&mut self, played: &Played, progress: &Progress) -> Result<()> {
-        let record = record::write(played, &self.tally.names, &self.identity);
+    fn save(&mut self, played: &Played, progress: &Progress, log: &Log) -> Result<()> {
+        let round = played.round;
+        let names = COLORS.map(|color| self.tally.players[self.plan.schedule.player(round, color).0].name.as_str());
+        let record = record::write(played, names, &self.identity);
         self.journal.append(&record)?;
-        self.tally.add(Entry::read(&record)?)?;
+        log.write(format_args!("game {round}: {}, {}", record.result(), record.tag("Reason").unwrap_or_default()));
         if let End::Forfeit { loser, fault, details } = &played.end {
-            let name = &self.tally.names[played.round.side(*loser)];
-            progress.note(&format!("game {}: {name} loses ({}): {details}", played.round, fault.name()));
+            let name = names[*loser as usize];
+            progress.note(&format!("game {round}: {name} loses ({}): {}", fault.name(), Printable(details)));
         }
-        if self.plan.starts_to_repeat(played.round) {
+        self.tally.add(Entry::read(&record)?)?;
+        if self.plan.is_repeat(round) && !mem::replace(&mut self.has_warned_of_repeats, true) {
             progress.note("warning: the openings are used up; with no time limit games may repeat, which narrows the interval falsely");
         }
-        progress.advance(1, report::status(&self.tally, self.plan.sprt));
+        progress.advance(1, status(&self.tally, self.plan.sprt));
         Ok(())
     }
 
     fn is_decided(&self) -> bool {
-        self.plan.sprt.is_some_and(|sprt| sprt.verdict(self.tally.pairs).is_some())
+        self.plan.sprt.is_some_and(|sprt| sprt.verdict(self.tally.pairings[0].pairs).is_some())
     }
 
-    /// Settles the players' names, and warns of rules that they do not know.
-    fn introduce(&mut self, table: &Table, progress: &Progress) {
-        let names = Sides::from_fn(|side| {
-            let spec = &self.plan.players[side];
-            spec.name.as_ref().or(table.players[side].name.as_ref()).unwrap_or(&spec.program.text)
+    /// Starts every player, to settle its name and to warn of what may be wrong with it.
+    fn introduce(&mut self, pool: &Pool, progress: &Progress) -> Result<()> {
+        let meet = |id| {
+            let player = pool.start(id)?;
+            let Player { spec, name, unknown_rules, .. } = &player;
+            let rules = unknown_rules
+                .iter()
+                .map(|it| format!("has no option {}, and plays without knowing that rule", it.name));
+            let warnings = spec.warnings(name.as_deref()).into_iter().map(str::to_owned).chain(rules).collect();
+            let name = Printable(spec.name.as_ref().or(name.as_ref()).unwrap_or(&spec.program.text)).to_string();
+            pool.give_back(player);
+            Ok((name, warnings))
+        };
+        let met: Vec<(String, Vec<String>)> = self.plan.schedule.players().map(meet).collect::<Result<_>>()?;
+        for (index, (name, warnings)) in met.iter().enumerate() {
+            let is_shared = met.iter().filter(|(other, _)| other == name).count() > 1;
+            let name = if is_shared { format!("{name} ({})", PlayerId(index)) } else { name.clone() };
+            warnings.iter().for_each(|warning| progress.note(&format!("warning: {name} {warning}")));
+            self.tally.players[index].name = name;
+        }
+        Ok(())
+    }
+
+    fn accounts(&self) -> Vec<Option<Mutex<Account>>> {
+        let accounts = self.plan.players.iter().zip(&self.tally.players).map(|(spec, so_far)| {
+            let Limit::MoveTime(target) = spec.limit else { return None };
+            Some(Mutex::new(Account::new(target, so_far.usage.moves(), so_far.usage.time())))
         });
-        let is_ambiguous = names[Side::A] == names[Side::B];
-        for side in Side::BOTH {
-            let name = if is_ambiguous { format!("{} ({side})", names[side]) } else { names[side].clone() };
-            let name = Printable(name).to_string();
-            for warning in self.plan.players[side].warnings(table.players[side].name.as_deref()) {
-                progress.note(&format!("warning: {name} {warning}"));
-            }
-            for rule in &table.players[side].unknown_rules {
-                progress
-                    .note(&format!("warning: {name} has no option {}, and plays without knowing that rule", rule.name));
-            }
-            self.tally.names[side] = name;
-        }
+        accounts.collect()
     }
-
-    fn accounts(&self) -> Accounts {
-        Sides::from_fn(|side| {
-            let Limit::MoveTime(target) = self.plan.players[side].limit else { return None };
-            let usage = self.tally.usage[side];
-            Some(Mutex::new(Account::new(target, usage.moves(), usage.time())))
-        })
-    }
-}
-
-fn work(
-    mut table: Table,
-    queue: &Mutex<impl Iterator<Item = Round>>,
-    accounts: &Accounts,
-    results: &SyncSender<Result<Played>>,
-) {
-    let next_round = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    while let Some(result) = next_round().and_then(|round| table.play(round, accounts).transpose()) {
-        if results.send(result).is_err() {
-            break;
-        }
-    }
-    table.close();
 }

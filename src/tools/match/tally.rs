@@ -4,68 +4,89 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
-use super::record::Entry;
-use super::side::{Round, Side, Sides};
+use super::identity::Identity;
+use super::ratings::Pairing;
+use super::record::{COLORS, Entry, Opening};
+use super::schedule::{Round, Schedule};
 use super::usage::Usage;
-use crate::tools::statistics::{Elo, Games, Pairs};
+use crate::notation::Printable;
+use crate::rules::Color;
+use crate::tools::statistics::Games;
+
+pub struct Tally {
+    pub schedule: Schedule,
+    /// The half points of the pairing's first player in each game.
+    rounds: BTreeMap<Round, usize>,
+    /// In the schedule's order.
+    pub pairings: Vec<Pairing>,
+    pub players: Vec<PlayerTally>,
+    /// Each player's results.
+    pub openings: BTreeMap<Opening, Vec<Games>>,
+}
 
 #[derive(Default)]
-pub struct Tally {
-    /// A's half points in each game.
-    games: BTreeMap<Round, usize>,
-    pub pairs: Pairs,
-    pub names: Sides<String>,
-    pub wins: Sides<u64>,
-    pub usage: Sides<Usage>,
-    /// How often each fault, by its name, cost each side a game.
-    pub forfeits: Sides<BTreeMap<&'static str, u64>>,
+pub struct PlayerTally {
+    pub name: String,
+    pub games: Games,
+    pub usage: Usage,
+    /// How often each fault, by its name, cost it a game.
+    pub forfeits: BTreeMap<&'static str, u64>,
 }
 
 impl Tally {
-    pub fn add(&mut self, entry: Entry) -> Result<()> {
-        ensure!(!self.has(entry.round), "game {} of the match occurs twice", entry.round);
-        let half_points = entry.winner.map_or(1, |winner| if winner == Side::A { 2 } else { 0 });
-        self.games.insert(entry.round, half_points);
-        if let Some(other) = self.games.get(&entry.round.partner()) {
-            self.pairs.0[half_points + other] += 1;
+    pub fn new(identity: &Identity) -> Self {
+        let schedule = identity.schedule();
+        let pairings =
+            schedule.pairings().iter().map(|ids| Pairing { players: ids.map(|id| id.0), ..Pairing::default() });
+        let unnamed = |program| PlayerTally { name: Printable(program).to_string(), ..PlayerTally::default() };
+        let (pairings, players) = (pairings.collect(), identity.programs().map(unnamed).collect());
+        Self { schedule, rounds: BTreeMap::new(), pairings, players, openings: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, Entry { round, opening, names, winner, fault, usage }: Entry) -> Result<()> {
+        ensure!(!self.has(round), "game {round} of the match occurs twice");
+        let result = |color: Color| Games {
+            wins: (winner == Some(color)).into(),
+            losses: (winner == Some(!color)).into(),
+            draws: winner.is_none().into(),
+        };
+        let (pairing, first) = (&mut self.pairings[self.schedule.pairing(round)], result(round.first_color()));
+        let half_points = (2 * first.wins + first.draws) as usize;
+        pairing.games += first;
+        self.rounds.insert(round, half_points);
+        if let Some(other) = self.rounds.get(&round.partner()) {
+            pairing.pairs.0[half_points + other] += 1;
         }
-        if let Some(winner) = entry.winner {
-            self.wins[winner] += 1;
-            if let Some(fault) = entry.fault {
-                *self.forfeits[!winner].entry(fault.name()).or_default() += 1;
+        let opening = self.openings.entry(opening).or_insert_with(|| vec![Games::default(); self.players.len()]);
+        for ((color, name), usage) in COLORS.into_iter().zip(names).zip(usage) {
+            let id = self.schedule.player(round, color).0;
+            let player = &mut self.players[id];
+            opening[id] += result(color);
+            player.games += result(color);
+            player.usage += usage;
+            player.name = name;
+            if let Some(fault) = fault.filter(|_| winner == Some(!color)) {
+                *player.forfeits.entry(fault.name()).or_default() += 1;
             }
         }
-        for side in Side::BOTH {
-            self.usage[side] += entry.usage[side];
-        }
-        self.names = entry.names;
         Ok(())
     }
 
     pub fn has(&self, round: Round) -> bool {
-        self.games.contains_key(&round)
+        self.rounds.contains_key(&round)
     }
 
     pub fn rounds(&self) -> BTreeSet<Round> {
-        self.games.keys().copied().collect()
+        self.rounds.keys().copied().collect()
     }
 
     pub fn games(&self) -> u64 {
-        self.games.len() as u64
+        self.rounds.len() as u64
     }
 
-    /// How many games before the last one have not been played.
+    /// How many games it would take to bring every pairing as far as the furthest.
     pub fn gaps(&self) -> u64 {
-        self.games.last_key_value().map_or(0, |(last, _)| last.0 + 1 - self.games())
-    }
-
-    /// A's.
-    pub fn results(&self) -> Games {
-        let [wins, losses] = self.wins.0;
-        Games { wins, losses, draws: self.games() - wins - losses }
-    }
-
-    pub fn elo(&self) -> Elo {
-        Elo::of_games(self.results(), self.pairs)
+        let furthest = self.rounds.keys().map(|&round| self.schedule.earlier_games(round) + 1).max();
+        furthest.unwrap_or(0).saturating_mul(self.pairings.len() as u64) - self.games()
     }
 }

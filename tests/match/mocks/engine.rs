@@ -3,7 +3,8 @@
 //! Usage: `engine REAL_ENGINE [KEY=VALUE]...`. It plays the first legal move that the real engine lists.
 //!
 //! - `fault=KIND at=N`: misbehaves at its Nth `go`, the first by default. With `once=FILE`, only if FILE is new.
-//! - `dialect=ugi`: knows only UGI, and with `strict=1` exits at `uci`.
+//! - `dialect=ugi`: knows only UGI, and with `strict=1` exits at another greeting.
+//! - `dialect=hub`: knows only what pydraughts sends, so not `ping`, and lets the real engine choose at depth 1.
 //! - `option=NAME`: lists that option too.
 //! - `share=PERCENT`: uses that much of a `movetime`. `sleep=MS`: takes that long.
 //! - `score=CP`: reports that score, and with `bound=1` a bound after it.
@@ -39,33 +40,48 @@ fn main() {
     match fault {
         "mute" => hang(),
         "stillborn" => panic!("no weights file"),
+        "one-life" if File::create_new("life").is_err() => panic!("no licence left"),
         _ => {}
     }
 
     let mut real = Command::new(&arguments[1]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut ask, mut answers) = (real.stdin.take().unwrap(), BufReader::new(real.stdout.take().unwrap()).lines());
+    if dialect == "hub" {
+        writeln!(ask, "hub").unwrap();
+    }
     let (mut searches, mut games) = (0, 0);
     for line in io::stdin().lines().map(Result::unwrap) {
         let start = Instant::now();
         append(keys.get("log"), &line);
         let words: Vec<&str> = line.split(' ').collect();
         match words[0] {
+            "hub" if dialect == "hub" => {
+                println!("id name=Mock version=2\nparam name=skill-level value=1 type=int min=1 max=9");
+                println!("param name=variant value=normal type=enum values=\"normal english\"\nwait");
+            }
             greeting if greeting == dialect => {
                 if let Some(name) = keys.get("option") {
                     println!("option name {name} type check default false");
                 }
                 println!("id name Mock\noption name Skill Level type spin default 1 min 1 max 9\n{dialect}ok");
             }
-            "uci" if keys.contains_key("strict") => process::exit(2),
-            "isready" => println!("readyok"),
+            "uci" | "ugi" if keys.contains_key("strict") => process::exit(2),
+            "init" if dialect == "hub" => println!("ready"),
+            "isready" if dialect != "hub" => println!("readyok"),
             "ucinewgame" if fault == "one-game" && games > 0 => return,
             "ucinewgame" => games += 1,
-            "position" => writeln!(ask, "{line}").unwrap(),
+            "position" | "pos" => writeln!(ask, "{line}").unwrap(),
             "quit" if fault != "deaf" => return,
             "go" => {
                 searches += 1;
                 let is_due = searches == number("at").unwrap_or(1);
                 if is_due && keys.get("once").is_none_or(|file| File::create_new(file).is_ok()) && misbehave(fault, &keys) {
+                    continue;
+                }
+                if dialect == "hub" {
+                    writeln!(ask, "level depth=1\ngo think").unwrap();
+                    let done = answers.find(|line| line.as_ref().unwrap().starts_with("done"));
+                    println!("info depth=7 score=0.25 nodes=1000\n{}", done.unwrap().unwrap());
                     continue;
                 }
                 writeln!(ask, "moves").unwrap();
@@ -92,10 +108,11 @@ fn main() {
 /// Returns whether the search has been answered.
 fn misbehave(fault: &str, keys: &HashMap<&str, String>) -> bool {
     match fault {
+        "illegal" if keys.get("dialect").is_some_and(|it| it == "hub") => println!("done move=1-32"),
         "illegal" => println!("bestmove 1-32"),
         "garbage" => println!("bestmove \"]}}{{*"),
         "empty" => println!("bestmove"),
-        "crash" => panic!("out of cheese"),
+        "crash" | "one-life" => panic!("out of cheese"),
         "hang" => {
             let mut helper = Command::new(env::current_exe().unwrap());
             append(keys.get("pids"), &helper.arg("fault=mute").spawn().unwrap().id().to_string());

@@ -74,6 +74,7 @@ mod tests {
         let games = three_move();
         assert_eq!(games.len(), 174);
         assert!(games.iter().all(|game| game.start() == Position::START && game.played().len() == 3));
+        assert!(crate::book::openings::THREE_MOVE.iter().all(|it| has(&games, &it.game.position().to_string())));
         // 9-13 22-17 13x22 is an exchange, but 9-14 21-17 14x21 wins a man.
         assert!(has(&games, "W:W21,23-32:B1-8,10-12,22"));
         assert!(!has(&games, "W:W22-32:B1-8,10-12,21"));

@@ -8,40 +8,49 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::player::start_fen;
+use crate::book::openings::THREE_MOVE;
 use crate::notation::line_text;
 use crate::rules::{Game, Rules};
 
 /// At least one unfinished game.
-pub struct Openings(Vec<Game>);
+pub struct Openings {
+    games: Vec<Game>,
+    /// Whether they are the built-in set of that name.
+    pub is_tournament: bool,
+}
 
 impl Openings {
     /// Takes a built-in set or a file, cuts each opening to `plies`, and shuffles them.
     pub fn load(source: &Path, plies: Option<NonZeroUsize>, rules: Rules, seed: u64) -> Result<Self> {
         let prepare = |game: &Game| prepare(game, plies.map_or(usize::MAX, NonZeroUsize::get), rules);
+        // The first release took this word for a file's name.
+        let is_tournament = source == Path::new("tournament") && !source.is_file();
         let mut games = match source.to_str() {
             Some("3-move") => ballots::three_move().iter().map(prepare).collect(),
+            _ if is_tournament => THREE_MOVE.iter().filter(|it| !it.is_barred).map(|it| prepare(&it.game)).collect(),
             Some("11-man") => ballots::eleven_man().iter().map(prepare).collect(),
             _ => file::read(source, rules, prepare),
         }
         .with_context(|| format!("cannot use the openings of {}", source.display()))?;
         fastrand::Rng::with_seed(seed).shuffle(&mut games);
-        Ok(Self(games))
+        Ok(Self { games, is_tournament })
     }
 
     pub fn count(&self) -> u64 {
-        self.0.len() as u64
+        self.games.len() as u64
     }
 
     /// A long match goes through the openings again.
-    pub fn for_pair(&self, pair: u64) -> &Game {
-        &self.0[(pair % self.count()) as usize]
+    pub fn for_cycle(&self, cycle: u64) -> &Game {
+        &self.games[(cycle % self.count()) as usize]
     }
 
     /// Differs between lists of other openings, or in another order.
     pub fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
-        for game in &self.0 {
-            hasher.update(format!("{} {}\n", game.start(), line_text(&game.start(), game.played())).as_bytes());
+        for game in &self.games {
+            hasher.update(format!("{} {}\n", start_fen(game), line_text(&game.start(), game.played())).as_bytes());
         }
         hasher.finalize()
     }
@@ -49,7 +58,7 @@ impl Openings {
 
 /// The first moves of `source`, played by the rules of the match.
 fn prepare(source: &Game, plies: usize, rules: Rules) -> Result<Game> {
-    let mut game = Game::new(source.start(), rules);
+    let mut game = Game::new(source.start(), rules).with_quiet_plies(source.quiet_plies_at_start());
     source.played().iter().take(plies).try_for_each(|&mv| game.play(mv))?;
     let hint = if game.played().is_empty() { "" } else { "; --opening-plies keeps only the first moves" };
     ensure!(game.outcome().is_none(), "the game is already over{hint}");

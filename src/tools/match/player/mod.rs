@@ -6,7 +6,9 @@ mod move_info;
 mod process;
 mod process_group;
 mod program;
+mod reply;
 mod setting;
+mod spec;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -14,49 +16,34 @@ use std::time::{Duration, Instant};
 use anyhow::{Error, Result, anyhow, bail};
 
 use super::limit::{Limit, MoveLimit};
-use crate::rules::{Game, Rules};
-use dialect::Dialect;
+use super::log::Log;
+use crate::rules::{Game, Move, Rules};
+pub use dialect::{Dialect, start_fen};
 use fault::Interrupted;
 pub use fault::{Failure, Fault};
 pub use move_info::{Evaluation, MoveInfo};
 use process::{Line, NoLine, Process};
 pub use program::Program;
+use reply::Reply;
 pub use setting::Setting;
+pub use spec::PlayerSpec;
 
-/// An engine that has ignored `uci` for this long is also greeted with `ugi`.
-const SECOND_GREETING: Duration = Duration::from_secs(1);
-
-/// A player as the command line describes it.
-#[derive(Clone, Debug)]
-pub struct PlayerSpec {
-    pub program: Program,
-    pub name: Option<String>,
-    pub settings: Vec<Setting>,
-    pub limit: Limit,
-    /// How long an answer that is due may take.
-    pub timeout: Duration,
-}
-
-impl PlayerSpec {
-    /// What a user should know about another engine's library, which calls itself `name`.
-    pub fn warnings(&self, name: Option<&str>) -> Vec<&'static str> {
-        let is_hurried = matches!(self.limit, Limit::MoveTime(time) if time < Duration::from_millis(50));
-        let warnings = [
-            (is_hurried, "may look at its clock too rarely to play well below 50 ms a move"),
-            (!self.settings.is_empty(), "may keep these options after the match, as Cake does in the registry"),
-        ];
-        let is_foreign = self.program.is_library() && !name.is_some_and(|name| name.starts_with("Crownhead"));
-        warnings.into_iter().filter_map(|(applies, text)| (is_foreign && applies).then_some(text)).collect()
-    }
-}
+/// An engine that has ignored a greeting for this long gets the next dialect's.
+const GREETING_TIME: Duration = Duration::from_secs(1);
+/// Under `--movetime` a move may take this many times the request before the timeout starts to run.
+const OVERSHOOT: u32 = 5;
 
 /// A running player.
 pub struct Player<'a> {
+    pub spec: &'a PlayerSpec,
     process: Process<'a>,
-    dialect: Dialect,
-    timeout: Duration,
+    pub dialect: Dialect,
+    /// The simplest Hub engines do not, because pydraughts never asks.
+    answers_ping: bool,
     /// The names of the options that it listed.
     options: Vec<String>,
+    /// What a Hub engine that plays several games calls ours.
+    variant: Option<String>,
     /// What it calls itself.
     pub name: Option<String>,
     /// The house rules that it could not be told.
@@ -64,10 +51,12 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    /// Starts the process and sets its options. Every wait, now and later, ends soon after `stop` is set.
-    pub fn start(spec: &PlayerSpec, rules: Rules, stop: &'a AtomicBool) -> Result<Self> {
+    /// Starts the process, greets it in `first` or a later dialect, and sets its options.
+    ///
+    /// Every wait, now and later, ends soon after `stop` is set.
+    pub fn start(spec: &'a PlayerSpec, first: Dialect, rules: Rules, log: &Log, stop: &'a AtomicBool) -> Result<Self> {
         loop {
-            let started = Self::launch(spec, stop).and_then(|player| player.configure(spec, rules));
+            let started = Self::launch(spec, first, log, stop).and_then(|player| player.configure(rules));
             if !started.as_ref().is_err_and(Error::is::<Interrupted>) || stop.load(Ordering::Relaxed) {
                 return started;
             }
@@ -76,43 +65,47 @@ impl<'a> Player<'a> {
 
     pub fn new_game(&mut self) -> Result<(), Failure> {
         self.process.send(&self.dialect.new_game());
-        self.synchronise().map(drop).map_err(|cause| self.failure(cause, "'isready'", self.timeout))
+        self.synchronise().map(drop).map_err(|cause| self.failure(cause, self.dialect.ping(), self.spec.timeout))
     }
 
-    /// Asks for a move, and returns it as it was written. An answer later than `time_allowed` is a hang.
-    pub fn think(
-        &mut self,
-        game: &Game,
-        move_limit: MoveLimit,
-        time_allowed: Duration,
-    ) -> Result<(String, MoveInfo), Failure> {
-        let request = self.dialect.search(game, move_limit);
+    /// Asks for a legal move. A clock may be overstepped by `margin`.
+    pub fn think(&mut self, game: &Game, limit: MoveLimit, margin: Duration) -> Result<(Move, MoveInfo), Failure> {
+        let time_allowed = match limit {
+            MoveLimit::MoveTime(time) => time * OVERSHOOT + self.spec.timeout,
+            MoveLimit::Clocks { own, .. } => own.remaining + margin,
+            MoveLimit::Nodes(_) | MoveLimit::Depth(_) => self.spec.timeout,
+        };
+        let request = self.dialect.search(game, limit);
         self.process.discard_output();
         let start = Instant::now();
         self.process.send(&request);
-        let mut move_info = MoveInfo::default();
-        let mut error = None;
+        let (mut info, mut error) = (MoveInfo::default(), None);
         loop {
-            let Line { text, arrived } = self
-                .process
-                .receive(start + time_allowed)
-                .map_err(|cause| self.failure(cause, "'go'", time_allowed))?;
-            error = error_in(&text).map(str::to_owned).or(error);
-            match text.split_once(' ').unwrap_or((&text, "")) {
-                ("info", info) => move_info.update(info),
-                ("bestmove", rest) => {
-                    move_info.time = arrived.saturating_duration_since(start);
-                    return match (rest.split_whitespace().next().unwrap_or_default(), error) {
-                        ("(none)", Some(error)) => Err(Failure::Fault(Fault::IllegalMove, error)),
-                        (written, _) => Ok((written.to_owned(), move_info)),
-                    };
+            let Line { text, arrived, .. } = match (self.process.receive(start + time_allowed), limit) {
+                (Err(NoLine::TimedOut), MoveLimit::Clocks { own, .. }) => {
+                    let details = format!("no move in the {} ms that it had left", own.remaining.as_millis());
+                    return Err(self.fault(Fault::FlagFall, details));
+                }
+                (line, _) => line.map_err(|cause| self.failure(cause, "go", time_allowed))?,
+            };
+            match Reply::read(&text, self.dialect) {
+                Reply::Error(cause) => error = Some(cause.to_owned()),
+                Reply::Info(words) => info.update(words),
+                Reply::HubInfo(arguments) => info.update_from_hub(&arguments),
+                Reply::Move(None) => {
+                    return Err(self.fault(Fault::IllegalMove, error.unwrap_or("it gave no move".into())));
+                }
+                Reply::Move(Some(written)) => {
+                    info.time = arrived.saturating_duration_since(start);
+                    let legal = self.dialect.read_move(written, game);
+                    return Ok((legal.map_err(|error| self.fault(Fault::IllegalMove, format!("{error:#}")))?, info));
                 }
                 _ => {}
             }
         }
     }
 
-    /// Lets the player exit in its own way, which dropping or killing it does not.
+    /// Lets the player exit in its own way, which dropping it does not.
     pub fn quit(mut self) {
         self.process.send("quit");
         self.process.await_exit();
@@ -122,34 +115,80 @@ impl<'a> Player<'a> {
         self.process.id()
     }
 
-    pub fn kill(&mut self) {
-        self.process.kill();
+    /// Its name in the log.
+    pub fn label(&self) -> &str {
+        &self.process.label
     }
 
-    fn launch(spec: &PlayerSpec, stop: &'a AtomicBool) -> Result<Self> {
-        let greeted = |dialect| -> Result<_> {
-            let process = Process::spawn(spec.program.command()?, stop)?;
-            let (options, unknown_rules) = Default::default();
-            let mut player = Self { process, dialect, timeout: spec.timeout, options, name: None, unknown_rules };
-            Ok((player.greet(), player))
-        };
-        let (greeting, mut player) = match greeted(Dialect::Uci)? {
-            // Some engines exit at a first word that they do not know.
-            (Err(NoLine::Ended), _) => greeted(Dialect::Ugi)?,
-            first => first,
-        };
-        greeting.map_err(|cause| player.cannot_start(cause, "'uci' or 'ugi'"))?;
-        player.synchronise().map_err(|cause| player.cannot_start(cause, "'isready'"))?;
-        Ok(player)
+    fn launch(spec: &'a PlayerSpec, dialect: Dialect, log: &Log, stop: &'a AtomicBool) -> Result<Self> {
+        let process = Process::spawn(spec.program.command()?, spec.id, log, stop)?;
+        let (options, variant, name, unknown_rules) = Default::default();
+        let mut player = Self { spec, process, dialect, answers_ping: true, options, variant, name, unknown_rules };
+        match (player.greet(), dialect.next()) {
+            (Ok(()), _) => Ok(player),
+            // Some engines exit at a word that they do not know.
+            (Err(NoLine::Ended), Some(next)) => Self::launch(spec, next, log, stop),
+            (Err(NoLine::TimedOut), _) => {
+                bail!(
+                    "no answer to 'uci' or 'ugi' in {:.1} s, nor to 'hub' (see --timeout)",
+                    spec.timeout.as_secs_f64()
+                )
+            }
+            (Err(cause), _) => Err(player.cannot_start(cause, dialect.greeting())),
+        }
     }
 
-    fn configure(mut self, spec: &PlayerSpec, rules: Rules) -> Result<Self> {
+    /// Sends one greeting after another, until the engine begins to answer.
+    fn greet(&mut self) -> Result<(), NoLine> {
+        let (deadline, interval) = (Instant::now() + self.spec.timeout, GREETING_TIME.min(self.spec.timeout / 3));
+        let (mut untried, mut due) = (Some(self.dialect), Instant::now());
+        loop {
+            if let Some(dialect) = untried.filter(|_| Instant::now() >= due) {
+                self.process.send(dialect.greeting());
+                (self.dialect, untried, due) = (dialect, dialect.next(), Instant::now() + interval);
+            }
+            let text = match self.process.receive(if untried.is_some() { due } else { deadline }) {
+                Err(NoLine::TimedOut) if untried.is_some() => continue,
+                line => line?.text,
+            };
+            match Reply::read_any(&text) {
+                Reply::Greeted(Dialect::Hub) if self.dialect != Dialect::Hub && self.name.is_none() => {}
+                Reply::Greeted(dialect) => {
+                    self.dialect = dialect;
+                    return Ok(());
+                }
+                Reply::Name(name) => (self.name, untried) = (Some(format!("{:.60}", name.trim())), None),
+                Reply::Option(name, values) => {
+                    let ours =
+                        values.split(' ').find(|&value| name == "variant" && ["english", "american"].contains(&value));
+                    self.variant = ours.map(str::to_owned).or(self.variant.take());
+                    self.options.push(name.to_owned());
+                }
+                // Hub's form of a refusal shows what to send.
+                Reply::Error(_) if text.starts_with("error message=") && untried.is_some() => {
+                    (untried, due) = (Some(Dialect::Hub), Instant::now());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn configure(mut self, rules: Rules) -> Result<Self> {
+        if self.dialect == Dialect::Hub {
+            // Whether it answers is known when it has answered `init`.
+            self.answers_ping = false;
+            self.process.send(self.dialect.ping());
+        }
+        self.synchronise().map_err(|cause| self.cannot_start(cause, "isready"))?;
+        if let Some(value) = self.variant.take() {
+            self.set(&Setting { name: "variant".to_owned(), value })?;
+        }
         // Libraries take a time as an average too. The user's own settings come later, and overrule this.
         let average = Setting::average_move_time();
-        if matches!(spec.limit, Limit::MoveTime(_)) && self.options.contains(&average.name) {
+        if matches!(self.spec.limit, Limit::MoveTime(_)) && self.listed(&average.name).is_some() {
             self.set(&average)?;
         }
-        for setting in &spec.settings {
+        for setting in &self.spec.settings {
             if let Some(refusal) = self.set(setting)? {
                 bail!("cannot set {setting}: {refusal}");
             }
@@ -159,79 +198,80 @@ impl<'a> Player<'a> {
                 self.unknown_rules.push(rule);
             }
         }
+        if self.dialect == Dialect::Hub {
+            self.process.send("init");
+            let refusal =
+                self.await_reply(|it| matches!(it, Reply::Ready)).map_err(|cause| self.cannot_start(cause, "init"))?;
+            // Without a pong, the error may be about the ping.
+            if let Some(refusal) = refusal.filter(|_| self.answers_ping) {
+                bail!("cannot set its options: {refusal}");
+            }
+        }
         Ok(self)
     }
 
-    fn greet(&mut self) -> Result<(), NoLine> {
-        let start = Instant::now();
-        let mut second_greeting = (self.dialect == Dialect::Uci).then(|| start + SECOND_GREETING.min(self.timeout / 2));
-        self.process.send(self.dialect.greeting());
-        loop {
-            let text = match self.process.receive(second_greeting.unwrap_or(start + self.timeout)) {
-                Err(NoLine::TimedOut) if second_greeting.take().is_some() => {
-                    self.process.send(Dialect::Ugi.greeting());
-                    continue;
-                }
-                line => line?.text,
-            };
-            if let Some(dialect) = Dialect::acknowledged_by(&text) {
-                self.dialect = dialect;
-                return Ok(());
-            } else if let Some(name) = text.strip_prefix("id name ") {
-                self.name = Some(format!("{:.60}", name.trim()));
-                second_greeting = None;
-            } else if let Some(option) = text.strip_prefix("option name ") {
-                self.options.push(option.split_once(" type ").map_or(option, |(name, _)| name).trim().to_owned());
-            }
-        }
+    fn listed(&self, name: &str) -> Option<&str> {
+        let key = self.dialect.option_key(name);
+        self.options.iter().map(String::as_str).find(|option| self.dialect.option_key(option) == key)
     }
 
     /// Returns the reason if the player does not take the option.
     fn set(&mut self, Setting { name, value }: &Setting) -> Result<Option<String>> {
         // Libraries list no options, and neither do the simplest engines.
-        let listed = self.options.iter().find(|option| option.eq_ignore_ascii_case(name));
+        let listed = self.listed(name);
         if listed.is_none() && !self.options.is_empty() {
             return Ok(Some(format!("its options are {}", self.options.join(", "))));
         }
-        self.process.send(&format!("setoption name {} value {value}", listed.unwrap_or(name)));
-        self.synchronise().map_err(|cause| self.cannot_start(cause, &format!("'setoption name {name}'")))
+        let command = self.dialect.set_option(listed.unwrap_or(name), value);
+        self.process.send(&command);
+        self.synchronise().map_err(|cause| self.cannot_start(cause, &format!("setoption name {name}")))
     }
 
     /// Waits until the player has dealt with all that it was sent, and returns the first error that it reported.
     fn synchronise(&mut self) -> Result<Option<String>, NoLine> {
-        self.process.send("isready");
-        let deadline = Instant::now() + self.timeout;
-        let mut error = None;
-        loop {
-            let text = self.process.receive(deadline)?.text;
-            if text == "readyok" {
-                return Ok(error);
-            }
-            // An engine that was slow to start may answer both greetings, and then speaks the later dialect.
-            self.dialect = Dialect::acknowledged_by(&text).unwrap_or(self.dialect);
-            error = error.or_else(|| error_in(&text).map(str::to_owned));
+        if !self.answers_ping {
+            return Ok(None);
         }
+        self.process.send(self.dialect.ping());
+        self.await_reply(|reply| matches!(reply, Reply::Pong))
+    }
+
+    /// Returns the first error before the reply.
+    fn await_reply(&mut self, is_awaited: fn(&Reply) -> bool) -> Result<Option<String>, NoLine> {
+        let (deadline, mut error) = (Instant::now() + self.spec.timeout, None);
+        loop {
+            match Reply::read(&self.process.receive(deadline)?.text, self.dialect) {
+                reply if is_awaited(&reply) => return Ok(error),
+                // Errors before it were about the greetings.
+                Reply::Pong => (self.answers_ping, error) = (true, None),
+                // An engine that was slow to start may answer two greetings, and then speaks the later dialect.
+                Reply::Greeted(dialect) => self.dialect = dialect,
+                Reply::Error(cause) => error = error.or(Some(cause.to_owned())),
+                _ => {}
+            }
+        }
+    }
+
+    fn fault(&self, fault: Fault, details: String) -> Failure {
+        let place = self.process.place_in_log().map(|place| format!("; see {place}"));
+        Failure::Fault(fault, details + &place.unwrap_or_default())
     }
 
     fn failure(&mut self, cause: NoLine, request: &str, waited: Duration) -> Failure {
-        match cause {
-            NoLine::Ended => Failure::Fault(Fault::Crash, self.process.describe_exit()),
+        let (fault, details) = match cause {
+            NoLine::Ended => (Fault::Crash, self.process.describe_exit()),
             NoLine::TimedOut => {
-                let seconds = waited.as_secs_f64();
-                Failure::Fault(Fault::Hang, format!("no answer to {request} in {seconds:.1} s (see --timeout)"))
+                (Fault::Hang, format!("no answer to '{request}' in {:.1} s (see --timeout)", waited.as_secs_f64()))
             }
-            NoLine::Stopped | NoLine::Suspended => Failure::Interrupted,
-        }
+            NoLine::Stopped | NoLine::Suspended => return Failure::Interrupted,
+        };
+        self.fault(fault, details)
     }
 
     fn cannot_start(&mut self, cause: NoLine, request: &str) -> Error {
-        match self.failure(cause, request, self.timeout) {
+        match self.failure(cause, request, self.spec.timeout) {
             Failure::Fault(_, details) => anyhow!(details),
             Failure::Interrupted => anyhow!(Interrupted),
         }
     }
-}
-
-fn error_in(line: &str) -> Option<&str> {
-    line.strip_prefix("info string error:").map(str::trim)
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::protocol::hub::syntax::Arguments;
+
 /// A player's score for its own side.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Evaluation {
@@ -13,6 +15,15 @@ pub enum Evaluation {
 }
 
 impl Evaluation {
+    /// Hub's scores are in men. Beyond 90, a hundredth short of 100 is a ply to the end.
+    fn from_hub(men: f64) -> Self {
+        let centi = (men * 100.0).round().clamp(-10_000.0, 10_000.0) as i32;
+        match centi.abs() {
+            ..=9_000 => Self::Centi(centi),
+            size => Self::Mate(centi.signum() * ((10_001 - size) / 2).max(1)),
+        }
+    }
+
     /// A forced end counts as more than any other score.
     pub fn centi(self) -> i32 {
         const CERTAIN: i32 = 1_000_000;
@@ -51,6 +62,14 @@ impl MoveInfo {
             }
         }
     }
+
+    pub fn update_from_hub(&mut self, info: &Arguments) {
+        self.nodes = info.get("nodes").map_or(self.nodes, |nodes| nodes.parse().ok());
+        if info.get("multi-pv").is_none_or(|rank| rank == "1") && info.get("bound").is_none() {
+            self.depth = info.get("depth").map_or(self.depth, |depth| depth.parse().ok());
+            self.score = info.get("score").map_or(self.score, |score| score.parse().ok().map(Evaluation::from_hub));
+        }
+    }
 }
 
 /// The comment after a move, in the form that chess arenas use: `+0.25/14 0.021s`.
@@ -86,5 +105,18 @@ mod tests {
         move_info.update("depth 11 score mate 2 lowerbound nodes 300");
         move_info.update("depth 12 score upperbound cp -5");
         assert_eq!((move_info.to_string().as_str(), move_info.nodes), ("+M3/10 0.021s", Some(300)));
+    }
+
+    #[test]
+    fn hubs_scores_are_in_men() {
+        let mut info = MoveInfo::default();
+        let mut after = |text| {
+            info.update_from_hub(&Arguments::read(text).unwrap());
+            info.to_string()
+        };
+        assert_eq!(after("depth=9 score=-0.29 nodes=5 pv=\"11-15 23-19\""), "-0.29/9 0.000s");
+        assert_eq!(after("depth=10 score=99.97"), "+M2/10 0.000s");
+        assert_eq!(after("depth=11 score=-99.96"), "-M2/11 0.000s");
+        assert_eq!(after("depth=12 score=1.00 bound=lowerbound"), "-M2/11 0.000s");
     }
 }

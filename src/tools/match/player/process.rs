@@ -11,6 +11,8 @@ use std::{mem, thread};
 
 use super::process_group::ProcessGroup;
 use crate::notation::Lines;
+use crate::tools::r#match::log::{LineNumber, Log};
+use crate::tools::r#match::schedule::PlayerId;
 
 /// The rest of a longer line is dropped.
 const MAX_LINE_LENGTH: usize = 1 << 14;
@@ -28,6 +30,7 @@ const GRACE: Duration = Duration::from_millis(500);
 pub struct Line {
     pub text: String,
     pub arrived: Instant,
+    logged: Option<LineNumber>,
 }
 
 /// Why a wait brought no line.
@@ -52,24 +55,40 @@ pub struct Process<'a> {
     last_awake: Instant,
     stop: &'a AtomicBool,
     group: Option<ProcessGroup>,
+    log: Log,
+    /// Its name in the log: the player's letter and the process's id.
+    pub label: String,
+    /// The last line that was sent or received.
+    last_logged: Option<LineNumber>,
 }
 
 impl<'a> Process<'a> {
     /// Every wait ends soon after `stop` is set.
-    pub fn spawn(mut command: Command, stop: &'a AtomicBool) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, player: PlayerId, log: &Log, stop: &'a AtomicBool) -> io::Result<Self> {
         let [(far_input, mut stdin), (stdout, far_output), (stderr, far_errors)] =
             [io::pipe()?, io::pipe()?, io::pipe()?];
         let (child, group) = ProcessGroup::spawn(command.stdin(far_input).stdout(far_output).stderr(far_errors))?;
         let (input, to_write) = mpsc::channel::<String>();
         let (read, output) = mpsc::sync_channel(MAX_WAITING_LINES);
         let stderr_tail = Arc::<Mutex<VecDeque<String>>>::default();
-        let words = Arc::clone(&stderr_tail);
-        let process = Self { child, input, output, stderr_tail, last_awake: Instant::now(), stop, group: Some(group) };
+        let (tail, label) = (Arc::clone(&stderr_tail), format!("{player}.{}", child.id()));
+        let logger = |mark: char| {
+            let (log, label) = (log.clone(), label.clone());
+            move |text: String| Line {
+                arrived: Instant::now(),
+                logged: log.write(format_args!("{label} {mark} {text}")),
+                text,
+            }
+        };
+        let (answers, errors) = (lines(stdout).map(logger('<')), lines(stderr).map(logger('!')));
+        let (last_awake, group, log) = (Instant::now(), Some(group), log.clone());
+        let process =
+            Self { child, input, output, stderr_tail, last_awake, stop, group, log, label, last_logged: None };
 
         let helper = || thread::Builder::new().stack_size(128 << 10);
         helper().spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
-        helper().spawn(move || lines(stdout).try_for_each(|text| read.send(Line { text, arrived: Instant::now() })))?;
-        helper().spawn(move || lines(stderr).for_each(|text| remember(&words, &text)))?;
+        helper().spawn(move || answers.into_iter().try_for_each(|line| read.send(line)))?;
+        helper().spawn(move || errors.for_each(|line| remember(&tail, &line.text)))?;
         Ok(process)
     }
 
@@ -79,6 +98,9 @@ impl<'a> Process<'a> {
 
     /// Sends one or more lines. If the process has ended, the next `receive` says so.
     pub fn send(&mut self, text: &str) {
+        for line in text.lines() {
+            self.last_logged = self.log.write(format_args!("{} > {line}", self.label));
+        }
         self.last_awake = Instant::now();
         self.input.send(format!("{text}\n")).ok();
     }
@@ -92,7 +114,10 @@ impl<'a> Process<'a> {
             let was_awake = mem::replace(&mut self.last_awake, Instant::now());
             match received {
                 _ if self.last_awake - was_awake > SUSPENSION => return Err(NoLine::Suspended),
-                Ok(line) if line.arrived <= deadline => return Ok(line),
+                Ok(line) if line.arrived <= deadline => {
+                    self.last_logged = line.logged;
+                    return Ok(line);
+                }
                 Ok(_) => return Err(NoLine::TimedOut),
                 Err(RecvTimeoutError::Disconnected) => return Err(NoLine::Ended),
                 // Something that the process started can hold the pipe open after it.
@@ -102,6 +127,11 @@ impl<'a> Process<'a> {
             }
         }
         Err(NoLine::Stopped)
+    }
+
+    /// Where the log has the last line that was sent or received.
+    pub fn place_in_log(&self) -> Option<String> {
+        self.log.place(self.last_logged?)
     }
 
     /// Forgets lines that nobody asked for.
@@ -122,12 +152,6 @@ impl<'a> Process<'a> {
         }
     }
 
-    pub fn kill(&mut self) {
-        self.group = None;
-        self.child.kill().ok();
-        self.child.wait().ok();
-    }
-
     /// The exit status of a process whose output has ended, and the last that it wrote to standard error.
     pub fn describe_exit(&mut self) -> String {
         let end =
@@ -139,7 +163,9 @@ impl<'a> Process<'a> {
 
 impl Drop for Process<'_> {
     fn drop(&mut self) {
-        self.kill();
+        self.group = None;
+        self.child.kill().ok();
+        self.child.wait().ok();
     }
 }
 

@@ -1,0 +1,4 @@
+//! The result, for people and for scripts.
+
+pub mod json;
+pub mod text;

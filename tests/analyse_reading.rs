@@ -159,6 +159,8 @@ fn reads_every_encoding() {
     for bytes in [
         text.as_bytes().to_vec(),
         marked.as_bytes().to_vec(),
+        utf16(text, u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
         b"[Black \"Zo\xeb \x96 \x93Ace\x94\"]\r\n11\x9615 22\x9618 15\xd722 25\xd718".to_vec(),
@@ -169,11 +171,10 @@ fn reads_every_encoding() {
         assert!(games.iter().all(|game| game["tags"]["Black"] == "Zoë – “Ace”" && game["fen"] == EXCHANGE));
         assert_eq!(games[1999]["line"], 2000);
     }
-    for order in [u16::to_le_bytes, u16::to_be_bytes] {
-        let games = check(utf16("9-13 *\r\n[Black \"Zoë\"]\r\n11-15 22-18 15×22 25×18", order));
-        assert_eq!((&games[1]["tags"]["Black"], &games[1]["line"]), (&"Zoë".into(), &2.into()));
-        assert!(crownhead(&["analyse", "-", "--check"], utf16(text, order)).failure(1).contains("byte-order mark"));
-    }
+    let joined = check(["[Black \"Zoë\"] 9-13 *\n".as_bytes(), b"[Black \"Zo\xeb\"] 9-13 *\n"].concat());
+    assert_eq!([&joined[0]["tags"]["Black"], &joined[1]["tags"]["Black"]], ["Zoë"; 2]);
+    // A power cut can leave zeros after the last game.
+    assert_eq!(plies(&("9-13 *\n".repeat(200) + &"\0".repeat(4096))), [1; 200]);
 }
 
 #[test]

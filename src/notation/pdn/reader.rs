@@ -23,7 +23,7 @@ pub struct Reader<R> {
 }
 
 impl<R: Read> Reader<R> {
-    /// Reads nothing until the first game is asked for.
+    /// Reads the first few bytes, which tell the encoding.
     pub fn new(input: R) -> Self {
         Self { window: Window::new(input), draft: Some(Draft::default()), games: 0 }
     }

@@ -71,6 +71,66 @@ fn solves_problems_to_the_end() {
     assert!(analyse(&["--fen", "W:W5:BK1"], "").success().contains("Black wins: White has no move."));
 }
 
+fn ranked(input: &str, count: &str) -> Vec<Value> {
+    let printed = analyse(&["-", "--depth", "6", "--lines", count, "--json"], input).success();
+    serde_json::from_str::<Value>(&printed).unwrap()["lines"].as_array().unwrap().clone()
+}
+
+#[test]
+fn ranks_the_moves_of_the_last_position() {
+    let game = "B:W22,28,29,32:B1,4,5,10 5-9 28-24 10-15";
+    let all = ranked(game, "1000");
+    let scores: Vec<i64> = all.iter().map(|line| line["score"]["cp"].as_i64().unwrap()).collect();
+    assert!(scores.is_sorted() && (scores[0], scores[6]) == (0, 100), "{scores:?}");
+    let mut firsts: Vec<&str> = all.iter().map(|line| line["moves"][0].as_str().unwrap()).collect();
+    firsts.sort();
+    assert_eq!(firsts, ["22-17", "22-18", "24-19", "24-20", "29-25", "32-27", "32-28"]);
+    for line in &all {
+        let moves: Vec<&str> = line["moves"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+        analyse(&["-", "--check"], &format!("{game} {}", moves.join(" "))).success();
+    }
+    assert_eq!(
+        [ranked(game, "2").len(), ranked("11-15 22-18", "3").len(), ranked("B:WK6:BK1 1x10", "3").len()],
+        [2, 1, 0]
+    );
+
+    let text = analyse(&["-", "--depth", "6", "--lines", "2"], game).success();
+    assert!(text.contains("White's best moves") && text.contains("  2) 0.00 ") && !text.contains("  3)"), "{text}");
+    assert!(analyse(&["-", "--depth", "6", "--lines", "2", "--html", "-"], game).success().contains("\"2) 0.00 ("));
+    assert_eq!(json_of(game).get("lines"), None);
+}
+
+#[test]
+fn says_proven_only_where_it_is() {
+    let certain_draw = json!({ "black": 0, "draw": 1000, "white": 0 });
+    let drawn = json_of("B:WK32:BK1 1-5");
+    for known in [&drawn["solution"], &drawn["moves"][0]] {
+        assert_eq!(
+            (&known["score"], &known["proven"], &known["chances"]),
+            (&json!({ "cp": 0 }), &json!(true), &certain_draw)
+        );
+    }
+    // The score is zero here too, but nothing proves it.
+    for game in ["11-15", "[Regicide \"true\"] B:WK32:BK1 1-5"] {
+        assert_eq!(json_of(game)["moves"][0]["proven"], false, "{game}");
+        assert!(!analyse(&["-", "--depth", "6", "--lines", "3"], game).success().contains("proven"), "{game}");
+    }
+    // The last move repeats for a draw, which says nothing of the position before it.
+    let repeated = json_of(&format!("B:WK32,21-24:BK1,9-12 {}", "1-5 32-28 5-1 28-32 ".repeat(2)));
+    assert_eq!([&repeated["moves"][6]["proven"], &repeated["moves"][7]["proven"]], [false, true]);
+}
+
+#[test]
+fn a_score_has_the_chances_that_the_engine_shows() {
+    let fen = "W:W21-32:B1-10,15";
+    let commands = format!(
+        "setoption name Eval value material\nsetoption name UCI_ShowWDL value true\nposition fen {fen}\ngo depth 6\n"
+    );
+    let chances = &ranked(fen, "1")[0]["chances"];
+    let wdl = format!("cp 100 wdl {} {} {} ", chances["white"], chances["draw"], chances["black"]);
+    assert!(crownhead(&[], commands).success().contains(&wdl), "{wdl}");
+}
+
 #[test]
 fn a_depth_gives_the_same_result_on_any_number_of_threads() {
     let games = format!("{BLUNDER}11-15 23-19 8-11 22-17 9-13 17-14 10x17 21x14 *\n{BLUNDER}");
@@ -230,7 +290,14 @@ fn an_interrupt_keeps_the_finished_games() {
 
 #[test]
 fn wrong_usage_has_status_two() {
-    for flags in [&[][..], &["-", "--depth", "0"], &["-", "--depth", "2", "--movetime", "5"], &["--fen", "B:W33:B1"]] {
+    for flags in [
+        &[][..],
+        &["-", "--depth", "0"],
+        &["-", "--depth", "2", "--movetime", "5"],
+        &["--fen", "B:W33:B1"],
+        &["-", "--lines", "0"],
+        &["-", "--lines", "2", "--check"],
+    ] {
         analyse(flags, "").failure(2);
     }
 }

@@ -38,12 +38,12 @@ pub fn annotated(review: &Review, method: &str) -> Record {
     let mut turns = turns(mem::take(&mut record.items));
     let mut opening = String::new();
     if let Some(solution) = solution {
-        opening = format!(" {}.", solution.value.in_words());
+        opening = format!(" {}.", solution.verdict());
         if review.plies.is_empty() {
             turns.extend(solution.to_items(first_number).into_iter().map(|item| vec![item]));
             record = record.with_tag(SOLUTION_TAG, solution.end());
         } else {
-            opening = format!(" From the start:{opening} Solution: {}.", one_line(&solution.to_items(first_number)));
+            opening = format!(" From the start:{opening} Solution: {}.", solution.to_text(first_number));
         }
     }
     let mut plies = review.plies.iter().enumerate();
@@ -76,7 +76,7 @@ fn add_note(turn: &mut Vec<Item>, mut remark: String, earlier: &[Item], better: 
     turn[1..].sort_by_key(|item| !matches!(item, Item::Glyph(_)));
     let own = turn.split_off(turn.iter().rposition(|item| item.as_comment().is_none()).map_or(0, |last| last + 1));
     let notes = earlier.iter().chain(&*turn).filter(|item| matches!(item, Item::Comment(_) | Item::Variation(_)));
-    let hidden = one_line(&notes.cloned().collect::<Vec<_>>());
+    let hidden = Movetext(&notes.cloned().collect::<Vec<_>>()).to_string().replace('\n', " ");
     if !hidden.is_empty() {
         remark += &format!(" Notes: {}", hidden.replace('|', "/"));
     }
@@ -87,17 +87,13 @@ fn add_note(turn: &mut Vec<Item>, mut remark: String, earlier: &[Item], better: 
     turn.extend(better.into_iter().chain([Item::Comment(remark)]).chain(own));
 }
 
-fn one_line(items: &[Item]) -> String {
-    Movetext(items).to_string().replace('\n', " ")
-}
-
 fn remark(ply: &Ply, lost_the_game: bool, is_marked: bool) -> String {
     let score = ply.value.map(|value| value.to_string()).unwrap_or_default();
     let Some(mistake) = &ply.mistake else { return score + "." };
     let (name, better) = (mistake.severity.name(), &mistake.better);
     let verdict = if lost_the_game { format!("The {name} that lost the game") } else { format!("A {name}") };
     let marked = if is_marked { AS_MARKED } else { "" };
-    format!("{score}. {verdict}{marked}. Better ({}): {}.", better.value, one_line(&better.to_items(ply.number)))
+    format!("{score}. {verdict}{marked}. Better ({}): {}.", better.value, better.to_text(ply.number))
 }
 
 fn variation(line: &Line, first: MoveNumber) -> Item {
@@ -113,7 +109,7 @@ pub fn without_analysis(mut record: Record) -> Record {
     if is_old && !record.tag("Annotator").is_some_and(|name| name.starts_with("Crownhead ")) {
         return record;
     }
-    let end = || Some(record.replay().into_game().ok()?.position().to_string());
+    let end = || Some(record.to_game().ok()?.position().to_string());
     let is_solution = record.tag(SOLUTION_TAG).is_some_and(|stated| end().is_some_and(|end| end == stated));
     record.tags.retain(|tag| tag.name != SOLUTION_TAG);
     let mut turns = turns(mem::take(&mut record.items));

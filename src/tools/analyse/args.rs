@@ -1,6 +1,6 @@
 //! The flags of `analyse`.
 
-use std::num::{NonZeroU32, NonZeroU64};
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -19,9 +19,12 @@ pub struct Args {
     /// Search each position to this depth, which gives the same result on every run
     #[arg(long, value_name = "N", conflicts_with = "movetime")]
     pub depth: Option<NonZeroU32>,
-    /// Search each position for this long [default: 200, and 2000 for a problem]
+    /// Search each position for this long [default: 200, and 2000 for a problem or --lines]
     #[arg(long, value_name = "MS")]
     pub movetime: Option<NonZeroU64>,
+    /// Rank this many of the best moves in each game's last position
+    #[arg(long, value_name = "N", conflicts_with = "check")]
+    pub lines: Option<NonZeroUsize>,
     /// Only replay the moves, and report those that are illegal
     #[arg(long)]
     pub check: bool,

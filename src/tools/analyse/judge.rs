@@ -5,19 +5,22 @@
 //! the move that allowed it, however short the search.
 
 use super::review::{Line, Mistake, Review, Severity, other_moves};
-use super::value::{DECISIVE, LEVEL, Value};
+use super::value::{BEHIND, LOST, Value};
+use crate::endgame::{self, Databases};
 use crate::notation::pdn::GameResult;
-use crate::rules::{Color, Game, Move, Position};
+use crate::rules::{Color, Game, Move, Position, Rules};
 
-/// The prospects that a mistake and a blunder give away: from a level position, 0.38 and 0.82 of a man.
-const MISTAKE: f64 = 0.25;
-const BLUNDER: f64 = 0.5;
+/// The expected points that a mistake and a blunder give away. To turn a sure draw into a sure loss gives 0.5.
+const MISTAKE: f64 = 0.3;
+const BLUNDER: f64 = 0.4;
 /// A better line is cut to this many plies.
 const BETTER_LINE_PLIES: usize = 12;
 
 /// One move beside the best that could have been played instead.
 struct Choice {
-    side: Color,
+    position: Position,
+    /// The value of `position`.
+    value: Value,
     /// The value of the position after the move.
     played: Value,
     /// Only if it is better than the move.
@@ -25,20 +28,31 @@ struct Choice {
 }
 
 impl Choice {
-    fn value_before(&self) -> Value {
-        self.better.as_ref().map_or(self.played.one_ply_earlier(), |line| line.value)
-    }
-
     fn loss(&self) -> f64 {
-        self.value_before().prospects(self.side) - self.played.prospects(self.side)
+        let points = |value: Value| value.points(self.position.turn(), &self.position);
+        points(self.value) - points(self.played)
     }
 }
 
-/// Fills in `review` from the answers to its questions.
-pub fn judge(review: &mut Review, mut answers: Vec<Line>) {
+/// Fills in `review` from the answers to its questions, which have at least one line each.
+pub fn judge(review: &mut Review, mut answers: Vec<Vec<Line>>, databases: &Databases) {
+    let rules = review.replay.parts.first().map(Game::rules);
+    let is_drawn = |at: &Position| rules == Some(Rules::STANDARD) && databases.probe(at) == Some(endgame::Value::Draw);
+    for lines in &mut answers {
+        for line in lines.iter_mut().filter(|line| is_drawn(&line.start.after(line.moves[0]))) {
+            line.value = Value::Draw;
+        }
+        lines.sort_by_key(|line| -line.value.rank(line.start.turn()));
+    }
+    if let Some(wanted) = review.wanted_lines
+        && review.judged_parts().last().is_some_and(|part| part.outcome().is_none())
+    {
+        review.lines = answers.last().into_iter().flatten().take(wanted.get()).cloned().collect();
+    }
+
     let (mut choices, mut best_play) = (Vec::new(), None);
     for part in review.judged_parts().iter().rev() {
-        best_play = Some(back_up(part, &mut answers, &mut choices));
+        best_play = Some(back_up(part, &mut answers, &mut choices, &is_drawn));
     }
     choices.reverse();
     review.best_play = best_play;
@@ -59,22 +73,34 @@ pub fn judge(review: &mut Review, mut answers: Vec<Line>) {
 }
 
 /// Takes the answers for `game` from the end of the list, adds its choices last first, and returns best play.
-fn back_up(game: &Game, answers: &mut Vec<Line>, choices: &mut Vec<Choice>) -> Line {
-    let mut answer_at = |ply| if other_moves(game, ply).is_empty() { None } else { answers.pop() };
+fn back_up(
+    game: &Game,
+    answers: &mut Vec<Vec<Line>>,
+    choices: &mut Vec<Choice>,
+    is_drawn: &dyn Fn(&Position) -> bool,
+) -> Line {
+    let mut answer_at = |ply| if other_moves(game, ply).is_empty() { None } else { answers.pop()?.into_iter().next() };
+    // One move that draws does not prove the position drawn, unless all the others lose.
+    let settled = |ply: usize, best: Value, is_rest_lost: bool| match best {
+        _ if is_drawn(&game.positions()[ply]) => Value::Draw,
+        Value::Draw if !is_rest_lost => Value::Lead(0),
+        best => best,
+    };
     let plies = game.played().len();
     let ended = || line(game.position(), &[], game.outcome().map_or(Value::Lead(0), Value::from));
     // Best play follows the game as far as `leaves_at`, and then `tail`.
     let (mut leaves_at, mut tail) = (plies, answer_at(plies).unwrap_or_else(ended));
-    let mut value = tail.value;
+    let mut value = settled(plies, tail.value, tail.moves.is_empty() || game.legal_moves().len() == 1);
     for ply in (0..plies).rev() {
-        let side = game.positions()[ply].turn();
-        let better = answer_at(ply).filter(|other| other.value.rank(side) > value.one_ply_earlier().rank(side));
+        let (position, played, other) = (game.positions()[ply], value, answer_at(ply));
+        let is_rest_lost = other.as_ref().is_none_or(|other| matches!(other.value, Value::Win(..)));
+        let rank = |value: Value| value.rank(position.turn());
+        let better = other.filter(|other| rank(other.value) > rank(played.one_ply_earlier()));
         if let Some(better) = &better {
             (leaves_at, tail) = (ply, better.clone());
         }
-        let choice = Choice { side, played: value, better };
-        value = choice.value_before();
-        choices.push(choice);
+        value = settled(ply, better.as_ref().map_or(played.one_ply_earlier(), |line| line.value), is_rest_lost);
+        choices.push(Choice { position, value, played, better });
     }
     line(game.start(), &[&game.played()[..leaves_at], &tail.moves].concat(), value)
 }
@@ -85,18 +111,18 @@ fn line(start: Position, moves: &[Move], value: Value) -> Line {
 
 /// The costliest move in the loser's last slide from a level position to a lost one.
 fn losing_ply(review: &Review, choices: &[Choice]) -> Option<usize> {
-    let end = choices.last()?.played;
+    let Choice { played: end, position, .. } = choices.last()?;
     let (loser, margin) = match review.record.result() {
         // A player who resigns has seen that a smaller lead is enough.
-        GameResult::Win(winner) if review.replay.fault.is_none() => (!winner, LEVEL),
+        GameResult::Win(winner) if review.replay.fault.is_none() => (!winner, BEHIND),
         GameResult::Draw | GameResult::BothLost => return None,
-        _ => (if end.rank(Color::Black) < 0 { Color::Black } else { Color::White }, DECISIVE),
+        _ => (if end.rank(Color::Black) < 0 { Color::Black } else { Color::White }, LOST),
     };
-    if end.rank(loser) > -margin {
+    if end.points(loser, position) > margin {
         return None;
     }
-    let last_above = |bound: i32| choices.iter().rposition(|choice| choice.value_before().rank(loser) > bound);
-    let slide = last_above(-LEVEL).unwrap_or(0)..=last_above(-DECISIVE)?;
-    let errors = slide.filter(|&ply| choices[ply].side == loser && choices[ply].better.is_some());
+    let last_above = |bound| choices.iter().rposition(|choice| choice.value.points(loser, &choice.position) > bound);
+    let slide = last_above(BEHIND).unwrap_or(0)..=last_above(LOST)?;
+    let errors = slide.filter(|&ply| choices[ply].position.turn() == loser && choices[ply].better.is_some());
     errors.max_by(|&first, &second| choices[first].loss().total_cmp(&choices[second].loss()))
 }

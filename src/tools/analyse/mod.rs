@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut output = Output::open(&args, &input)?;
     if args.check {
         for record in input.records(input.open()?, &args.game) {
-            output.write(&Review::new(record?))?;
+            output.write(&Review::new(record?, None))?;
             if is_interrupted() {
                 break;
             }
@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<()> {
 
 /// The chosen games, replayed, without what an earlier analysis added.
 fn reviews(input: &Input, stream: impl Read, args: &Args) -> impl Iterator<Item = Result<Review>> {
-    input.records(stream, &args.game).map(|record| Ok(Review::new(annotate::without_analysis(record?))))
+    input.records(stream, &args.game).map(|record| Ok(Review::new(annotate::without_analysis(record?), args.lines)))
 }
 
 fn analyse(input: &Input, args: &Args, output: &mut Output) -> Result<()> {
@@ -70,11 +70,11 @@ fn analyse(input: &Input, args: &Args, output: &mut Output) -> Result<()> {
         let Some((mut review, answers)) = pending.pop_front() else { return Ok(()) };
         let mut lines = Vec::new();
         for answer in answers {
-            let Some(line) = answer.wait(is_interrupted)? else { return Ok(()) };
-            lines.push(line);
+            let Some(best) = answer.wait(is_interrupted)? else { return Ok(()) };
+            lines.push(best);
             progress.advance(1, format!("game {}", review.record.number));
         }
-        judge::judge(&mut review, lines);
+        judge::judge(&mut review, lines, &searchers.databases);
         progress.suspend(|| output.write(&review))?;
     }
 }

@@ -29,27 +29,37 @@ fn game(review: &Review) -> Json {
     let mut notes = notes(review).into_iter();
     let mut steps = Vec::new();
     if let Some(start) = review.start() {
-        let mut first = scored(json!({ "fen": start.to_string() }), review.best_play.as_ref().map(|line| line.value));
+        let value = review.best_play.as_ref().map(|line| line.value);
+        let mut first = scored(json!({ "fen": start.to_string() }), value, &start);
         first["notes"] = notes.next().into();
         if let Some(solution) = review.solution().filter(|solution| !solution.moves.is_empty()) {
-            let label = format!("{}. Solution:", solution.value.in_words());
-            first["line"] = line(solution, review.replay.first_number, label);
+            let label = format!("{}. Solution:", solution.verdict());
+            first["lines"] = json!([line(solution, review.replay.first_number, label)]);
         }
         steps.push(first);
     }
     for (index, ply) in review.plies.iter().enumerate() {
-        let mut step = scored(step(ply.before, ply.mv, ply.number), ply.value);
+        let mut step = scored(step(ply.before, ply.mv, ply.number), ply.value, &ply.before.after(ply.mv));
         step["notes"] = notes.next().into();
         if let Some(mistake) = &ply.mistake {
             let lost = if review.losing_ply == Some(index) { ", which lost the game" } else { "" };
             let label =
                 format!("{}'s {}{lost}. Better ({}):", ply.side(), mistake.severity.name(), mistake.better.value);
             step["mark"] = ply.mark().into();
-            step["line"] = line(&mistake.better, ply.number, label);
+            step["lines"] = json!([line(&mistake.better, ply.number, label)]);
         }
         steps.push(step);
     }
-    json!({ "heading": text::heading(review), "conclusions": text::conclusions(review), "steps": steps })
+    if let Some((last, best)) = steps.last_mut().zip(review.lines.first()) {
+        let mut lines = last["lines"].as_array().cloned().unwrap_or_default();
+        let first = lines.len();
+        lines.extend(review.lines.iter().zip(1..).map(|(ranked, rank)| {
+            line(ranked, review.next_number(), format!("{rank}) {} ({})", ranked.value, text::mover_chances(ranked)))
+        }));
+        lines[first]["heading"] = text::lines_heading(best).into();
+        last["lines"] = lines.into();
+    }
+    json!({ "opensAtEnd": !review.lines.is_empty(), "heading": text::heading(review), "conclusions": text::conclusions(review), "steps": steps })
 }
 
 /// The record's own comments and variations: those before the first move, then those after each move.
@@ -67,10 +77,10 @@ fn step(before: Position, mv: Move, number: MoveNumber) -> Json {
     json!({ "number": number.to_string(), "move": before.route(mv).to_string(), "fen": before.after(mv).to_string() })
 }
 
-fn scored(mut step: Json, value: Option<Value>) -> Json {
+fn scored(mut step: Json, value: Option<Value>, position: &Position) -> Json {
     if let Some(value) = value {
         step["score"] = value.to_string().into();
-        step["height"] = ((100.0 * value.prospects(Color::Black)).round() as i32).into();
+        step["height"] = ((200.0 * value.points(Color::Black, position) - 100.0).round() as i32).into();
     }
     step
 }

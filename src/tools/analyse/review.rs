@@ -1,9 +1,10 @@
 //! One game, with all that is known about it.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 
 use super::value::Value;
-use crate::notation::pdn::{Item, MoveNumber, Record, Replay};
+use crate::notation::pdn::{Item, MoveNumber, Movetext, Record, Replay};
 use crate::rules::{Color, Game, Move, Position, QUIET_PLY_LIMIT};
 
 pub struct Review {
@@ -15,6 +16,9 @@ pub struct Review {
     pub best_play: Option<Line>,
     /// The index of the ply that lost the game.
     pub losing_ply: Option<usize>,
+    /// How many moves of the last position are to be ranked, and then those moves, best first.
+    pub wanted_lines: Option<NonZeroUsize>,
+    pub lines: Vec<Line>,
 }
 
 pub struct Ply {
@@ -49,12 +53,14 @@ pub struct Question {
     pub game: Game,
     /// The moves to choose from.
     pub moves: Vec<Move>,
-    /// A position with no moves after it, whose line is the whole answer.
+    /// How many of them get a line.
+    pub lines: usize,
+    /// Whether its lines are what the user asked for, as in a problem with no moves, and so get more time.
     pub is_problem: bool,
 }
 
 impl Review {
-    pub fn new(record: Record) -> Self {
+    pub fn new(record: Record, wanted_lines: Option<NonZeroUsize>) -> Self {
         let replay = record.replay();
         let mut written = record.moves();
         let mut plies: Vec<Ply> = Vec::new();
@@ -68,11 +74,18 @@ impl Review {
             }
         }
         drop(written);
-        Self { record, replay, plies, best_play: None, losing_ply: None }
+        Self { record, replay, plies, best_play: None, losing_ply: None, wanted_lines, lines: Vec::new() }
     }
 
     pub fn start(&self) -> Option<Position> {
         self.replay.parts.first().map(Game::start)
+    }
+
+    /// The number of the move that would come next.
+    pub fn next_number(&self) -> MoveNumber {
+        let counted = self.plies.last().map_or(self.replay.first_number, |ply| ply.number.next());
+        let is_whites = self.replay.parts.last().is_some_and(|part| part.position().turn() == Color::White);
+        MoveNumber { is_reply: is_whites, ..counted }
     }
 
     /// Best play, if the game starts from a position that was set up.
@@ -93,8 +106,12 @@ impl Review {
             self.judged_parts().iter().flat_map(|part| (0..=part.played().len()).map(move |ply| (part, ply)));
         positions.filter_map(|(part, ply)| {
             let moves = other_moves(part, ply);
-            let is_problem = self.plies.is_empty();
-            (!moves.is_empty()).then(|| Question { game: recent_history(part, ply), moves, is_problem })
+            let is_last =
+                ply == part.played().len() && self.replay.parts.last().is_some_and(|last| std::ptr::eq(last, part));
+            let wanted = self.wanted_lines.filter(|_| is_last);
+            let lines = wanted.map_or(1, NonZeroUsize::get).min(moves.len());
+            let is_problem = self.plies.is_empty() || wanted.is_some();
+            (lines > 0).then(|| Question { game: recent_history(part, ply), moves, lines, is_problem })
         })
     }
 }
@@ -159,6 +176,15 @@ impl Line {
 
     pub fn end(&self) -> Position {
         self.moves.iter().fold(self.start, |position, &mv| position.after(mv))
+    }
+
+    pub fn verdict(&self) -> String {
+        self.value.in_words(&self.start)
+    }
+
+    /// The moves on one line.
+    pub fn to_text(&self, first: MoveNumber) -> String {
+        Movetext(&self.to_items(first)).to_string().replace('\n', " ")
     }
 
     pub fn to_items(&self, first: MoveNumber) -> Vec<Item> {

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::review::{Line, Question};
 use super::value::Value;
-use crate::engine::{Analysis, Control, Engine, Goal, Limits};
+use crate::endgame::Databases;
+use crate::engine::{Analysis, Control, Engine, Goal, Limits, Variation};
 use crate::rules::Rules;
 use crate::tools::threads::Threads;
 
@@ -29,10 +30,12 @@ pub enum Effort {
 
 /// The threads end when this is dropped. Nobody waits for them, so an interrupt need not.
 pub struct Searchers {
-    queue: Sender<(Question, Sender<Line>)>,
+    queue: Sender<(Question, Sender<Vec<Line>>)>,
+    /// Those that the options name.
+    pub databases: Databases,
 }
 
-pub struct Answer(Receiver<Line>);
+pub struct Answer(Receiver<Vec<Line>>);
 
 impl Searchers {
     /// Starts enough threads for this many `questions`.
@@ -40,21 +43,23 @@ impl Searchers {
         let engines = threads.get().min(questions).max(1);
         // Threads that share a search would make a given depth unrepeatable.
         let threads_each = if matches!(effort, Effort::Depth(_)) { 1 } else { threads.get() / engines };
-        let (queue, jobs) = mpsc::channel::<(Question, Sender<Line>)>();
+        let (queue, jobs) = mpsc::channel::<(Question, Sender<Vec<Line>>)>();
         let jobs = Arc::new(Mutex::new(jobs));
+        let mut folder = None;
         for _ in 0..engines {
             let (mut engine, jobs) = (new_engine(threads_each, options)?, Arc::clone(&jobs));
+            folder.clone_from(&engine.options().endgame_path);
             let next_job = move || jobs.lock().ok()?.recv().ok();
             let work = move || {
                 while let Some((question, reply)) = next_job() {
-                    if answer(&mut engine, question, effort).is_none_or(|line| reply.send(line).is_err()) {
+                    if answer(&mut engine, question, effort).is_none_or(|lines| reply.send(lines).is_err()) {
                         break;
                     }
                 }
             };
             thread::Builder::new().spawn(work).context("cannot start a thread")?;
         }
-        Ok(Self { queue })
+        Ok(Self { queue, databases: folder.map(Databases::from_folder).transpose()?.unwrap_or_default() })
     }
 
     pub fn ask(&self, question: Question) -> Answer {
@@ -66,11 +71,11 @@ impl Searchers {
 }
 
 impl Answer {
-    /// The best line, or `None` as soon as `is_interrupted`.
-    pub fn wait(self, is_interrupted: impl Fn() -> bool) -> Result<Option<Line>> {
+    /// The best lines, or `None` as soon as `is_interrupted`.
+    pub fn wait(self, is_interrupted: impl Fn() -> bool) -> Result<Option<Vec<Line>>> {
         while !is_interrupted() {
             match self.0.recv_timeout(INTERRUPT_POLL) {
-                Ok(line) => return Ok(Some(line)),
+                Ok(lines) => return Ok(Some(lines)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => bail!("a search ended with no result"),
             }
@@ -111,20 +116,20 @@ impl Effort {
     }
 }
 
-/// The best line of the last iteration that gave a score: a search that is stopped may end on a bound.
-fn answer(engine: &mut Engine, question: Question, effort: Effort) -> Option<Line> {
-    let Question { game, moves, is_problem } = question;
+/// The lines of the last iteration that gave each a score: a search that is stopped may end on a bound.
+fn answer(engine: &mut Engine, question: Question, effort: Effort) -> Option<Vec<Line>> {
+    let Question { game, moves, lines, is_problem } = question;
     let start = game.position();
-    let line = |analysis: &Analysis| {
-        let best = analysis.lines.first()?;
-        Some(Line { start, moves: best.moves.clone(), value: Value::of(best, start.turn())? })
-    };
+    let line =
+        |found: &Variation| Some(Line { start, moves: found.moves.clone(), value: Value::of(found, start.turn())? });
+    let scored = |analysis: &Analysis| analysis.lines.get(..lines)?.iter().map(line).collect::<Option<Vec<_>>>();
+    engine.configure(|options| options.multi_pv = lines).ok()?;
     // A fresh table makes the result the same whichever thread gets the question.
     engine.new_game();
     // With no time even for one iteration, that one is still needed.
     [effort, Effort::Depth(1)].into_iter().find_map(|effort| {
         let (limits, mut last) = (Limits { only_moves: moves.clone(), ..effort.limits(is_problem) }, None);
-        engine.think(&game, Goal::Analyse, &limits, &Control::new(), |report| last = line(report).or(last.take()));
+        engine.think(&game, Goal::Analyse, &limits, &Control::new(), |report| last = scored(report).or(last.take()));
         last
     })
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::review::{Ply, Review};
+use super::review::{Line, Ply, Review};
 use crate::notation::Printable;
 use crate::notation::pdn::{GameResult, Movetext};
 use crate::rules::{Color, Game};
@@ -20,9 +20,30 @@ pub fn write(out: &mut dyn Write, review: &Review, is_first: bool) -> io::Result
     }
     if let Some(solution) = review.solution().filter(|solution| !solution.moves.is_empty()) {
         let items = solution.to_items(review.replay.first_number);
-        writeln!(out, "{}. Solution:\n{}", solution.value.in_words(), Movetext(&items))?;
+        writeln!(out, "{}. Solution:\n{}", solution.verdict(), Movetext(&items))?;
     }
-    conclusions(review).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))
+    conclusions(review).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+    if let Some(best) = review.lines.first() {
+        writeln!(out, "{}", lines_heading(best))?;
+    }
+    let width = review.lines.iter().map(|line| line.value.to_string().len()).max().unwrap_or_default();
+    for (line, rank) in review.lines.iter().zip(1..) {
+        let moves = line.to_text(review.next_number());
+        writeln!(out, "{rank:>3}) {:>width$}  {:>9}  {moves}", line.value, mover_chances(line))?;
+    }
+    Ok(())
+}
+
+pub fn lines_heading(best: &Line) -> String {
+    format!("{}'s best moves in the last position, with the chances to win/draw/lose:", best.start.turn())
+}
+
+/// In percent, such as `12/85/3%`. Only a proof gives 100.
+pub fn mover_chances(line: &Line) -> String {
+    let chances = line.value.chances(line.start.turn(), &line.start);
+    let most = if line.value.is_proven() { 100 } else { 99 };
+    let [win, loss] = [chances.win, chances.loss].map(|thousandths| ((thousandths + 5) / 10).min(most));
+    format!("{win}/{}/{loss}%", 100_u32.saturating_sub(win + loss).min(most))
 }
 
 pub fn heading(review: &Review) -> String {
@@ -40,7 +61,7 @@ fn write_ply(out: &mut dyn Write, ply: &Ply) -> io::Result<()> {
     write!(out, "{:indent$}{number:width$} {text:<12} {value:>5}", "", width = 6 - indent)?;
     if let Some(mistake) = &ply.mistake {
         let (better, severity) = (&mistake.better, mistake.severity.name());
-        let line = Movetext(&better.to_items(ply.number)).to_string().replace('\n', " ");
+        let line = better.to_text(ply.number);
         write!(out, "  {}'s {severity}. Better ({}): {line}", ply.side(), better.value)?;
     }
     writeln!(out)

@@ -2,16 +2,20 @@
 
 use std::fmt;
 
-use crate::engine::{Bound, Score, Variation};
-use crate::rules::{Color, Outcome};
+use crate::engine::{Bound, Chances, Score, Variation};
+use crate::rules::{Color, Outcome, Position};
 
-/// The lead, in hundredths of a man, that gives three quarters of the prospects of a sure win.
-const PROSPECT_SCALE: f64 = 150.0;
+/// A side that may expect no more points than this is behind.
+pub const BEHIND: f64 = 0.25;
+/// A side that may expect no more points than this should lose.
+pub const LOST: f64 = 0.1;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Value {
     /// Black's lead, in hundredths of a man.
     Lead(i32),
+    /// Only where the rules, the databases or the solver show it.
+    Draw,
     /// A forced win, and the plies to the end if they are known.
     Win(Color, Option<u32>),
 }
@@ -33,7 +37,7 @@ impl Value {
     pub fn one_ply_earlier(self) -> Self {
         match self {
             Self::Win(winner, plies) => Self::Win(winner, plies.map(|plies| plies + 1)),
-            lead => lead,
+            other => other,
         }
     }
 
@@ -42,45 +46,52 @@ impl Value {
         const WIN: i32 = 1 << 29;
         match self {
             Self::Lead(lead) => lead * sign(side),
+            Self::Draw => 0,
             Self::Win(winner, plies) => plies.map_or(WIN, |plies| 2 * WIN - plies as i32) * sign(winner) * sign(side),
         }
     }
 
-    /// From -1, lost for `side`, to 1, won. A man matters less the more one side already leads.
-    pub fn prospects(self, side: Color) -> f64 {
-        (f64::from(self.rank(side)) / PROSPECT_SCALE).tanh()
+    pub fn is_proven(self) -> bool {
+        !matches!(self, Self::Lead(_))
+    }
+
+    /// What `UCI_ShowWDL` gives for this score in `position`, but for `side`.
+    pub fn chances(self, side: Color, position: &Position) -> Chances {
+        if self == Self::Draw { Chances::DRAW } else { Chances::new(self.rank(side), position) }
+    }
+
+    /// The points that `side` may expect, from 0 to 1.
+    pub fn points(self, side: Color, position: &Position) -> f64 {
+        self.chances(side, position).expected_points()
     }
 
     /// A sentence, without its full stop.
-    pub fn in_words(self) -> String {
+    pub fn in_words(self, position: &Position) -> String {
         let ahead = if self.rank(Color::Black) > 0 { Color::Black } else { Color::White };
         match self {
+            Self::Draw => "The position is a proven draw".to_owned(),
             Self::Win(_, Some(0) | None) => self.to_string(),
             Self::Win(_, Some(1..=2)) => format!("{self} move"),
             Self::Win(..) => format!("{self} moves"),
-            Self::Lead(lead) => match lead.abs() {
-                ..LEVEL => format!("The position is level ({self})"),
-                LEVEL..DECISIVE => format!("{ahead} stands better ({self})"),
-                _ => format!("{ahead} should win ({self})"),
+            Self::Lead(_) => match self.points(!ahead, position) {
+                ..=LOST => format!("{ahead} should win ({self})"),
+                ..=BEHIND => format!("{ahead} stands better ({self})"),
+                _ => format!("The position is level ({self})"),
             },
         }
     }
 }
 
-/// A smaller lead than this is none.
-pub const LEVEL: i32 = 30;
-/// A lead of this much should win.
-pub const DECISIVE: i32 = 80;
-
 impl From<Outcome> for Value {
     fn from(outcome: Outcome) -> Self {
-        outcome.winner.map_or(Self::Lead(0), |winner| Self::Win(winner, Some(0)))
+        outcome.winner.map_or(Self::Draw, |winner| Self::Win(winner, Some(0)))
     }
 }
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match *self {
+            Self::Draw => "proven draw".to_owned(),
             Self::Lead(0) => "0.00".to_owned(),
             Self::Lead(lead) => format!("{:+.2}", f64::from(lead) / 100.0),
             Self::Win(winner, Some(0)) => format!("{winner} has won"),

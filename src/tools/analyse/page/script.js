@@ -6,8 +6,9 @@ const byId = (id) => document.getElementById(id);
 const GRAPH = { width: 600, height: 140, margin: 8 };
 const MARK_CLASSES = { "?": "mistake", "??": "blunder" };
 
-// `ply` counts into the game's steps. `branch` counts into that step's own line, and is -1 outside it.
-const view = { game: games[0], ply: 0, branch: -1, flipped: false };
+// `ply` counts into the game's steps, and `line` into that step's own lines. `branch` counts into that line's
+// steps, and is -1 outside it.
+const view = { game: games[0], ply: 0, line: 0, branch: -1, flipped: false };
 
 function add(parent, name, attributes = {}, text = "") {
   const element = document.createElementNS(parent.namespaceURI, name);
@@ -87,24 +88,25 @@ function drawDetail(step) {
   const detail = emptied("detail");
   const name = step.move ? `${step.number} ${step.move}${step.mark ?? ""}` : "Start";
   add(add(detail, "p"), "strong", {}, step.score ? `${name} (${step.score})` : name);
-  if (step.line) {
-    add(detail, "p", {}, step.line.label);
-    addMoves(add(detail, "p", { id: "line" }), step.line.steps, (branch) => go(view.ply, branch));
-  }
+  step.lines?.forEach((line, index) => {
+    if (line.heading) add(add(detail, "p"), "strong", {}, line.heading);
+    add(detail, "p", {}, line.label);
+    addMoves(add(detail, "p", { class: "line" }), line.steps, (branch) => go(view.ply, branch, index));
+  });
   for (const note of step.notes) add(detail, "p", { class: "note" }, note);
 }
 
-function go(ply, branch = -1) {
+function go(ply, branch = -1, line = 0) {
   const { steps } = view.game;
   if (steps.length === 0) return;
   const previous = view.ply;
   view.ply = Math.max(0, Math.min(ply, steps.length - 1));
-  view.branch = branch;
+  Object.assign(view, { branch, line });
   const step = steps[view.ply];
   if (view.ply !== previous) drawDetail(step);
-  drawBoard(branch < 0 ? step : step.line.steps[branch]);
+  drawBoard(branch < 0 ? step : step.lines[line].steps[branch]);
   drawGraph();
-  if (step.line) markCurrent(byId("line"), branch);
+  document.querySelectorAll(".line").forEach((moves, index) => markCurrent(moves, index === line ? branch : -1));
   const current = markCurrent(byId("moves"), branch < 0 ? view.ply - 1 : -1);
   if (current) byId("moves").scrollTop = current.offsetTop - byId("moves").clientHeight / 2;
   byId("first").disabled = byId("back").disabled = view.ply === 0 && branch < 0;
@@ -116,12 +118,12 @@ function go(ply, branch = -1) {
 // The line that stepping follows: the one entered, or the solution of a problem with no moves.
 function lineAhead() {
   const { steps } = view.game;
-  return view.branch >= 0 || steps.length === 1 ? steps[view.ply]?.line?.steps : undefined;
+  return view.branch >= 0 || steps.length === 1 ? steps[view.ply]?.lines?.[view.line].steps : undefined;
 }
 
 function advance(count) {
   const line = lineAhead();
-  if (line) go(view.ply, Math.max(-1, Math.min(view.branch + count, line.length - 1)));
+  if (line) go(view.ply, Math.max(-1, Math.min(view.branch + count, line.length - 1)), view.line);
   else go(view.ply + count);
 }
 
@@ -134,7 +136,7 @@ function showGame(game) {
   // A game whose tags are at fault has no position to show.
   document.querySelector("main section").hidden = byId("detail").hidden = game.steps.length === 0;
   byId("graph").classList.add("unscored");
-  go(0);
+  go(game.opensAtEnd ? Infinity : 0);
 }
 
 const actions = {
@@ -144,7 +146,7 @@ const actions = {
   last: () => advance(Infinity),
   flip: () => {
     view.flipped = !view.flipped;
-    go(view.ply, view.branch);
+    go(view.ply, view.branch, view.line);
   },
 };
 const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", f: "flip", F: "flip" };

@@ -102,6 +102,25 @@ fn an_absurd_number_of_threads_is_refused() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_memory_cap_gives_a_result_or_an_error() {
+    let folder = Folder::new();
+    folder.write("old.games", RELEASED_GAMES);
+    let commands = [
+        "selfplay games --games 20 --nodes 10 --threads 64",
+        "train old.games --output a.net --epochs 1 --width 1024 --split --threads 32",
+        "tune --pairs 2 --nodes 20 --threads 16",
+        "play --side white --level 10 --movetime 10",
+    ];
+    for (kilobytes, command) in [45_000, 81_920, 307_200].into_iter().flat_map(|cap| commands.map(|line| (cap, line))) {
+        let script = format!("ulimit -v {kilobytes}; exec \"$0\" {command}");
+        let run = run(Command::new("sh").args(["-c", &script, BINARY]).current_dir(&folder.0), "");
+        let is_refusal = run.status == Some(1) && run.stderr.starts_with("error: ");
+        assert!(run.status == Some(0) || is_refusal, "{script}: {run:?}");
+    }
+}
+
+#[test]
 fn shards_and_threads_give_the_same_network_as_one_run() {
     let folder = Folder::new();
     folder.selfplay("whole --games 12 --threads 1");

@@ -89,7 +89,7 @@ const HOLE: [u8; size_of::<Record>()] = [0; _];
 
 /// Visits every whole game, and returns the place where the last one ends. What a kill or a power cut
 /// leaves is passed over: a last game that is cut off, and games with holes. Any other fault is an error.
-pub fn read(source: impl Read, mut visit: impl FnMut(GameId, &[Sample]) -> Result<()>) -> Result<u64> {
+pub fn read(source: impl Read, mut visit: impl FnMut(GameId, &[Sample])) -> Result<u64> {
     let (mut source, mut ahead) = (BufReader::new(source), Vec::new());
     let (mut place, mut end_of_games, mut is_foreign) = (0, 0, false);
     loop {
@@ -101,7 +101,7 @@ pub fn read(source: impl Read, mut visit: impl FnMut(GameId, &[Sample]) -> Resul
         }
         let length = match first_game(&ahead) {
             Ok((length, id, samples)) => {
-                visit(id, &samples)?;
+                visit(id, &samples);
                 end_of_games = place + length as u64;
                 length
             }
@@ -148,11 +148,7 @@ fn lost_bytes(bytes: &[u8], is_last: bool) -> Option<usize> {
 /// Opens or creates a file to add games to, and tells which games it has.
 pub fn open(path: &Path) -> Result<(AppendFile, HashSet<GameId>)> {
     let (mut file, mut present) = (AppendFile::open(path)?, HashSet::new());
-    let end_of_games = read(file.reader()?, |id, _| {
-        present.try_reserve(1).context("out of memory")?;
-        present.insert(id);
-        Ok(())
-    })?;
+    let end_of_games = read(file.reader()?, |id, _| _ = present.insert(id))?;
     file.truncate(end_of_games)?;
     Ok((file, present))
 }

@@ -45,33 +45,19 @@ impl Dataset {
     pub fn load(paths: &[PathBuf], lookahead: f32) -> Result<Self> {
         let mut examples = Vec::new();
         for path in paths {
-            let add = |id, samples: &[Sample]| {
-                examples.try_reserve(samples.len()).ok().context("its positions do not fit in memory")?;
-                label(id, samples, lookahead, &mut examples);
-                Ok(())
-            };
-            let read = File::open(path).map_err(Into::into).and_then(|file| games_file::read(file, add));
-            read.with_context(|| format!("cannot read games from {}", path.display()))?;
+            let mut read =
+                || games_file::read(File::open(path)?, |id, samples| label(id, samples, lookahead, &mut examples));
+            read().with_context(|| format!("cannot read games from {}", path.display()))?;
         }
         examples.par_sort_unstable_by_key(|example| {
             (example.position.key(), example.value.to_bits(), example.best_slot, example.is_held_out)
         });
-        // In place, since the positions may take most of the memory.
-        let (mut training, mut held_out) = (examples, Vec::new());
-        let (mut merged, mut kept) = (0, 0);
-        while let Some(same) = training[merged..].chunk_by(|a, b| a.position == b.position).next() {
-            merged += same.len();
-            let value = same.iter().map(|example| example.value).sum::<f32>() / same.len() as f32;
-            let example = Example { value, ..same[same.len() / 2] };
-            if same.iter().all(|example| example.is_held_out) {
-                held_out.try_reserve(1).ok().context("the positions do not fit in memory")?;
-                held_out.push(example);
-            } else {
-                training[kept] = example;
-                kept += 1;
-            }
-        }
-        training.truncate(kept);
+        let merged = examples.chunk_by(|a, b| a.position == b.position).map(|same| Example {
+            value: same.iter().map(|example| example.value).sum::<f32>() / same.len() as f32,
+            is_held_out: same.iter().all(|example| example.is_held_out),
+            ..same[same.len() / 2]
+        });
+        let (held_out, training): (Vec<_>, Vec<_>) = merged.partition(|example| example.is_held_out);
         ensure!(!training.is_empty(), "the files have no positions to train on");
         Ok(Self { training, held_out })
     }

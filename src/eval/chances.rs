@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::MAX_EVAL;
+use super::evaluator::MAX_EVAL;
 use crate::rules::Position;
 
 const CERTAIN: u32 = 1000;

@@ -132,6 +132,11 @@ impl Engine {
         std::mem::take(&mut self.searcher.warnings)
     }
 
+    /// The built-in databases, and those of `EndgamePath`.
+    pub fn databases(&self) -> &Databases {
+        &self.databases
+    }
+
     /// The static evaluation for the side to move.
     pub fn evaluate(&self, position: &Position) -> Score {
         let mut evaluator = Evaluator::new(evaluation(self.options.eval, &self.network));

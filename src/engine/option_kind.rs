@@ -1,5 +1,6 @@
 //! The values that options take, as text and as types.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -112,16 +113,26 @@ macro_rules! combo {
 
         impl $name {
             pub(super) const WORDS: &[&str] = &[$($word,)+];
+
+            /// The choice that the option has this word for, in any letter case.
+            pub fn from_word(text: &str) -> Option<Self> {
+                [$(Self::$variant,)+].into_iter().find(|choice| choice.write().eq_ignore_ascii_case(text))
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(Self::WORDS[*self as usize])
+            }
         }
 
         impl Value for $name {
             fn read(text: &str) -> Self {
-                let index = Self::WORDS.iter().position(|word| word.eq_ignore_ascii_case(text));
-                [$(Self::$variant,)+][index.unwrap_or_default()]
+                Self::from_word(text).expect("the kind lists the same words")
             }
 
             fn write(&self) -> String {
-                Self::WORDS[*self as usize].to_owned()
+                self.to_string()
             }
         }
     };

@@ -13,10 +13,3 @@ mod stdout;
 mod uci;
 
 pub use conversation::{Start, converse, serve};
-use dialect::{NAME, VERSION};
-
-mod output {
-    pub fn one_line(error: &anyhow::Error) -> String {
-        format!("{:#}", crate::notation::Printable(error))
-    }
-}

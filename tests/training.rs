@@ -196,6 +196,26 @@ fn a_sequential_test_ends_early_in_favour_of_the_better_side() {
 }
 
 #[test]
+fn the_fit_of_chances_finds_the_score_that_wins_half_of_its_games() {
+    // Black, who has the score, wins one game in ten at 20, half at 60 and nine in ten at 180.
+    let game = |(score, wins): (&str, usize), number: usize| {
+        let result = if number / 6 < wins { "1-0" } else { "1/2-1/2" };
+        format!("[Result \"{result}\"]\n1. 11-15 {{+{score}/9 0.01s}} 23-19 {{-{score}/9 0.01s}} *\n\n")
+    };
+    let kinds = [("0.20", 1), ("0.60", 5), ("1.80", 9)];
+    let folder = Folder::new();
+    folder.write(
+        "games.pdn",
+        String::from_iter(kinds.iter().flat_map(|&kind| (0..60).map(move |number| game(kind, number)))).as_bytes(),
+    );
+    let report = folder.run("tune --chances games.pdn").success();
+    let midpoint: f64 = report.split([' ', ']']).nth(4).unwrap().parse().unwrap();
+    assert!((57.0..63.0).contains(&midpoint) && report.contains("| 40 | 10, 90, 0 | 10, 90, 0 |"), "{report}");
+    folder.write("bare.pdn", b"1. 11-15 23-19 1-0");
+    assert!(folder.run("tune --chances bare.pdn").failure(1).contains("scores of a match"));
+}
+
+#[test]
 fn files_of_the_first_release_open_whole() {
     let folder = Folder::new();
     folder.write("old.net", RELEASED_NETWORK);

@@ -1,6 +1,7 @@
 //! `crownhead tune`: the search's numbers by SPSA. Each pair of games sets a random change of
 //! all numbers against its opposite, and the numbers move a little towards the winner.
 
+mod chances;
 mod duel;
 
 use std::io::{self, Write};
@@ -52,6 +53,9 @@ pub struct Args {
     /// End --test as soon as it can tell a gain of ELO1 from one of ELO0
     #[arg(long, requires = "test", value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
+    /// Tune nothing: fit the model of win, draw and loss chances to the games that `match --pdn` saved here
+    #[arg(long, value_name = "FILE", exclusive = true)]
+    chances: Option<PathBuf>,
     /// Decides the openings and the changes
     #[arg(long, default_value_t = 0)]
     seed: u32,
@@ -71,6 +75,10 @@ fn parse_setting(text: &str) -> Result<(usize, i16)> {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if let Some(path) = &args.chances {
+        let report = chances::fit(path).with_context(|| format!("cannot fit chances to {}", path.display()))?;
+        return Ok(writeln!(io::stdout(), "{report}")?);
+    }
     let files = args.engine.load()?;
     let pool = args.threads.pool()?;
     let result = pool.install(|| if args.test { test } else { tune }(&args, files.settings()))?;

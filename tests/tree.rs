@@ -23,8 +23,43 @@ fn drawn_nodes(text: &str) -> usize {
 #[test]
 fn the_manual_shows_the_real_output() {
     let manual = include_str!("../docs/search-tree.md").replace('\r', "");
-    let (command, rest) = manual.split_once("$ crownhead ").unwrap().1.split_once('\n').unwrap();
-    assert_eq!(tree(command), rest.split_once("```").unwrap().0);
+    let examples = Vec::from_iter(manual.split("$ crownhead ").skip(1).filter_map(|rest| rest.split_once('\n')));
+    assert_eq!(examples.len(), 2);
+    for (command, rest) in examples {
+        assert_eq!(tree(command), rest.split_once("```").unwrap().0);
+    }
+}
+
+#[test]
+fn moves_lead_to_the_position() {
+    let drawing = |text: String| text.split_once("\nroot").unwrap().1.to_owned();
+    let expected = drawing(tree("tree --fen B:W19,21,22,24-32:B1-10,12,15"));
+    assert_eq!(drawing(tree("tree 11-15 23-19")), expected);
+    assert_eq!(drawing(crownhead(&["tree", "--moves", "1. 11-15, 23-19"], "").success()), expected);
+    assert_eq!(drawing(tree("tree --fen W:W21-32:B1-10,12,15 23-19")), expected);
+    assert!(crownhead(&["tree", "11-15", "22-18", "9-13"], "").failure(1).contains("you must capture"));
+}
+
+#[test]
+fn the_commands_that_it_gives_make_the_engine_count_the_same() {
+    for flags in
+        ["11-15 22-18 --no-forced-capture --eval material", "--fen B:WK32,K28:BK1 --count-wins --search minimax"]
+    {
+        let text = tree(&format!("tree --depth 4 {flags}"));
+        let commands: String = text.split_once("engine:\n").unwrap().1.split_once("\nroot").unwrap().0.to_owned();
+        let answer = crownhead(&[], commands).success();
+        assert!(answer.contains(&format!(" nodes {} ", drawn_nodes(&text))), "{text}{answer}");
+    }
+}
+
+#[test]
+fn the_table_has_the_counts_of_each_tree() {
+    let table = tree("tree --counts --depth 4 11-15");
+    for depth in 1..=4 {
+        let row: Vec<&str> = line_with(&table, &format!("    {depth} ")).split_whitespace().collect();
+        let counts = format!("alpha-beta {} ({}), minimax {}", row[1], row[2], row[0]);
+        assert_eq!(line_with(&tree(&format!("tree --depth {depth} 11-15")), "Nodes: "), counts);
+    }
 }
 
 #[test]

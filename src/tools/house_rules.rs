@@ -1,6 +1,26 @@
-//! The command-line flags for house rules.
+//! The command-line flags for house rules, and for the position that a game starts from.
 
-use crate::rules::Rules;
+use crate::notation::Fen;
+use crate::rules::{Game, Position, Rules};
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct GameFlags {
+    /// The position, if not the start
+    #[arg(long, value_parser = |text: &str| text.parse::<Fen>().map_err(|error| error.root_cause().to_string()))]
+    fen: Option<Fen>,
+    #[command(flatten)]
+    house_rules: HouseRules,
+}
+
+impl GameFlags {
+    /// A game under the house rules of these flags, and those of `rules` too.
+    pub fn game(self, mut rules: Rules) -> Game {
+        rules.forced_capture &= !self.house_rules.no_forced_capture;
+        rules.regicide |= self.house_rules.regicide;
+        rules.count_wins |= self.house_rules.count_wins;
+        self.fen.unwrap_or(Position::START.into()).to_game(rules)
+    }
+}
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct HouseRules {

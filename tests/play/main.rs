@@ -9,6 +9,7 @@ mod pty;
 mod saving;
 #[cfg(unix)]
 mod screen;
+mod study;
 
 use std::fs;
 use std::process::Command;

@@ -20,7 +20,7 @@ fn a_game_saved_by_the_first_release_goes_on_in_its_file() {
     folder.write("old.pdn", include_str!("../data/saved-game-1.pdn"));
     let output = folder.play("--resume old.pdn", "31x24\n").success();
     assert_says(&output, &["You play Black at level 2", "captures are optional", "Black plays 31x24", "old.pdn"]);
-    assert_says(&folder.read("old.pdn"), &["[Seed \"7\"]", "x26 14-10 2. 26-31 32-27 3. 31x24 "]);
+    assert_says(&folder.read("old.pdn"), &["[Seed \"7\"]", "x26", "14-10", "26-31", "32-27", "31x24"]);
 }
 
 #[test]

@@ -181,6 +181,24 @@ fn a_file_that_changed_meanwhile_is_left_alone() {
 }
 
 #[test]
+fn a_study_shows_the_best_lines_beside_the_board() {
+    let folder = Folder::new();
+    let mut pty = Pty::spawn(&mut folder.command("--side both --fen B:WK2:BK1,K14"));
+    assert_eq!(pty.find("win in 4 14-18").0, 58);
+    pty.drag(middle(14), middle(18));
+    pty.find("For White, depth");
+    pty.find("loss in 3");
+    pty.send("\x1b[5~");
+    pty.find("For Black, depth");
+    let redo = pty.find("redo");
+    pty.drag(redo, redo);
+    pty.find("Black plays 14-18.");
+    pty.send("quit\r");
+    pty.finish();
+    assert_says(&pty.output(), &["\x1b[?1049l", "W:WK2:BK1,K18"]);
+}
+
+#[test]
 fn no_color_means_letters_and_no_colours() {
     let folder = Folder::new();
     assert!(start(&folder, "").output().contains("48;5;"));

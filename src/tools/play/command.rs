@@ -5,17 +5,23 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
-use super::contest::Level;
+use super::contest::Side;
+use super::strength::Level;
 use crate::notation::{Excerpt, MoveText};
-use crate::rules::{Color, Square};
+use crate::rules::Square;
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub enum Command {
     Move(MoveText),
+    /// Moves as a PDN file may have them: several, or numbered.
+    Line(String),
     /// A number alone chooses a square.
     Square(Square),
     Hint,
     Undo,
+    Redo,
+    Fen,
+    Draw,
     Flip,
     Moves,
     Level(Level),
@@ -24,7 +30,7 @@ pub enum Command {
     Resign,
     /// The answer to that question.
     Confirm(bool),
-    New(Option<Color>),
+    New(Option<Side>),
     Save(Option<PathBuf>),
     Help,
     Quit,
@@ -39,7 +45,7 @@ pub struct Word {
 }
 
 /// An abbreviation means the first of these that it fits.
-const WORDS: [Word; 11] = [
+const WORDS: [Word; 14] = [
     Word { name: "hint", argument: "", about: "suggest a move", read: |_| Ok(Command::Hint) },
     Word { name: "undo", argument: "", about: "take back your last move", read: |_| Ok(Command::Undo) },
     Word { name: "moves", argument: "", about: "list the legal moves", read: |_| Ok(Command::Moves) },
@@ -58,11 +64,14 @@ const WORDS: [Word; 11] = [
     },
     Word { name: "swap", argument: "", about: "change sides", read: |_| Ok(Command::Swap) },
     Word { name: "resign", argument: "", about: "give up this game", read: |_| Ok(Command::Resign) },
+    Word { name: "redo", argument: "", about: "play again what undo took back", read: |_| Ok(Command::Redo) },
+    Word { name: "draw", argument: "", about: "offer a draw", read: |_| Ok(Command::Draw) },
+    Word { name: "fen", argument: "", about: "show the position as FEN", read: |_| Ok(Command::Fen) },
     Word {
         name: "new",
         argument: "[SIDE]",
         about: "keep this game, start another",
-        read: |side| Ok(Command::New(side.map(parse_side).transpose()?)),
+        read: |side| Ok(Command::New(side.map(str::parse).transpose()?)),
     },
     Word { name: "help", argument: "", about: "show this list", read: |_| Ok(Command::Help) },
     Word { name: "quit", argument: "", about: "keep this game and leave", read: |_| Ok(Command::Quit) },
@@ -94,6 +103,9 @@ impl FromStr for Command {
 
     fn from_str(line: &str) -> Result<Self> {
         let line = line.trim();
+        if is_pdn(line) {
+            return Ok(Self::Line(line.to_owned()));
+        }
         match parse_squares(line) {
             Err(_) if !line.starts_with(|first: char| first.is_ascii_digit()) => {}
             squares => return squares,
@@ -110,6 +122,13 @@ impl FromStr for Command {
     }
 }
 
+fn is_pdn(line: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let mut words = line.split_whitespace().map(|word| word.trim_end_matches(',').parse::<MoveText>().is_ok());
+    line.split_once('.').is_some_and(|(start, _)| is_number(start))
+        || (words.next() == Some(true) && words.any(|is_move| is_move))
+}
+
 /// Reads a square, or a move in which spaces may stand for or beside the separators.
 fn parse_squares(line: &str) -> Result<Command> {
     let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
@@ -119,14 +138,6 @@ fn parse_squares(line: &str) -> Result<Command> {
         return square.map(Command::Square).with_context(|| format!("{} is not a square, 1 to 32", Excerpt(line)));
     }
     parts.join("-").parse().or_else(|_| parts.concat().parse()).map(Command::Move)
-}
-
-pub fn parse_side(text: &str) -> Result<Color> {
-    match text.to_ascii_lowercase().as_str() {
-        "black" | "b" => Ok(Color::Black),
-        "white" | "w" => Ok(Color::White),
-        _ => bail!("a side is black or white, not {}", Excerpt(text)),
-    }
 }
 
 /// No shell stands between the prompt and this, so quotes and `~/` are dealt with here.

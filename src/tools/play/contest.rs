@@ -1,82 +1,102 @@
-//! A game between the player and the engine, and its form in PDN.
+//! A game between the player and the engine, or a study in which the player moves for both sides.
 
-use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
+use super::strength::{Level, Strength};
 use super::view::alternatives;
 use crate::notation::Excerpt;
-use crate::notation::pdn::{GameResult, Record};
-use crate::rules::{Color, Game, Route, Square};
+use crate::notation::pdn::play_moves;
+use crate::rules::{Color, Game, Move, Route, Square};
 
 pub const MAX_SEED: u32 = i32::MAX as u32;
+pub const ENGINE_NAME: &str = "Crownhead";
 
-const ENGINE_NAME: &str = "Crownhead";
-const RESIGNATION: &str = "resignation";
-
-/// A value of the engine's `Level` option.
+/// Whom the player moves for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Level(u8);
-
-impl Level {
-    pub const FULL: Self = Self(10);
-    const DEFAULT: Self = Self(3);
+pub enum Side {
+    One(Color),
+    Both,
 }
 
-impl FromStr for Level {
+impl FromStr for Side {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let level = text.parse().ok().filter(|level| (1..=Self::FULL.0).contains(level));
-        level.map(Self).with_context(|| format!("a level is a number from 1 to {}, not {}", Self::FULL, Excerpt(text)))
+        match text.to_ascii_lowercase().as_str() {
+            "black" | "b" => Ok(Self::One(Color::Black)),
+            "white" | "w" => Ok(Self::One(Color::White)),
+            "both" => Ok(Self::Both),
+            _ => bail!("a side is black or white, or both, not {}", Excerpt(text)),
+        }
     }
 }
 
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
+/// An end that the player chose.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Concession {
+    Resignation,
+    AgreedDraw,
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Contest {
     pub game: Game,
-    pub player: Color,
-    pub level: Level,
+    /// The moves that were taken back, the next one last.
+    undone: Vec<Move>,
+    pub side: Side,
+    pub strength: Strength,
     pub seed: u32,
-    pub has_resigned: bool,
+    pub concession: Option<Concession>,
 }
 
 impl Contest {
     /// The player has the side to move.
     pub fn new(game: Game) -> Self {
-        let (player, seed) = (game.position().turn(), fastrand::u32(..=MAX_SEED));
-        Self { game, player, level: Level::DEFAULT, seed, has_resigned: false }
+        let (side, seed) = (Side::One(game.position().turn()), fastrand::u32(..=MAX_SEED));
+        Self { game, undone: Vec::new(), side, strength: Strength::new(Level::DEFAULT), seed, concession: None }
     }
 
-    /// The same start, rules and level. The seed moves on, so that the engine varies its play.
-    pub fn rematch(&self, player: Color) -> Self {
-        let game = Game::new(self.game.start(), self.game.rules());
-        Self { game, player, level: self.level, seed: (self.seed + 1) % MAX_SEED, has_resigned: false }
+    /// The same start, rules and strength. The seed moves on, so that the engine varies its play.
+    pub fn rematch(&self, side: Side) -> Self {
+        let mut game = self.game.clone();
+        while game.undo().is_some() {}
+        let seed = (self.seed + 1) % MAX_SEED;
+        let mut next = Self { side: self.side, strength: self.strength, seed, ..Self::new(game) };
+        next.take_side(side);
+        next
     }
 
-    /// Changing sides withdraws a resignation.
-    pub fn take_side(&mut self, side: Color) {
-        self.has_resigned &= side == self.player;
-        self.player = side;
+    /// Changing sides withdraws a concession. A study does not inherit a weak opponent's search.
+    pub fn take_side(&mut self, side: Side) {
+        self.concession.take_if(|_| side != self.side);
+        if self.is_study() != (side == Side::Both) {
+            self.strength = Strength::new(self.strength.level);
+        }
+        self.side = side;
+    }
+
+    pub fn is_study(&self) -> bool {
+        self.side == Side::Both
+    }
+
+    /// The colour that the player moves next.
+    pub fn player(&self) -> Color {
+        if let Side::One(color) = self.side { color } else { self.game.position().turn() }
     }
 
     /// Who won and why, once the game is over.
     pub fn verdict(&self) -> Option<String> {
-        if self.has_resigned {
-            return Some(format!("{} wins: {} resigned", !self.player, self.player));
+        match self.concession {
+            Some(Concession::Resignation) => Some(format!("{} wins: {} resigned", !self.player(), self.player())),
+            Some(Concession::AgreedDraw) => Some("Draw by agreement".to_owned()),
+            None => self.game.outcome().map(|outcome| outcome.to_string()),
         }
-        self.game.outcome().map(|outcome| outcome.to_string())
     }
 
     pub fn is_over(&self) -> bool {
-        self.has_resigned || self.game.outcome().is_some()
+        self.concession.is_some() || self.game.outcome().is_some()
     }
 
     /// Whether the game waits for a move by `side`.
@@ -91,28 +111,40 @@ impl Contest {
 
     pub fn ensure_players_turn(&self) -> Result<()> {
         self.ensure_not_over()?;
-        ensure!(self.awaits(self.player), "it is {}'s move", !self.player);
+        ensure!(self.awaits(self.player()), "it is {}'s move", !self.player());
         Ok(())
     }
 
     /// The result for the player, or else what is expected of whom.
     pub fn status(&self) -> String {
-        let (position, rules) = (self.game.position(), self.game.rules());
+        let duty = if self.must_capture() { ": you must capture" } else { "" };
         match self.verdict() {
             Some(verdict) => format!("{verdict}."),
-            None if !self.awaits(self.player) => format!("{ENGINE_NAME} is thinking."),
-            None if rules.forced_capture && position.has_capture() => "Your move: you must capture.".to_owned(),
-            None => "Your move.".to_owned(),
+            None if self.is_study() => format!("{} to move{duty}.", self.player()),
+            None if self.awaits(self.player()) => format!("Your move{duty}."),
+            None => format!("{ENGINE_NAME} is thinking."),
         }
+    }
+
+    fn must_capture(&self) -> bool {
+        self.game.rules().forced_capture && self.game.position().has_capture()
     }
 
     /// Who plays `side`.
     pub fn name(&self, side: Color) -> String {
-        if side == self.player { "You".to_owned() } else { format!("Level {}", self.level) }
+        match self.strength.algorithm() {
+            _ if self.is_study() || side == self.player() => "You".to_owned(),
+            Some(algorithm) => algorithm.to_string(),
+            None => format!("Level {}", self.strength.level),
+        }
     }
 
-    /// The house rules in force, if any.
-    pub fn house_rules(&self) -> Option<String> {
+    /// A sentence each on the engine's settings and the house rules, where they are not the usual ones.
+    pub fn conditions(&self) -> impl Iterator<Item = String> {
+        self.strength.details().into_iter().chain(self.house_rules())
+    }
+
+    fn house_rules(&self) -> Option<String> {
         let rules = self.game.rules();
         let all = [
             (!rules.forced_capture, "captures are optional"),
@@ -139,10 +171,11 @@ impl Contest {
         match position.piece_at(square) {
             _ if !own.is_empty() => Ok(own),
             None => bail!("there is no piece on {square}"),
-            Some(piece) if piece.color != self.player => {
-                bail!("that piece is {}'s; you play {}", piece.color, self.player)
+            Some(piece) if piece.color != self.player() => {
+                let duty = if self.is_study() { "the move is with" } else { "you play" };
+                bail!("that piece is {}'s; {duty} {}", piece.color, self.player())
             }
-            _ if self.game.rules().forced_capture && position.has_capture() => {
+            _ if self.must_capture() => {
                 bail!("you must capture: {}", alternatives(others))
             }
             _ => bail!("the piece on {square} is blocked"),
@@ -152,54 +185,55 @@ impl Contest {
     /// The place in the game of the player's latest move.
     pub fn last_own_move(&self) -> Option<usize> {
         let before_each_move = &self.game.positions()[..self.game.played().len()];
-        before_each_move.iter().rposition(|position| position.turn() == self.player)
+        before_each_move.iter().rposition(|position| self.is_study() || position.turn() == self.player())
     }
 
-    /// Takes back a resignation, or else the player's latest move with any reply, and says which.
+    /// Plays a legal move, and says which. Any but the move that was taken back ends the chance to redo.
+    pub fn play(&mut self, mv: Move) -> Result<String> {
+        let before = self.game.position();
+        self.game.play(mv)?;
+        if self.undone.pop() != Some(mv) {
+            self.undone.clear();
+        }
+        let is_crowned = !before.kings().contains(mv.from()) && before.after(mv).kings().contains(mv.to());
+        let crowning = if is_crowned { " and gets a king" } else { "" };
+        Ok(format!("{} plays {}{crowning}.", before.turn(), before.route(mv)))
+    }
+
+    /// Plays all of the moves in `text` or none, and says the last.
+    pub fn play_line(&mut self, text: &str) -> Result<String> {
+        self.ensure_players_turn()?;
+        let mut game = self.game.clone();
+        play_moves(&mut game, text)?;
+        let moves = &game.played()[self.game.played().len()..];
+        ensure!(moves.len() <= 1 || self.is_study(), "give one move at a time, unless you play both sides");
+        let (&last, earlier) = moves.split_last().with_context(|| format!("{} has no move", Excerpt(text)))?;
+        earlier.iter().try_for_each(|&mv| self.play(mv).map(drop))?;
+        self.play(last)
+    }
+
+    /// Takes back a concession, or else the player's latest move with any reply, and says which.
     pub fn undo(&mut self) -> Result<String> {
-        if std::mem::take(&mut self.has_resigned) {
-            return Ok("Took back your resignation.".to_owned());
+        match self.concession.take() {
+            Some(Concession::Resignation) => return Ok("Took back your resignation.".to_owned()),
+            Some(Concession::AgreedDraw) => return Ok("Took back your offer of a draw.".to_owned()),
+            None => {}
         }
         let place = self.last_own_move().context("you have no move to take back")?;
         let route = self.game.positions()[place].route(self.game.played()[place]);
         while self.game.played().len() > place {
-            self.game.undo();
+            self.undone.extend(self.game.undo());
         }
         Ok(format!("Took back {route}."))
     }
 
-    pub fn to_pdn(&self) -> String {
-        let name = |side| if side == self.player { "Player" } else { ENGINE_NAME };
-        let mut record = Record::from_game(&self.game)
-            .with_tag("Event", "Casual game")
-            .with_tag("Black", name(Color::Black))
-            .with_tag("White", name(Color::White))
-            .with_tag("Level", self.level)
-            .with_tag("Seed", self.seed);
-        if self.has_resigned {
-            record = record.with_tag("Termination", RESIGNATION).with_tag("Result", GameResult::Win(!self.player));
+    /// Plays again what the last `undo` took back, and says which.
+    pub fn redo(&mut self) -> Result<String> {
+        let &mv = self.undone.last().filter(|_| self.concession.is_none()).context("there is no move to redo")?;
+        let text = self.play(mv)?;
+        match self.undone.last() {
+            Some(&reply) if self.awaits(!self.player()) => Ok(format!("{text} {}", self.play(reply)?)),
+            _ => Ok(text),
         }
-        record.to_string()
-    }
-
-    /// In a game that the engine did not play, the player gets the side to move.
-    pub fn from_record(record: &Record) -> Result<Self> {
-        let mut contest = Self::new(record.replay().into_game()?);
-        let says = |tag: &str, value: &str| record.tag(tag).is_some_and(|found| found.eq_ignore_ascii_case(value));
-        contest.player = match (says("Black", ENGINE_NAME), says("White", ENGINE_NAME)) {
-            (true, false) => Color::White,
-            (false, true) => Color::Black,
-            _ => return Ok(contest),
-        };
-        if let Some(level) = record.tag("Level") {
-            contest.level = level.parse().context("bad Level tag")?;
-        }
-        if let Some(text) = record.tag("Seed") {
-            let seed = text.parse().ok().filter(|&seed| seed <= MAX_SEED);
-            contest.seed =
-                seed.with_context(|| format!("the Seed tag must be from 0 to {MAX_SEED}, not {}", Excerpt(text)))?;
-        }
-        contest.has_resigned = says("Termination", RESIGNATION) && record.result() == GameResult::Win(!contest.player);
-        Ok(contest)
     }
 }

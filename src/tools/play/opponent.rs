@@ -7,42 +7,84 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::contest::{Contest, Level};
-use crate::engine::{Control, Engine, Limits};
-use crate::rules::Move;
+use super::contest::Contest;
+use super::strength::{Level, Strength};
+use crate::endgame::{Databases, Value};
+use crate::engine::{Analysis, Bound, Control, Engine, Goal, Limits, Variation};
+use crate::rules::{Game, Position, Rules};
+
+const USUAL_TIME: Duration = Duration::from_secs(1);
+/// The engine declines a draw while its chance to win is this many thousandths.
+const CHANCE_WORTH_PLAYING_FOR: u32 = 50;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Move,
+    Hint,
+    DrawOffer,
+    /// The best lines, for a board on which the player moves for both sides.
+    Study,
+}
 
 pub struct Opponent {
     engine: Arc<Mutex<Engine>>,
-    move_time: Duration,
+    databases: Databases,
+    /// As the player gave it.
+    move_time: Option<Duration>,
+    /// The `MultiPV` of a study.
+    lines: usize,
+    /// Whether a study without a limit may go on until the position changes.
+    studies_freely: bool,
 }
 
 /// A search under way. Dropping it stops the search.
 pub struct Thought {
+    pub purpose: Purpose,
     control: Control,
-    answer: Receiver<Result<Move>>,
+    news: Receiver<Result<News>>,
+}
+
+pub enum News {
+    /// Only a study tells its progress.
+    Progress(Analysis),
+    /// The result, and the engine's warnings.
+    Done(Analysis, Vec<String>),
 }
 
 impl Opponent {
-    pub fn new(move_time: Duration, endgame_path: Option<&str>) -> Result<Self> {
-        let mut engine = Engine::new();
-        if let Some(folder) = endgame_path {
-            engine.set_option("EndgamePath", folder)?;
-        }
-        Ok(Self { engine: Arc::new(Mutex::new(engine)), move_time })
+    pub fn new(engine: Engine, move_time: Option<Duration>, studies_freely: bool) -> Self {
+        let (databases, lines) = (engine.databases().clone(), engine.options().multi_pv);
+        Self { engine: Arc::new(Mutex::new(engine)), databases, move_time, lines, studies_freely }
     }
 
-    /// Starts to look for a move in a game that is not over.
-    pub fn think(&self, contest: &Contest, level: Level) -> Thought {
-        let (sender, answer) = mpsc::channel();
-        let thought = Thought { control: Control::new(), answer };
-        let (engine, control) = (Arc::clone(&self.engine), thought.control.clone());
+    /// Starts to search the position of a game that is not over.
+    pub fn think(&self, contest: &Contest, purpose: Purpose) -> Thought {
+        let (mut strength, is_study) = (contest.strength, purpose == Purpose::Study);
+        match purpose {
+            Purpose::Move => {}
+            Purpose::Study => strength.level = Level::FULL,
+            Purpose::Hint | Purpose::DrawOffer => strength = Strength::new(Level::FULL),
+        }
+        let needs_time = strength.depth.is_none() && !(is_study && self.studies_freely);
+        let move_time = self.move_time.or(needs_time.then_some(USUAL_TIME));
+        let limits = Limits { depth: strength.depth.map(|depth| depth.get().into()), move_time, ..Limits::default() };
+        let goal = if matches!(purpose, Purpose::Move | Purpose::Hint) { Goal::Play } else { Goal::Analyse };
+        let lines = if is_study { self.lines } else { 1 };
+
+        let (sender, news) = mpsc::channel();
+        let thought = Thought { purpose, control: Control::new(), news };
+        let (engine, control, progress) = (Arc::clone(&self.engine), thought.control.clone(), sender.clone());
         let (game, seed) = (contest.game.clone(), contest.seed);
-        let limits = Limits { move_time: Some(self.move_time), ..Limits::default() };
         let search = move || {
             let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
-            engine.set_option("Level", &level.to_string())?;
-            engine.set_option("Seed", &seed.to_string())?;
-            engine.search(&game, &limits, &control, &mut |_| ()).best_move().context("the engine found no move")
+            engine.configure(|options| {
+                strength.apply(options);
+                (options.seed, options.multi_pv) = (seed as usize, lines);
+            })?;
+            let analysis = engine.think(&game, goal, &limits, &control, |analysis| {
+                is_study.then(|| progress.send(Ok(News::Progress(analysis.clone()))));
+            });
+            Ok(News::Done(analysis, engine.take_warnings()))
         };
         // Nobody listens to a thought that was dropped.
         let refusal = sender.clone();
@@ -51,13 +93,22 @@ impl Opponent {
         }
         thought
     }
+
+    pub fn is_proven_draw(&self, game: &Game) -> bool {
+        game.rules() == Rules::STANDARD && self.databases.probe(&game.position()) == Some(Value::Draw)
+    }
+}
+
+/// Whether the engine takes a draw from the player, who is to move in `position` and has `best` to play.
+pub fn accepts_draw(position: &Position, best: &Variation) -> bool {
+    best.bound != Bound::Upper && best.chances(position).loss < CHANCE_WORTH_PLAYING_FOR
 }
 
 impl Thought {
-    /// The move, if it is found within `patience`.
-    pub fn wait(&self, patience: Duration) -> Result<Option<Move>> {
-        match self.answer.recv_timeout(patience) {
-            Ok(answer) => answer.map(Some),
+    /// The latest news, if there is any within `patience`.
+    pub fn wait(&self, patience: Duration) -> Result<Option<News>> {
+        match self.news.recv_timeout(patience) {
+            Ok(news) => self.news.try_iter().last().unwrap_or(news).map(Some),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => bail!("the engine stopped without a move"),
         }

@@ -19,10 +19,13 @@ pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
     let out = &mut io::stdout();
     let lines = read_lines()?;
     let contest = session.contest();
-    writeln!(out, "You play {} at level {}. Type a move, such as 11-15, or help.", contest.player, contest.level)?;
-    if let Some(rules) = contest.house_rules() {
-        writeln!(out, "{rules}")?;
-    }
+    let part = match contest.strength.algorithm() {
+        _ if contest.is_study() => "both sides".to_owned(),
+        Some(algorithm) => format!("{} against {algorithm}", contest.player()),
+        None => format!("{} at level {}", contest.player(), contest.strength.level),
+    };
+    writeln!(out, "You play {part}. Type a move, such as 11-15, or help.")?;
+    contest.conditions().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
     show_board(out, session)?;
     while !is_interrupted() {
         let reply = if session.is_thinking() {
@@ -56,6 +59,8 @@ fn show(out: &mut impl Write, session: &Session, reply: Reply) -> io::Result<Con
         Reply::Changed(text) => writeln!(out, "{text}").and_then(|()| show_board(out, session))?,
         Reply::Said(text) => writeln!(out, "{text}")?,
         Reply::Hint(route) => writeln!(out, "Hint: {route}")?,
+        Reply::Lines if session.is_thinking() => {}
+        Reply::Lines => session.lines().iter().try_for_each(|line| writeln!(out, "{line}"))?,
         Reply::Help => command::help().try_for_each(|line| writeln!(out, "{line}"))?,
         Reply::Quit => return Ok(ControlFlow::Break(())),
     }
@@ -65,7 +70,7 @@ fn show(out: &mut impl Write, session: &Session, reply: Reply) -> io::Result<Con
 /// The pieces beside the square numbers; nothing if the engine is about to change them.
 fn show_board(out: &mut impl Write, session: &Session) -> io::Result<()> {
     let contest = session.contest();
-    if contest.awaits(!contest.player) {
+    if contest.awaits(!contest.player()) {
         return Ok(());
     }
     let position = contest.game.position();
@@ -80,7 +85,7 @@ fn show_board(out: &mut impl Write, session: &Session) -> io::Result<()> {
         writeln!(out, "{pieces}     {}", numbers.trim_end())?;
     }
     let [black, white] = [Color::Black, Color::White].map(|side| tally(&position, side));
-    writeln!(out, "\nBlack: {black}. White: {white}.\n{}", contest.status())
+    writeln!(out, "\nBlack: {black}. White: {white}.\n{}", session.status())
 }
 
 /// `None` at the end of input, or on a signal.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::contest::Contest;
+use super::contest::{Contest, Side};
 use crate::notation::pdn::Reader;
 use crate::tools::atomic_file;
 
@@ -15,7 +15,7 @@ use crate::tools::atomic_file;
 pub struct Archive {
     file: Option<OwnFile>,
     /// The game as it was last read or written.
-    stored: Option<Contest>,
+    stored: Option<String>,
 }
 
 /// A file with nothing in it but `text`, which is as this program writes the game.
@@ -27,10 +27,13 @@ struct OwnFile {
 }
 
 impl OwnFile {
-    /// The file at `path`, if it says what `pdn` says and no more. Versions differ in how they write a capture.
+    /// The file at `path`, if it says what `pdn` says and no more.
+    /// Versions differ in their captures and move numbers.
     fn holding(path: &Path, pdn: &str) -> Option<Self> {
         fn words(text: &str) -> impl Iterator<Item = (Option<&str>, Option<&str>)> {
-            text.split_whitespace().map(|word| (word.split('x').next(), word.rsplit('x').next()))
+            text.split_whitespace()
+                .filter(|word| !word.ends_with('.'))
+                .map(|word| (word.split('x').next(), word.rsplit('x').next()))
         }
         fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= 2 * pdn.len() as u64)?;
         let file = Self { path: path.to_owned(), text: fs::read_to_string(path).ok()?, is_provisional: false };
@@ -49,20 +52,23 @@ impl OwnFile {
 }
 
 impl Archive {
-    /// Reads game `number` of a file, or its only one.
-    pub fn resume(&mut self, path: &Path, number: Option<NonZeroUsize>) -> Result<Contest> {
+    /// Reads game `number` of a file, or its only one. Any game that is opened as a study is only read.
+    pub fn resume(&mut self, path: &Path, number: Option<NonZeroUsize>, is_study: bool) -> Result<Contest> {
         ensure!(path != Path::new("-"), "standard input is for your moves, so the game must be in a file");
         let mut records = Reader::new(File::open(path)?);
         let place = number.map_or(1, NonZeroUsize::get);
         for passed in records.by_ref().take(place - 1) {
             passed?;
         }
-        let contest = Contest::from_record(&records.next().with_context(|| format!("it has no game {place}"))??)?;
+        let mut contest = Contest::from_record(&records.next().with_context(|| format!("it has no game {place}"))??)?;
         ensure!(number.is_some() || records.next().is_none(), "it has several games; choose one with --game N");
+        if is_study {
+            contest.take_side(Side::Both);
+        }
 
         // A finished game stays as it ended, whatever is tried from it.
         self.file = OwnFile::holding(path, &contest.to_pdn()).filter(|_| !contest.is_over());
-        self.stored = Some(contest.clone());
+        self.stored = Some(contest.to_pdn());
         Ok(contest)
     }
 
@@ -74,7 +80,7 @@ impl Archive {
     /// Whether leaving `contest` now would lose something that the player did.
     pub fn lacks(&self, contest: &Contest) -> bool {
         match &self.stored {
-            Some(stored) => stored != contest || self.file.as_ref().is_some_and(|file| !file.is_untouched()),
+            Some(stored) => *stored != contest.to_pdn() || self.file.as_ref().is_some_and(|file| !file.is_untouched()),
             None => contest.last_own_move().is_some(),
         }
     }
@@ -106,7 +112,7 @@ impl Archive {
         if let Some(file) = earlier.filter(|file| file.is_provisional && !file.is_at(&path) && file.is_untouched()) {
             fs::remove_file(file.path).ok();
         }
-        self.stored = Some(contest.clone());
+        self.stored = Some(contest.to_pdn());
         Ok(path)
     }
 }

@@ -4,23 +4,28 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::command::Command;
-use super::contest::{Contest, Level};
-use super::opponent::{Opponent, Thought};
+use super::contest::{Concession, Contest, ENGINE_NAME, Side};
+use super::opponent::{News, Opponent, Purpose, Thought, accepts_draw};
 use super::saving::Archive;
-use super::view::alternatives;
+use super::strength::Strength;
+use super::view::{self, alternatives};
+use crate::engine::Analysis;
 use crate::notation::Printable;
-use crate::rules::{Color, Move, Route};
+use crate::rules::{Color, Route};
 
 pub struct Session {
     contest: Contest,
     /// The side whose home is at the bottom of the board.
     near_side: Color,
     opponent: Opponent,
-    /// On the engine's turn its move, and on the player's a hint.
     thought: Option<Thought>,
+    /// What a study has found about the position.
+    analysis: Analysis,
+    /// Those of the engine's last search.
+    warnings: Vec<String>,
     archive: Archive,
     /// Whether a person types the commands, and not a script.
     is_attended: bool,
@@ -34,14 +39,25 @@ pub enum Reply {
     Changed(String),
     Said(String),
     Hint(Route),
+    /// A study has found more.
+    Lines,
     Help,
     Quit,
 }
 
 impl Session {
     pub fn new(contest: Contest, opponent: Opponent, archive: Archive, is_attended: bool) -> Self {
-        let near_side = contest.player;
-        let mut session = Self { near_side, contest, opponent, thought: None, archive, is_attended, is_asking: false };
+        let mut session = Self {
+            near_side: home_side(&contest),
+            contest,
+            opponent,
+            thought: None,
+            analysis: Analysis::default(),
+            warnings: Vec::new(),
+            archive,
+            is_attended,
+            is_asking: false,
+        };
         session.rethink();
         session
     }
@@ -62,6 +78,19 @@ impl Session {
         self.is_asking
     }
 
+    /// Sentences on the state of the game.
+    pub fn status(&self) -> String {
+        let is_drawn = !self.contest.is_over() && self.opponent.is_proven_draw(&self.contest.game);
+        let proof = is_drawn.then(|| "The position is a proven draw.".to_owned());
+        let warnings = self.warnings.iter().map(|warning| format!("Warning: {}", Printable(warning)));
+        Vec::from_iter(warnings.chain(proof).chain([self.contest.status()])).join("\n")
+    }
+
+    /// A heading and the best lines, once a study has any.
+    pub fn lines(&self) -> Vec<String> {
+        view::best_lines(&self.contest.game.position(), &self.analysis)
+    }
+
     /// What a line means just now.
     pub fn read(&self, line: &str) -> Result<Command> {
         match line.trim().to_ascii_lowercase().as_str() {
@@ -78,8 +107,8 @@ impl Session {
         self.is_asking = false;
         let before = self.contest.clone();
         let reply = self.carry_out(command)?;
-        if self.contest.player != before.player {
-            self.near_side = self.contest.player;
+        if self.contest.side != before.side {
+            self.near_side = home_side(&self.contest);
         }
         if self.contest != before {
             self.rethink();
@@ -88,16 +117,36 @@ impl Session {
         Ok(reply)
     }
 
-    /// Plays the engine's move or gives its hint, if that is ready within `patience`.
+    /// Acts on what the engine has found, if it has news within `patience`.
     pub fn hear_engine(&mut self, patience: Duration) -> Result<Option<Reply>> {
         let Some(thought) = self.thought.as_ref().filter(|_| !self.is_asking) else { return Ok(None) };
-        let Some(mv) = thought.wait(patience)? else { return Ok(None) };
-        self.thought = None;
-        if self.contest.awaits(self.contest.player) {
-            return Ok(Some(Reply::Hint(self.contest.game.position().route(mv))));
-        }
-        let reply = self.play(mv)?;
-        Ok(Some(self.saved(reply)))
+        let purpose = thought.purpose;
+        let analysis = match thought.wait(patience)? {
+            None => return Ok(None),
+            Some(News::Progress(analysis)) => analysis,
+            Some(News::Done(analysis, warnings)) => {
+                (self.thought, self.warnings) = (None, warnings);
+                analysis
+            }
+        };
+        let (position, best) =
+            (self.contest.game.position(), analysis.lines.first().context("the engine found no move")?);
+        Ok(Some(match purpose {
+            Purpose::Move => {
+                let played = self.contest.play(best.moves[0])?;
+                self.saved(Reply::Changed(format!("{played}\nPositions looked at: {}", analysis.nodes)))
+            }
+            Purpose::Hint => Reply::Hint(position.route(best.moves[0])),
+            Purpose::DrawOffer if self.opponent.is_proven_draw(&self.contest.game) || accepts_draw(&position, best) => {
+                self.contest.concession = Some(Concession::AgreedDraw);
+                self.saved(Reply::Changed(format!("{ENGINE_NAME} accepts the draw.")))
+            }
+            Purpose::DrawOffer => Reply::Said(format!("{ENGINE_NAME} declines the draw: it still hopes to win.")),
+            Purpose::Study => {
+                self.analysis = analysis;
+                Reply::Lines
+            }
+        }))
     }
 
     /// Keeps the game and says where. If no file takes it, it is printed.
@@ -123,11 +172,16 @@ impl Session {
     fn carry_out(&mut self, command: Command) -> Result<Reply> {
         let contest = &mut self.contest;
         Ok(match command {
+            Command::Level(_) | Command::Swap | Command::Resign | Command::Confirm(_) | Command::Draw
+                if contest.is_study() =>
+            {
+                bail!("there is no opponent while you move for both sides")
+            }
             Command::Move(text) => {
                 contest.ensure_players_turn()?;
-                let mv = text.resolve(&contest.game)?;
-                self.play(mv)?
+                Reply::Changed(contest.play(text.resolve(&contest.game)?)?)
             }
+            Command::Line(text) => Reply::Changed(contest.play_line(&text)?),
             Command::Square(square) => {
                 Reply::Said(format!("You can play {}.", alternatives(contest.routes_from(square)?)))
             }
@@ -136,24 +190,36 @@ impl Session {
                 let routes: Vec<String> = contest.routes().iter().map(ToString::to_string).collect();
                 Reply::Said(format!("Moves: {}", routes.join(" ")))
             }
+            Command::Hint if contest.is_study() => {
+                contest.ensure_not_over()?;
+                let best = self.analysis.best_move().context("the engine has no line yet")?;
+                Reply::Hint(contest.game.position().route(best))
+            }
             Command::Hint => {
                 contest.ensure_players_turn()?;
-                self.thought = Some(self.opponent.think(contest, Level::FULL));
+                self.thought = Some(self.opponent.think(contest, Purpose::Hint));
                 Reply::Said("Looking for a good move.".to_owned())
             }
             Command::Undo => Reply::Changed(contest.undo()?),
+            Command::Redo => Reply::Changed(contest.redo()?),
+            Command::Fen => Reply::Said(contest.game.position().to_string()),
+            Command::Draw => {
+                contest.ensure_players_turn()?;
+                self.thought = Some(self.opponent.think(contest, Purpose::DrawOffer));
+                Reply::Said("You offer a draw.".to_owned())
+            }
             Command::Flip => {
                 self.near_side = !self.near_side;
                 Reply::Changed(format!("{} is at the bottom.", self.near_side))
             }
             Command::Level(level) => {
-                contest.level = level;
+                contest.strength = Strength::new(level);
                 Reply::Said(format!("The level is {level}."))
             }
             Command::Swap => {
                 contest.ensure_not_over()?;
-                contest.take_side(!contest.player);
-                Reply::Changed(format!("You play {}.", contest.player))
+                contest.take_side(Side::One(!contest.player()));
+                Reply::Changed(format!("You play {}.", contest.player()))
             }
             Command::Resign => {
                 contest.ensure_not_over()?;
@@ -163,7 +229,7 @@ impl Session {
             Command::Confirm(false) => Reply::Said("The game goes on.".to_owned()),
             Command::Confirm(true) => {
                 contest.ensure_not_over()?;
-                contest.has_resigned = true;
+                contest.concession = Some(Concession::Resignation);
                 Reply::Changed("You resign.".to_owned())
             }
             Command::New(side) => self.start_anew(side)?,
@@ -175,21 +241,14 @@ impl Session {
         })
     }
 
-    fn play(&mut self, mv: Move) -> Result<Reply> {
-        let before = self.contest.game.position();
-        self.contest.game.play(mv)?;
-        let is_crowned = !before.kings().contains(mv.from()) && before.after(mv).kings().contains(mv.to());
-        let crowning = if is_crowned { " and gets a king" } else { "" };
-        Ok(Reply::Changed(format!("{} plays {}{crowning}.", before.turn(), before.route(mv))))
-    }
-
-    fn start_anew(&mut self, side: Option<Color>) -> Result<Reply> {
+    fn start_anew(&mut self, side: Option<Side>) -> Result<Reply> {
         let unfiled = self.keep_game().context("this game must be saved first; try save FILE")?;
         let filed = self.archive.path().map(|path| format!("The last game is in {}\n", Printable(path.display())));
         self.archive = Archive::default();
-        self.contest = self.contest.rematch(side.unwrap_or(self.contest.player));
+        self.contest = self.contest.rematch(side.unwrap_or(self.contest.side));
         let last_game = unfiled.or(filed).unwrap_or_default();
-        Ok(Reply::Changed(format!("{last_game}New game: you play {}.", self.contest.player)))
+        let side = if self.contest.is_study() { "both sides".to_owned() } else { self.contest.player().to_string() };
+        Ok(Reply::Changed(format!("{last_game}New game: you play {side}.")))
     }
 
     /// Saves after a change, so that not even a kill loses it. If that fails, `reply` says so and play goes on.
@@ -214,8 +273,15 @@ impl Session {
     /// Drops any thought about an earlier state, and lets the engine think if it is to move.
     fn rethink(&mut self) {
         self.thought = None;
-        if self.contest.awaits(!self.contest.player) {
-            self.thought = Some(self.opponent.think(&self.contest, self.contest.level));
+        self.analysis = Analysis::default();
+        if self.contest.is_study() && !self.contest.is_over() {
+            self.thought = Some(self.opponent.think(&self.contest, Purpose::Study));
+        } else if self.contest.awaits(!self.contest.player()) {
+            self.thought = Some(self.opponent.think(&self.contest, Purpose::Move));
         }
     }
+}
+
+fn home_side(contest: &Contest) -> Color {
+    if contest.is_study() { Color::Black } else { contest.player() }
 }

@@ -1,5 +1,7 @@
 //! Ways to show a game that the board and the plain lines share.
 
+use crate::engine::{Analysis, Bound, Variation};
+use crate::notation::line_text;
 use crate::rules::{Color, Piece, Position, Rank, Square};
 
 /// The square at a row and column from the top left, when `near_side` has its home at the bottom.
@@ -36,4 +38,27 @@ pub fn tally(position: &Position, side: Color) -> String {
 /// The items as a choice: `9-13 or 9-14`.
 pub fn alternatives(items: impl IntoIterator<Item = impl ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" or ")
+}
+
+/// A heading, then each line after its score for the side to move. Empty if there are none.
+pub fn best_lines(position: &Position, analysis: &Analysis) -> Vec<String> {
+    let heading = analysis.lines.first().map(|_| format!("For {}, depth {}:", position.turn(), analysis.depth));
+    let lines = analysis.lines.iter().map(|line| format!("{} {}", score_text(line), line_text(position, &line.moves)));
+    heading.into_iter().chain(lines).collect()
+}
+
+/// In men, unless the result is proven.
+fn score_text(line: &Variation) -> String {
+    let bound = match line.bound {
+        Bound::Lower => ">=",
+        Bound::Upper => "<=",
+        _ => "",
+    };
+    let result = if line.score.centi() > 0 { "win" } else { "loss" };
+    match line.score.mate_in_moves() {
+        _ if line.is_proven_draw => "draw".to_owned(),
+        Some(moves) => format!("{bound}{result} in {}", moves.abs()),
+        None if line.score.is_database_result() => format!("{bound}{result}"),
+        None => format!("{bound}{:+.2}", f64::from(line.score.centi()) / 100.0),
+    }
 }

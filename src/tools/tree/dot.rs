@@ -11,9 +11,13 @@ const PREAMBLE: &str = r#"digraph search {
 const BEST: &str = r##", color="#1a7f37", penwidth=3"##;
 const CUT: &str = r##"style=dashed, color="#c62828", fontcolor="#c62828""##;
 
-pub fn write(out: &mut impl Write, trace: &Trace) -> io::Result<()> {
+pub fn write(out: &mut impl Write, trace: &Trace, note: &str) -> io::Result<()> {
     writeln!(out, "{PREAMBLE}")?;
-    writeln!(out, r#"  label="{}\n ";"#, [trace.heading(), trace.summary()].concat().join(r"\n"))?;
+    writeln!(
+        out,
+        r#"  label="{}\n ";"#,
+        [&trace.heading()[..], &[note.to_owned()], &trace.summary()].concat().join(r"\n")
+    )?;
     write_node(out, trace, &trace.root, "n", true)?;
     writeln!(out, "}}")
 }

@@ -2,6 +2,7 @@
 
 use super::trace::{Node, Trace};
 use crate::notation::line_text;
+use crate::rules::{Game, Position};
 use crate::search::Score;
 use crate::search::textbook::Algorithm;
 
@@ -51,7 +52,33 @@ impl Node {
     }
 }
 
-fn score_text(score: Score) -> String {
+/// A line on the evaluation, then the commands with which the engine makes the same search.
+pub fn note(game: &Game, search: &str, eval: &str, depth: u32) -> Vec<String> {
+    let rules = game.rules();
+    let options = [
+        ("Search", Some(search)),
+        ("Eval", Some(eval)),
+        ("ForcedCapture", (!rules.forced_capture).then_some("false")),
+        ("Regicide", rules.regicide.then_some("true")),
+        ("CountWins", rules.count_wins.then_some("true")),
+    ];
+    let is_usual = game.start() == Position::START && game.quiet_plies_at_start() == 0;
+    let mut position =
+        if is_usual { "  position startpos".to_owned() } else { format!("  position fen {}", game.start()) };
+    if game.quiet_plies_at_start() > 0 {
+        position += &format!(":H{}", game.quiet_plies_at_start());
+    }
+    if !game.played().is_empty() {
+        position += &format!(" moves {}", line_text(&game.start(), game.played()));
+    }
+    let words =
+        [format!("Leaves are scored by the {eval} evaluation"), "For the same count, tell the engine:".to_owned()];
+    let options =
+        options.into_iter().filter_map(|(name, value)| Some(format!("  setoption name {name} value {}", value?)));
+    words.into_iter().chain(options).chain([position, format!("  go depth {depth}")]).collect()
+}
+
+pub fn score_text(score: Score) -> String {
     match score.mate_in_plies() {
         _ if score == Score::INFINITE => "+∞".to_owned(),
         _ if score == -Score::INFINITE => "-∞".to_owned(),

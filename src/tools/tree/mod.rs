@@ -1,5 +1,6 @@
 //! `crownhead tree`: a drawing of what the textbook search looked at, and of what it cut.
 
+mod counts;
 mod dot;
 mod label;
 mod text;
@@ -7,23 +8,27 @@ mod trace;
 
 use std::io::{self, BufWriter, Write};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
 
-use super::house_rules::HouseRules;
+use super::house_rules::GameFlags;
 use crate::eval::Evaluation;
 use crate::eval::network::Network;
-use crate::notation::parse_fen;
-use crate::rules::{Game, Position};
+use crate::notation::pdn::play_moves;
+use crate::rules::Rules;
 use crate::search::textbook::Algorithm;
 use trace::{MAX_COUNTED, MAX_DRAWN, Trace};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The position, if not the start
-    #[arg(long, value_parser = parse_fen)]
-    fen: Option<Position>,
-    /// Plies to search
-    #[arg(long, default_value = "3", value_parser = clap::value_parser!(u32).range(1..=40))]
+    /// Moves to play first, such as 11-15 23-19
+    #[arg(value_name = "MOVE", conflicts_with = "move_list")]
+    moves: Vec<String>,
+    /// The same moves in one argument
+    #[arg(long = "moves", value_name = "MOVES")]
+    move_list: Option<String>,
+    /// Plies to search; with --counts the default is 8
+    #[arg(long, default_value = "3", default_value_if("counts", "true", "8"), value_parser = clap::value_parser!(u32).range(1..=40))]
     depth: u32,
     /// The algorithm to draw
     #[arg(long, default_value = "alphabeta", ignore_case = true)]
@@ -34,8 +39,11 @@ pub struct Args {
     /// Write Graphviz DOT instead of indented text
     #[arg(long)]
     dot: bool,
+    /// Draw nothing: give a table of both algorithms' nodes at each depth
+    #[arg(long, conflicts_with_all = ["dot", "search"])]
+    counts: bool,
     #[command(flatten)]
-    house_rules: HouseRules,
+    start: GameFlags,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -55,7 +63,8 @@ enum Eval {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let game = Game::new(args.fen.unwrap_or(Position::START), args.house_rules.rules());
+    let mut game = args.start.game(Rules::STANDARD);
+    play_moves(&mut game, &args.move_list.unwrap_or(args.moves.join(" "))).context("cannot play the moves")?;
     let network = Network::built_in();
     let evaluation = match args.eval {
         Eval::Material => Evaluation::Material,
@@ -66,6 +75,14 @@ pub fn run(args: Args) -> Result<()> {
         Search::Alphabeta => Algorithm::AlphaBeta,
         Search::Minimax => Algorithm::Minimax,
     };
+    let note = label::note(&game, &name(args.search), &name(args.eval), args.depth);
+    let mut out = BufWriter::new(io::stdout().lock());
+    if args.counts {
+        counts::write(&mut out, &game, evaluation, args.depth)?;
+        writeln!(out, "\n{}", note.join("\n"))?;
+        return Ok(out.flush()?);
+    }
+
     let trace_to = |depth| Trace::record(algorithm, &game, evaluation, depth);
     let Some(trace) = trace_to(args.depth) else {
         let fitting = (1..args.depth).take_while(|&depth| trace_to(depth).is_some()).count();
@@ -75,8 +92,11 @@ pub fn run(args: Args) -> Result<()> {
             args.depth
         );
     };
-
-    let mut out = BufWriter::new(io::stdout().lock());
-    if args.dot { dot::write(&mut out, &trace) } else { text::write(&mut out, &trace) }?;
+    if args.dot { dot::write(&mut out, &trace, &note[0]) } else { text::write(&mut out, &trace, &note) }?;
     Ok(out.flush()?)
+}
+
+/// As a flag spells it, and so does the engine's option.
+fn name(value: impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::trace::{Node, Trace};
 
-pub fn write(out: &mut impl Write, trace: &Trace) -> io::Result<()> {
-    writeln!(out, "{}\n", trace.heading().join("\n"))?;
+pub fn write(out: &mut impl Write, trace: &Trace, note: &[String]) -> io::Result<()> {
+    writeln!(out, "{}\n", [&trace.heading(), note].concat().join("\n"))?;
     write_node(out, trace, &trace.root, "", true)?;
     writeln!(out, "\n{}", trace.summary().join("\n"))
 }

@@ -40,19 +40,22 @@ impl Trace {
         let moves = game.legal_moves();
         let mut recorder = Recorder { counter: Counter::up_to(MAX_DRAWN), open: Vec::new(), root: None };
         algorithm.run(&mut Tree::new(game, &moves, evaluation, &mut recorder), depth)?;
-        let count = |algorithm: Algorithm| {
-            let mut counter = Counter::up_to(MAX_COUNTED);
-            algorithm.run(&mut Tree::new(game, &moves, evaluation, &mut counter), depth).map(|_| counter.nodes)
-        };
         Some(Self {
             algorithm,
             start: game.position(),
             depth,
             root: recorder.root?,
-            alphabeta_nodes: count(Algorithm::AlphaBeta)?,
-            minimax_nodes: count(Algorithm::Minimax)?,
+            alphabeta_nodes: count(Algorithm::AlphaBeta, game, evaluation, depth)?.0,
+            minimax_nodes: count(Algorithm::Minimax, game, evaluation, depth)?.0,
         })
     }
+}
+
+/// The nodes that a search takes and what it finds, unless it takes too many.
+pub fn count(algorithm: Algorithm, game: &Game, evaluation: Evaluation, depth: u32) -> Option<(u64, Line)> {
+    let mut counter = Counter::up_to(MAX_COUNTED);
+    let best = algorithm.run(&mut Tree::new(game, &game.legal_moves(), evaluation, &mut counter), depth)?;
+    Some((counter.nodes, best))
 }
 
 impl Node {

@@ -77,6 +77,7 @@ impl Controls {
                 (self.selection, self.cursor) = (Selection::of_path(earlier), Some(last));
                 self.say(format!("Hint: {route}. Enter plays it."));
             }
+            Reply::Lines => {}
             Reply::Help => self.shows_help = true,
             Reply::Quit => return Some(Request::Quit),
         }
@@ -126,6 +127,8 @@ impl Controls {
                 self.cursor = None;
             }
             KeyCode::Backspace => drop(self.typed.pop()),
+            KeyCode::PageUp => return self.obey(Command::Undo, session),
+            KeyCode::PageDown => return self.obey(Command::Redo, session),
             KeyCode::Esc => self.let_go(),
             KeyCode::Tab | KeyCode::BackTab => self.cycle(session, key.code == KeyCode::BackTab),
             KeyCode::Up | KeyCode::Down | KeyCode::Left | KeyCode::Right => match self.cursor {

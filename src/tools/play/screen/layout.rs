@@ -24,7 +24,8 @@ const TILES: [Tile; 4] = [
     Tile { shape: &["  @ "] },
 ];
 
-const BUTTONS: [&str; 8] = ["hint", "undo", "resign", "flip", "save", "new", "help", "quit"];
+const BUTTONS: [&str; 9] = ["hint", "undo", "resign", "flip", "save", "new", "draw", "help", "quit"];
+const STUDY_BUTTONS: [&str; 9] = ["hint", "undo", "redo", "flip", "save", "new", "fen", "help", "quit"];
 const ANSWERS: [&str; 2] = ["no", "yes"];
 const GAP: u16 = 2;
 const NARROWEST_PANEL: u16 = 22;
@@ -58,7 +59,8 @@ impl Layout {
             } else {
                 return None;
             };
-            let buttons = take_buttons(&mut panel, if session.is_asking() { &ANSWERS } else { &BUTTONS });
+            let commands = if session.contest().is_study() { &STUDY_BUTTONS } else { &BUTTONS };
+            let buttons = take_buttons(&mut panel, if session.is_asking() { &ANSWERS } else { commands });
             Some(Self { tile, near_side: session.near_side(), board: Rect { width, height, ..whole }, panel, buttons })
         })
     }

@@ -29,14 +29,14 @@ const HELP_KEYS: [&str; 5] = [
     "arrows, Tab  move the cursor",
     "Enter        choose its square",
     "Esc          let go of the piece",
-    "",
+    "PgUp, PgDn   undo and redo",
 ];
 
 pub fn run(session: &mut Session) -> Result<()> {
     let mut terminal = Terminal::open()?;
     let (mut controls, mut is_stale) = (Controls::new(), true);
     while !is_interrupted() {
-        if controls.has_shown_last_move()
+        if (controls.has_shown_last_move() || session.contest().is_study())
             && let Some(reply) = session.hear_engine(Duration::ZERO)?
         {
             controls.show(reply);
@@ -65,6 +65,10 @@ pub fn run(session: &mut Session) -> Result<()> {
     if let Some(verdict) = session.contest().verdict() {
         writeln!(io::stdout(), "{verdict}.")?;
     }
+    // The board has the mouse, so this is where a FEN can be copied from.
+    if session.contest().is_study() {
+        writeln!(io::stdout(), "{}", session.contest().game.position())?;
+    }
     Ok(())
 }
 
@@ -74,7 +78,7 @@ fn draw(frame: &mut Frame, layout: Option<&Layout>, session: &Session, controls:
         _ if controls.shows_help => draw_help(frame),
         Some(layout) => {
             board::draw(frame.buffer_mut(), layout, session.contest(), controls);
-            panel::draw(frame, layout, session.contest(), controls);
+            panel::draw(frame, layout, session, controls);
         }
         None => {
             let advice = "The window is too small for the board. Enlarge it, or press Ctrl-C and use --plain.";

@@ -1,5 +1,7 @@
 //! Drawing everything but the board: the players, the moves, the message, the prompt and the buttons.
 
+use std::iter;
+
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout as Stack, Rect};
@@ -15,6 +17,7 @@ use crate::notation::pdn::MoveNumber;
 use crate::rules::{Color, Game, QUIET_PLY_LIMIT};
 use crate::tools::play::command::Word;
 use crate::tools::play::contest::Contest;
+use crate::tools::play::session::Session;
 use crate::tools::play::view::tally;
 
 const PLAIN: Style = Style::new();
@@ -22,17 +25,21 @@ const REFUSAL: Style = PLAIN.bold().fg(Ink::Indexed(167));
 /// For alternate rows.
 const BUTTON_GROUNDS: [Ink; 2] = [Ink::Indexed(238), Ink::Indexed(241)];
 
-pub fn draw(frame: &mut Frame, layout: &Layout, contest: &Contest, controls: &Controls) {
+pub fn draw(frame: &mut Frame, layout: &Layout, session: &Session, controls: &Controls) {
+    let contest = session.contest();
     for &(area, name) in &layout.buttons {
         let label = if has_colour() { format!(" {name} ") } else { format!("[{name}]") };
         frame.render_widget(label.fg(ink_of(Color::White)).bg(BUTTON_GROUNDS[usize::from(area.y % 2)]), area);
     }
-    // The prompt matters most, then what is said, then who plays, then the moves.
+    // The prompt matters most, then what is said, then the engine's lines, then who plays, then the moves.
     let [free, prompt] = layout.panel.layout(&Stack::vertical([Fill(1), Length(1)]));
     draw_prompt(frame, prompt, &controls.typed);
-    let words = words(contest, controls, free.width);
+    let words = words(session, controls, free.width);
     let [free, area] = free.layout(&Stack::vertical([Fill(1), Length(words.height() as u16)]));
     frame.render_widget(words, area);
+    let lines = best_lines(&session.lines(), free);
+    let [free, area] = free.layout(&Stack::vertical([Fill(1), Length(lines.height() as u16)]));
+    frame.render_widget(lines, area);
     let players = players(contest, layout.near_side, free);
     let [area, free] = free.layout(&Stack::vertical([Length(players.height() as u16 + 1), Fill(1)]));
     frame.render_widget(players, area);
@@ -42,18 +49,33 @@ pub fn draw(frame: &mut Frame, layout: &Layout, contest: &Contest, controls: &Co
 }
 
 /// The message, then the state of the game.
-fn words(contest: &Contest, controls: &Controls, width: u16) -> Text<'static> {
+fn words(session: &Session, controls: &Controls, width: u16) -> Text<'static> {
+    let contest = session.contest();
     let moves_to_draw = QUIET_PLY_LIMIT.saturating_sub(contest.game.quiet_plies()).div_ceil(2);
     let warning = (moves_to_draw <= 10 && !contest.is_over()).then(|| format!("40-move rule: {moves_to_draw} left."));
     let paragraphs = [
         wrap(&controls.message, width, if controls.is_refusal { REFUSAL } else { PLAIN }),
-        wrap(&contest.status(), width, PLAIN.bold()),
+        wrap(&session.status(), width, PLAIN.bold()),
         wrap(&warning.unwrap_or_default(), width, PLAIN),
     ];
     paragraphs.concat().into()
 }
 
-/// The far side first, as on the board, then any house rules.
+/// Each line gets the same number of rows, so that nothing jumps about as the lines change.
+fn best_lines(lines: &[String], room: Rect) -> Text<'static> {
+    const KEPT_FOR_THE_REST: usize = 10;
+    let Some((heading, lines)) = lines.split_first() else { return Text::default() };
+    let rows = (usize::from(room.height).saturating_sub(KEPT_FOR_THE_REST) / lines.len()).clamp(1, 3);
+    let options =
+        Options::new(room.width.into()).word_splitter(WordSplitter::NoHyphenation).subsequent_indent("      ");
+    let rows = lines.iter().flat_map(|line| {
+        let wrapped = textwrap::wrap(line, &options).into_iter().map(|row| Line::from(row.into_owned()));
+        wrapped.chain(iter::repeat(Line::default())).take(rows)
+    });
+    iter::once(heading.clone().dim().into()).chain(rows).chain([Line::default()]).collect()
+}
+
+/// The far side first, as on the board, then any special conditions.
 fn players(contest: &Contest, near_side: Color, room: Rect) -> Text<'static> {
     let mut rows = Vec::new();
     for side in [!near_side, near_side] {
@@ -68,7 +90,7 @@ fn players(contest: &Contest, near_side: Color, room: Rect) -> Text<'static> {
             rows.extend([title, format!("    {pieces}").into()]);
         }
     }
-    rows.extend(wrap(&contest.house_rules().unwrap_or_default(), room.width, PLAIN.dim()));
+    rows.extend(contest.conditions().flat_map(|sentence| wrap(&sentence, room.width, PLAIN.dim())));
     rows.into()
 }
 

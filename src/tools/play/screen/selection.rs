@@ -33,7 +33,7 @@ impl Selection {
 
     /// The legal routes that begin with the chosen squares; none until a piece is chosen.
     pub fn routes(&self, contest: &Contest) -> Vec<Route> {
-        let is_open = !self.path.is_empty() && contest.awaits(contest.player);
+        let is_open = !self.path.is_empty() && contest.awaits(contest.player());
         contest.routes().into_iter().filter(|route| is_open && route.squares().starts_with(&self.path)).collect()
     }
 

@@ -55,7 +55,9 @@ impl Format {
         ensure!(found == whole, "the {name} is altered: it has {found} bytes instead of {whole}");
         let (header, payload) = bytes.split_at(HEADER_BYTES);
         let (checked, stored) = header.split_at(CHECKED_HEADER_BYTES);
-        ensure!(checksum(checked, payload).to_le_bytes() == stored, "the {name} is altered: its checksum is wrong");
+        // A fuzzer's changes are meant for the code behind this check.
+        let is_intact = cfg!(fuzzing) || checksum(checked, payload).to_le_bytes() == stored;
+        ensure!(is_intact, "the {name} is altered: its checksum is wrong");
         let (version, checksum) = (u32::from_le_bytes(field(header, 8)), u32::from_le_bytes(field(stored, 0)));
         Ok(Sealed { version, shape: field(header, 12), checksum, payload })
     }

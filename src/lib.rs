@@ -35,3 +35,6 @@ pub mod cli;
 // For the fuzz targets.
 #[doc(hidden)]
 pub use protocol::{Start, converse};
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub use tools::{Tool, read_self_play_games, resave_game};

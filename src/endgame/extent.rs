@@ -27,7 +27,8 @@ impl Extent {
         file.seek(SeekFrom::Start(offset))?;
         file.read_exact(&mut bytes)
             .map_err(|error| anyhow!("it is cut off or unreadable at byte {offset}: {error}"))?;
-        ensure!(crc32fast::hash(&bytes) == checksum, "it is altered: the block at byte {offset} has a wrong checksum");
+        let is_intact = cfg!(fuzzing) || crc32fast::hash(&bytes) == checksum;
+        ensure!(is_intact, "it is altered: the block at byte {offset} has a wrong checksum");
         Ok(bytes)
     }
 }

@@ -25,6 +25,10 @@ mod tune;
 use anyhow::Result;
 use clap::Subcommand;
 
+pub use play::resave as resave_game;
+pub use selfplay::games_file::read as read_self_play_games;
+
+/// A subcommand with its arguments.
 #[derive(Subcommand)]
 pub enum Tool {
     /// Play a game against the engine on a terminal board
@@ -51,6 +55,7 @@ pub enum Tool {
 }
 
 impl Tool {
+    /// Runs it to its end.
     pub fn run(self) -> Result<()> {
         match self {
             Self::Play(args) => play::run(args),

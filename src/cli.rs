@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Error, Result};
 use clap::{Parser, Subcommand};
 
+use crate::cpu::Cpu;
 use crate::engine::bench;
 use crate::notation::{Printable, parse_fen};
 use crate::protocol::{self, Start};
@@ -66,6 +67,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Option<Command>) -> Result<()> {
+    Cpu::requested()?;
     match command {
         None => protocol::serve(Start::Detect),
         Some(Command::Hub) => protocol::serve(Start::Hub),

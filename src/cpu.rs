@@ -1,5 +1,10 @@
 //! Choosing machine code at run time, so that one binary is fast on new processors and runs on old ones.
 
+use std::env;
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+
 /// A set of processor instructions. Holding a value is proof that this processor has them.
 pub trait Instructions: Copy + Send + Sync {
     /// Calls `hot`, compiled for these instructions. That reaches only as far as inlining does,
@@ -24,23 +29,6 @@ impl Instructions for Portable {
 pub struct Avx2(());
 
 #[cfg(target_arch = "x86_64")]
-impl Avx2 {
-    /// `None` if the processor lacks any of them, or if `CROWNHEAD_PORTABLE` is set.
-    pub fn detect() -> Option<Self> {
-        static IS_USABLE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-            std::env::var_os("CROWNHEAD_PORTABLE").is_none()
-                && is_x86_feature_detected!("avx2")
-                && is_x86_feature_detected!("fma")
-                && is_x86_feature_detected!("bmi1")
-                && is_x86_feature_detected!("bmi2")
-                && is_x86_feature_detected!("lzcnt")
-                && is_x86_feature_detected!("popcnt")
-        });
-        IS_USABLE.then_some(Self(()))
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
 impl Instructions for Avx2 {
     #[inline(always)]
     fn run<R>(self, hot: impl FnOnce() -> R) -> R {
@@ -48,25 +36,114 @@ impl Instructions for Avx2 {
         fn enabled<R>(hot: impl FnOnce() -> R) -> R {
             hot()
         }
-        // SAFETY: only `detect` makes an `Avx2`, after finding each of these features.
+        // SAFETY: only `Cpu::present` makes an `Avx2`, after finding each of these features.
         unsafe { enabled(hot) }
     }
 }
 
-/// Evaluates `$body` with `$cpu` bound to the best [`Instructions`] that this processor has.
+/// NEON, with or without the dot product of Armv8.2.
+#[cfg(target_arch = "aarch64")]
+#[derive(Clone, Copy, Debug)]
+pub struct Neon<const HAS_DOT: bool>(());
+
+#[cfg(target_arch = "aarch64")]
+impl<const HAS_DOT: bool> Instructions for Neon<HAS_DOT> {
+    #[inline(always)]
+    fn run<R>(self, hot: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "dotprod")]
+        fn enabled<R>(hot: impl FnOnce() -> R) -> R {
+            hot()
+        }
+        // SAFETY: only `Cpu::present` makes a `Neon<true>`, after finding this feature.
+        if HAS_DOT { unsafe { enabled(hot) } } else { hot() }
+    }
+}
+
+/// One of the sets of instructions that this build has code for.
+#[derive(Clone, Copy)]
+pub enum Cpu {
+    Portable(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon<false>),
+    #[cfg(target_arch = "aarch64")]
+    NeonDot(Neon<true>),
+}
+
+impl Cpu {
+    /// What the environment asks for, or else the best that the processor has.
+    pub fn requested() -> Result<Self> {
+        let present = Self::present();
+        let is_portable = env::var_os("CROWNHEAD_PORTABLE").is_some();
+        let asked = env::var_os("CROWNHEAD_CPU").filter(|name| !name.is_empty());
+        let Some(asked) = asked.or(is_portable.then(|| "portable".into())) else { return Ok(present[0].1) };
+        let found = present.iter().find(|(name, _)| asked.eq_ignore_ascii_case(name));
+        found.map(|&(_, cpu)| cpu).with_context(|| {
+            let names = Vec::from_iter(present.iter().map(|&(name, _)| name)).join(" or ");
+            format!("CROWNHEAD_CPU is `{}`, but on this processor it can only be {names}", asked.display())
+        })
+    }
+
+    /// The program refuses a wrong request at its start. The library has nobody to tell, and takes the best.
+    #[inline(always)]
+    pub fn chosen() -> Self {
+        static CHOSEN: LazyLock<Cpu> = LazyLock::new(|| Cpu::requested().unwrap_or_else(|_| Cpu::present()[0].1));
+        *CHOSEN
+    }
+
+    /// Those that this processor has, with their names, the best first.
+    fn present() -> Vec<(&'static str, Self)> {
+        let all = [
+            #[cfg(target_arch = "x86_64")]
+            (is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("fma")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("popcnt"))
+            .then_some(("avx2", Self::Avx2(Avx2(())))),
+            #[cfg(target_arch = "aarch64")]
+            std::arch::is_aarch64_feature_detected!("neon").then(|| {
+                let has_dot = std::arch::is_aarch64_feature_detected!("dotprod");
+                ("neon", if has_dot { Self::NeonDot(Neon(())) } else { Self::Neon(Neon(())) })
+            }),
+            Some(("portable", Self::Portable(Portable))),
+        ];
+        all.into_iter().flatten().collect()
+    }
+}
+
+/// Evaluates `$body` with `$cpu` bound to the chosen [`Instructions`].
 macro_rules! with_best_cpu {
     (|$cpu:ident| $body:expr) => {
-        'chosen: {
+        match $crate::cpu::Cpu::chosen() {
+            $crate::cpu::Cpu::Portable($cpu) => $body,
             #[cfg(target_arch = "x86_64")]
-            if let Some($cpu) = $crate::cpu::Avx2::detect() {
-                break 'chosen $body;
-            }
-            let $cpu = $crate::cpu::Portable;
-            break 'chosen $body;
+            $crate::cpu::Cpu::Avx2($cpu) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::cpu::Cpu::Neon($cpu) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::cpu::Cpu::NeonDot($cpu) => $body,
         }
     };
 }
 pub(crate) use with_best_cpu;
+
+/// Evaluates `$body`, compiled for `$cpu` or else for the chosen instructions. What it calls is `#[inline(always)]`.
+macro_rules! accelerated {
+    ($cpu:expr, $body:expr) => {
+        $crate::cpu::Instructions::run(
+            $cpu,
+            #[inline(always)]
+            || $body,
+        )
+    };
+    ($body:expr) => {
+        $crate::cpu::with_best_cpu!(|cpu| $crate::cpu::accelerated!(cpu, $body))
+    };
+}
+pub(crate) use accelerated;
 
 /// Hints that `item` will be read soon.
 #[inline(always)]
@@ -76,6 +153,10 @@ pub fn prefetch<T>(item: &T) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(item).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch has no effect but on speed.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) item, options(readonly, nostack, preserves_flags));
+    }
     let _ = item;
 }

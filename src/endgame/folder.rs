@@ -10,7 +10,7 @@ use super::error::Error;
 use super::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
 use super::slice::{self, Slice};
 use super::value::Value;
-use crate::cpu::{Instructions, with_best_cpu};
+use crate::cpu::accelerated;
 use crate::rules::Position;
 
 #[derive(Default)]
@@ -43,13 +43,10 @@ impl Folder {
 
     /// The value of a position in which neither side could capture.
     pub fn value(&self, position: &Position, access: Access) -> Option<Value> {
-        let value = with_best_cpu!(|cpu| cpu.run(
-            #[inline(always)]
-            || {
-                let placement = (position.occupied().count() <= self.pieces).then(|| Placement::of(position))?;
-                Some(self.slices.get(placement.material())?.value(placement, access))
-            }
-        ));
+        let value = accelerated!({
+            let placement = (position.occupied().count() <= self.pieces).then(|| Placement::of(position))?;
+            Some(self.slices.get(placement.material())?.value(placement, access))
+        });
         value?.map_err(|fault| self.report(fault)).ok()?
     }
 

@@ -13,7 +13,7 @@ use super::extent::Extent;
 use super::material::Force;
 use super::runs::{Block, Decoder, SYMBOLS};
 use super::window::{MAX_COLUMNS, Window};
-use crate::cpu::{Instructions, with_best_cpu};
+use crate::cpu::accelerated;
 
 /// A block has so many rows of one window.
 pub const BLOCK_ROWS: usize = 256;
@@ -109,16 +109,13 @@ impl Segment {
     pub fn block(&self, block: usize, window: &Window, bytes: &[u8]) -> Result<Block> {
         let first = self.rows.armies.start + block % self.blocks_a_window() * BLOCK_ROWS;
         let rows = self.rows.force.armies_from(first).take(BLOCK_ROWS.min(self.rows.armies.end - first));
-        with_best_cpu!(|cpu| cpu.run(
-            #[inline(always)]
-            || {
-                let mut lengths = Vec::with_capacity(BLOCK_ROWS);
-                for row in rows {
-                    lengths.push(window.rank(row, MAX_COLUMNS));
-                }
-                Block::new(bytes, &self.decoder, &lengths)
+        accelerated!({
+            let mut lengths = Vec::with_capacity(BLOCK_ROWS);
+            for row in rows {
+                lengths.push(window.rank(row, MAX_COLUMNS));
             }
-        ))
+            Block::new(bytes, &self.decoder, &lengths)
+        })
     }
 
     pub fn memory_bytes(&self) -> usize {

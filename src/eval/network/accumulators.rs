@@ -76,6 +76,8 @@ impl<'a> Accumulators<'a> {
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use bytemuck::Zeroable;
 
     use super::*;
@@ -93,21 +95,53 @@ mod tests {
         network
     }
 
-    #[test]
-    fn vector_updates_equal_a_portable_evaluation_of_the_turned_board_from_scratch() {
+    /// The value and one prior, a number at a time and from an empty board.
+    fn by_definition(network: &Network, position: &Position, slot: usize) -> (i32, i32) {
+        fn dot(start: i32, inputs: &[i32], weight: impl Fn(usize) -> i32) -> i32 {
+            inputs.iter().enumerate().fold(start, |sum, (index, input)| sum.wrapping_add(input * weight(index)))
+        }
+        let (head_index, features) = (head_index(position), black_features(position));
+        let head = &network.outputs.heads[head_index];
+        let (mut first, mut prior) = (head.first_bias, network.outputs.policy_bias[slot]);
+        for block in &network.blocks[network.layout.feeding(head_index)] {
+            let present = (0..FEATURES).filter(|feature| features >> (feature ^ view_mask(position.turn())) & 1 == 1);
+            let clipped = |index: usize| {
+                let sum =
+                    present.clone().fold(block.bias[index], |sum, row| sum.wrapping_add(block.features[row][index]));
+                i32::from(sum.clamp(0, ACCUMULATOR_CEILING))
+            };
+            let inputs =
+                Vec::from_iter((0..ACTIVATIONS).map(|i| (clipped(i) * clipped(i + ACTIVATIONS) + 1024) / 2048));
+            first = from_fn(|out| dot(first[out], &inputs, |i| block.first[head_index][i / 4][out][i % 4].into()));
+            prior = dot(prior, &inputs, |i| block.policy[slot][i].into());
+        }
+        let first = first.map(|sum| sum.clamp(0, HIDDEN_UNIT));
+        let second: [i32; SECOND_HIDDEN] = from_fn(|out| {
+            let sum = dot(head.second_bias[out], &first, |i| head.second[i / 2][out][i % 2].into());
+            (sum / HEAD_WEIGHT_UNIT).clamp(0, HIDDEN_UNIT)
+        });
+        let output = dot(0, &second, |i| head.output[i].into()) / (HIDDEN_UNIT * HEAD_WEIGHT_UNIT / OUTPUT_UNIT);
+        (material(position) + output, prior / (ACTIVATION_UNIT * POLICY_WEIGHT_UNIT / PRIOR_UNIT))
+    }
+
+    fn assert_agrees_with_the_definition(cpu: impl Kernels) {
         let mut random = fastrand::Rng::with_seed(1);
         for network in [&noise(false, &mut random), &noise(true, &mut random), &Network::built_in()] {
             let mut updated = Accumulators::new(network);
             let mut position = Position::START;
-            for _ in 0..2000 {
+            for _ in 0..300 {
                 position =
                     random.choice(position.moves(Rules::STANDARD)).map_or(Position::START, |mv| position.after(mv));
                 let slot = random.usize(..STEP_SLOTS);
-                let mut fresh = Accumulators::new(network);
-                let expected = (fresh.evaluate(Portable, &position.turned()), fresh.prior(Portable, slot));
-                let found = with_best_cpu!(|cpu| (updated.evaluate(cpu, &position), updated.prior(cpu, slot)));
-                assert_eq!(found, expected, "{position}");
+                let found = (updated.evaluate(cpu, &position), updated.prior(cpu, slot));
+                assert_eq!(found, by_definition(network, &position.turned(), slot), "{position}");
             }
         }
+    }
+
+    #[test]
+    fn vector_updates_equal_plain_arithmetic_on_the_turned_board() {
+        assert_agrees_with_the_definition(Portable);
+        with_best_cpu!(|cpu| assert_agrees_with_the_definition(cpu));
     }
 }

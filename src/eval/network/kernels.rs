@@ -1,10 +1,13 @@
-//! The arithmetic of inference, and its portable form. Every other form gives the same bits for
-//! any weights, which is why sums wrap.
+//! The arithmetic of inference, written once over the vector layer.
+
+use std::hint::black_box;
 
 use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, pod_read_unaligned};
 
+use super::simd::Simd;
 use super::weights::*;
-use crate::cpu::{Instructions, Portable};
+use crate::cpu::accelerated;
 use crate::rules::MAX_PIECES;
 
 /// The accumulators of one block.
@@ -46,61 +49,101 @@ impl Changes {
     }
 }
 
-pub trait Kernels: Instructions {
+/// A set of instructions that can run the network.
+pub trait Kernels: Simd {
     /// Applies `changes` to `sums`, and multiplies their clipped halves into `activations`.
-    fn activate(self, block: &Block, changes: &Changes, sums: &mut Sums, activations: &mut Activations);
-
-    /// Adds one block's share to the first hidden layer.
-    fn add_first_layer(self, weights: &FirstWeights, activations: &Activations, hidden: &mut [i32; FIRST_HIDDEN]);
-
-    /// The output, in units of `HIDDEN_UNIT * HEAD_WEIGHT_UNIT`.
-    fn run_head(self, head: &Head, hidden: &[i32; FIRST_HIDDEN]) -> i32;
-
-    /// One policy output, without its bias.
-    fn policy(self, blocks: &[Block], activations: &[Activations], slot: usize) -> i32;
-}
-
-impl Kernels for Portable {
+    #[inline(always)]
     fn activate(self, block: &Block, changes: &Changes, sums: &mut Sums, activations: &mut Activations) {
-        for [came, went] in changes.rows(block) {
-            for (index, sum) in sums.0.iter_mut().enumerate() {
-                *sum = sum.wrapping_add(came[index]).wrapping_sub(went[index]);
-            }
-        }
-        const DIVISOR: i32 = ACCUMULATOR_UNIT * ACCUMULATOR_UNIT / ACTIVATION_UNIT;
-        let clip = |sum: i16| i32::from(sum.clamp(0, ACCUMULATOR_CEILING));
-        for (index, activation) in activations.0.iter_mut().enumerate() {
-            *activation = ((clip(sums.0[index]) * clip(sums.0[index + ACTIVATIONS]) + DIVISOR / 2) / DIVISOR) as u8;
-        }
-    }
-
-    fn add_first_layer(self, weights: &FirstWeights, activations: &Activations, hidden: &mut [i32; FIRST_HIDDEN]) {
-        for (inputs, weights) in activations.0.as_chunks::<4>().0.iter().zip(weights) {
-            if *inputs != [0; 4] {
-                for (sum, weights) in hidden.iter_mut().zip(weights) {
-                    *sum = sum.wrapping_add(dot(inputs, weights));
+        // Four vectors of each half fit in any processor's registers.
+        let tiles = parts::<[Self::Vector; 4], [i16; ACTIVATIONS]>();
+        accelerated!(
+            self,
+            for tile in 0..tiles {
+                let halves = [tile, tiles + tile];
+                let mut lanes: [[Self::Vector; 4]; 2] = [load(&sums.0, halves[0]), load(&sums.0, halves[1])];
+                for [came, went] in changes.rows(block) {
+                    for (lanes, half) in lanes.iter_mut().zip(halves) {
+                        for (lane, index) in lanes.iter_mut().zip(4 * half..) {
+                            *lane = self.update(*lane, load(came, index), load(went, index));
+                        }
+                    }
+                }
+                for side in 0..2 {
+                    store(&mut sums.0, halves[side], lanes[side]);
+                    let products = self.clipped_products(load(&lanes[0], side), load(&lanes[1], side));
+                    store(&mut activations.0, 2 * tile + side, products);
                 }
             }
-        }
+        )
     }
 
-    fn run_head(self, head: &Head, hidden: &[i32; FIRST_HIDDEN]) -> i32 {
-        let clip = |sum: i32| sum.clamp(0, HIDDEN_UNIT) as i16;
-        let mut second = head.second_bias;
-        for (inputs, weights) in hidden.map(clip).as_chunks::<2>().0.iter().zip(&head.second) {
-            for (sum, weights) in second.iter_mut().zip(weights) {
-                *sum = sum.wrapping_add(dot(inputs, weights));
+    /// Adds one block's share to the first hidden layer.
+    #[inline(always)]
+    fn add_first_layer(self, weights: &FirstWeights, activations: &Activations, hidden: &mut [i32; FIRST_HIDDEN]) {
+        accelerated!(self, {
+            let mut sums = *hidden;
+            // Hidden from the optimiser, which would swap cheap broadcasts from memory for slow shuffles.
+            for (&inputs, weights) in black_box(activations).0.as_chunks().0.iter().zip(weights) {
+                let inputs = self.splat(i32::from_le_bytes(inputs));
+                for index in 0..parts::<Self::Vector, [i32; FIRST_HIDDEN]>() {
+                    let sum = self.dot_bytes(load(&sums, index), inputs, load(weights, index));
+                    store(&mut sums, index, sum);
+                }
             }
-        }
-        dot(&second.map(|sum| clip(sum >> HEAD_WEIGHT_UNIT.ilog2())), &head.output)
+            *hidden = sums;
+        })
     }
 
-    fn policy(self, blocks: &[Block], activations: &[Activations], slot: usize) -> i32 {
-        blocks.iter().zip(activations).map(|(block, activations)| dot(&activations.0, &block.policy[slot])).sum()
+    /// The output, in units of `HIDDEN_UNIT * HEAD_WEIGHT_UNIT`.
+    #[inline(always)]
+    fn run_head(self, head: &Head, hidden: &[i32; FIRST_HIDDEN]) -> i32 {
+        accelerated!(self, {
+            let (mut pairs, mut sums) = ([0; FIRST_HIDDEN / 2], head.second_bias);
+            for index in 0..parts::<Self::Vector, [i16; FIRST_HIDDEN]>() {
+                store(&mut pairs, index, self.clip_and_pack::<0>(load(hidden, index)));
+            }
+            for (&inputs, weights) in black_box(&pairs).iter().zip(&head.second) {
+                for index in 0..parts::<Self::Vector, [i32; SECOND_HIDDEN]>() {
+                    let sum = self.dot_pairs(load(&sums, index), self.splat(inputs), load(weights, index));
+                    store(&mut sums, index, sum);
+                }
+            }
+            let mut output = Self::Vector::zeroed();
+            for index in 0..parts::<Self::Vector, [i16; SECOND_HIDDEN]>() {
+                let inputs = self.clip_and_pack::<{ HEAD_WEIGHT_UNIT.ilog2() as i32 }>(load(&sums, index));
+                output = self.dot_pairs(output, inputs, load(&head.output, index));
+            }
+            self.total(output)
+        })
     }
+
+    /// One policy output, without its bias.
+    #[inline(always)]
+    fn policy(self, blocks: &[Block], activations: &[Activations], slot: usize) -> i32 {
+        accelerated!(self, {
+            let mut sum = Self::Vector::zeroed();
+            for (block, activations) in blocks.iter().zip(activations) {
+                for index in 0..parts::<Self::Vector, [u8; ACTIVATIONS]>() {
+                    sum = self.dot_bytes(sum, load(&activations.0, index), load(&block.policy[slot], index));
+                }
+            }
+            self.total(sum)
+        })
+    }
+}
+
+impl<S: Simd> Kernels for S {}
+
+const fn parts<Part, Whole>() -> usize {
+    size_of::<Whole>() / size_of::<Part>()
 }
 
 #[inline(always)]
-fn dot<const N: usize>(inputs: &[impl Copy + Into<i32>; N], weights: &[impl Copy + Into<i32>; N]) -> i32 {
-    inputs.iter().zip(weights).fold(0, |sum, (&input, &weight)| sum.wrapping_add(input.into() * weight.into()))
+fn load<Part: Pod>(whole: &impl Pod, index: usize) -> Part {
+    pod_read_unaligned(&bytes_of(whole)[index * size_of::<Part>()..][..size_of::<Part>()])
+}
+
+#[inline(always)]
+fn store<Part: Pod>(whole: &mut impl Pod, index: usize, part: Part) {
+    bytes_of_mut(whole)[index * size_of::<Part>()..][..size_of::<Part>()].copy_from_slice(bytes_of(&part));
 }

@@ -6,11 +6,10 @@
 //! its own, which holds more knowledge at nearly the same speed.
 
 mod accumulators;
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod features;
 mod kernels;
 mod layout;
+mod simd;
 mod weights;
 
 pub use accumulators::Accumulators;

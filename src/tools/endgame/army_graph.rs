@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::accelerated::accelerated;
 use super::layout::Layout;
 use super::lineup::Lineup;
 use super::tile::{LANES, Tile};
+use crate::cpu::accelerated;
 use crate::endgame::army::{Army, Placement};
 use crate::endgame::window;
 use crate::rules::{Bitboard, Color, Position};

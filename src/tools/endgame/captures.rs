@@ -11,12 +11,12 @@ use arrayvec::ArrayVec;
 use foldhash::fast::FixedState;
 use rayon::prelude::*;
 
-use super::accelerated::accelerated;
 use super::army_graph::{Block, Division};
 use super::layout::Layout;
 use super::lineup::{JUMPS, Jump, Lineup};
 use super::table::Table;
 use super::tile::{CLEAR_TILE, Cell, LANES, Tile, ones, transpose};
+use crate::cpu::accelerated;
 use crate::endgame::army::Army;
 use crate::endgame::material::{ByMaterial, Force, MAX_DATABASE_PIECES, Material};
 use crate::rules::{Bitboard, Color, Square};

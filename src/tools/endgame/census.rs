@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::accelerated::accelerated;
 use super::lineup::Meeting;
 use super::solver::Segment;
 use super::tile::{LANES, Mask, Tile};
+use crate::cpu::accelerated;
 use crate::endgame::slice::Counts;
 
 /// The counts of all positions, and of those in which the mover cannot capture.

@@ -6,11 +6,11 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::accelerated::accelerated;
 use super::army_graph::Division;
 use super::lineup::{Lineup, Meeting};
 use super::table::Table;
 use super::tile::LANES;
+use crate::cpu::accelerated;
 use crate::endgame::army::Army;
 
 /// The rows of the sample, in words.

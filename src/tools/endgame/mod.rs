@@ -1,6 +1,5 @@
 //! `crownhead endgame`: building, probing and checking databases.
 
-mod accelerated;
 mod armies;
 mod army_graph;
 mod build;
@@ -18,7 +17,6 @@ mod probe;
 mod retrograde;
 mod scan;
 mod solver;
-
 mod stats;
 mod table;
 #[cfg(test)]

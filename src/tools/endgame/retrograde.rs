@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::accelerated::accelerated;
 use super::army_graph::{ArmyGraph, Block};
 use super::captures::Replies;
 use super::lineup::Meeting;
 use super::table::Table;
 use super::tile::{CLEAR_TILE, Cell, LANES, Mask, Tile, transpose};
+use crate::cpu::accelerated;
 
 /// The memory that solving takes for each tile.
 pub const TILE_BYTES: usize = size_of::<Draft>() + size_of::<Tile>();

@@ -2,11 +2,11 @@
 
 use std::mem;
 
-use super::accelerated::accelerated;
 use super::army_graph::Division;
 use super::lineup::{Lineup, Meeting};
 use super::table::Table;
 use super::tile::{Cell, LANES};
+use crate::cpu::accelerated;
 use crate::endgame::Value;
 use crate::endgame::army::Army;
 use crate::endgame::segment::BLOCK_ROWS;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::accelerated::accelerated;
 use super::tile::{CLEAR_TILE, Cell, LANES, Tile, transpose};
+use crate::cpu::accelerated;
 
 /// A lane is an army of the mover, and a row an army of the waiter: the one that has just moved.
 ///

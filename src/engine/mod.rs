@@ -30,7 +30,7 @@ pub use option_kind::{Eval, OptionKind, Search};
 pub use options::{OPTIONS, OptionError, OptionSpec, Options};
 
 use crate::cpu::with_best_cpu;
-use crate::endgame::Databases;
+use crate::endgame::{Databases, set_cache_megabytes};
 use crate::eval::network::Network;
 use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Game, Position, Rules};
@@ -86,6 +86,9 @@ impl Engine {
         if has("EvalFile") {
             self.network = Network::chosen(options.eval_file.as_deref()).map_err(OptionError::Network)?;
         }
+        if has("EndgameCache") {
+            set_cache_megabytes(options.endgame_cache);
+        }
         let mut faults = Vec::new();
         if has("EndgamePath") {
             (self.databases, faults) = options.endgame_path.as_deref().map(Databases::open).unwrap_or_default();
@@ -127,9 +130,11 @@ impl Engine {
         self.searcher.prepare();
     }
 
-    /// What has gone wrong since the last call without stopping a search, such as a lack of memory for threads.
+    /// What has gone wrong since the last call without stopping a search, such as a damaged block of a
+    /// database or a lack of memory for threads.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.searcher.warnings)
+        let faults = self.databases.take_faults().into_iter().map(|fault| fault.to_string());
+        self.searcher.warnings.drain(..).chain(faults).collect()
     }
 
     /// The built-in databases, and those of `EndgamePath`.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::level::FULL_STRENGTH;
 use super::option_kind::OptionKind::{self, Check, Combo, Path, Spin};
 use super::option_kind::{Eval, Search, Value};
+use crate::endgame::DEFAULT_CACHE_MEGABYTES;
 use crate::notation::Excerpt;
 use crate::rules::MAX_MOVES;
 
@@ -65,12 +66,14 @@ options! {
     "Level", level: usize = Spin { default: FULL_STRENGTH as i64, min: 1, max: FULL_STRENGTH as i64 },
         "playing strength, from a beginner's to the full";
     "Seed", seed: usize = Spin { default: 0, min: 0, max: i32::MAX as i64 }, "decides the choices of the lower levels";
-    "EndgamePieces", endgame_pieces: usize = Spin { default: 8, min: 0, max: 8 },
+    "EndgamePieces", endgame_pieces: usize = Spin { default: 12, min: 0, max: 12 },
         "the largest endgame database to use; 0 is none";
-    "EndgamePath", endgame_path: Option<PathBuf> = Path, "a folder made by `crownhead endgame build`";
+    "EndgamePath", endgame_path: Option<PathBuf> = Path, "a folder of databases: ours, Kingsrow's or Cake's";
     "AverageMoveTime", average_move_time: bool = Check { default: false },
         "if true, a time for one move is an average: less for easy moves and more for hard ones";
     "UCI_ShowWDL", show_wdl: bool = Check { default: false }, "add the chances of a win, a draw and a loss to each score";
+    "EndgameCache", endgame_cache: usize = Spin { default: DEFAULT_CACHE_MEGABYTES as i64, min: 1, max: 1 << 20 },
+        "megabytes for databases read from disk, shared by the whole process";
 }
 
 /// Why options were not set as asked.

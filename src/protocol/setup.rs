@@ -9,8 +9,8 @@ use nom::combinator::{all_consuming, opt};
 use nom::number::complete::recognize_float;
 use nom::sequence::preceded;
 
-use crate::notation::{Excerpt, MoveText};
-use crate::rules::{Game, Move, Position, Rules};
+use crate::notation::{Excerpt, Fen, MoveText};
+use crate::rules::{Game, Move, Rules};
 
 /// Longer times are cut to this century, which a clock can be advanced by without overflow.
 const LONGEST_TIME: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
@@ -37,7 +37,8 @@ impl Setup {
         let game = self.0.as_mut().context("there is no position, because the last one was refused")?;
         if game.rules() != rules {
             let routes = game.positions().iter().zip(game.played()).map(|(position, &mv)| position.route(mv));
-            *game = replay(game.start(), rules, routes.map(|route| route.to_string()), read_move)
+            let start = Fen { quiet_plies: game.quiet_plies_at_start() as u16, ..game.start().into() };
+            *game = replay(start, rules, routes.map(|route| route.to_string()), read_move)
                 .context("the position breaks the house rules as they are now")?;
         }
         Ok(game)
@@ -46,12 +47,12 @@ impl Setup {
 
 /// Plays `moves` from `start`.
 pub fn replay(
-    start: Position,
+    start: Fen,
     rules: Rules,
     moves: impl Iterator<Item = impl AsRef<str>>,
     read: fn(&str, &Game) -> Result<Move>,
 ) -> Result<Game> {
-    let mut game = Game::new(start, rules);
+    let mut game = start.to_game(rules);
     for (index, text) in moves.enumerate() {
         game.play(read(text.as_ref(), &game).with_context(|| format!("ply {}", index + 1))?)?;
     }

@@ -23,6 +23,7 @@ pub struct Budget<'a> {
     target: Option<Duration>,
     /// The time never to exceed.
     deadline: Option<Duration>,
+    is_repeatable: bool,
 }
 
 impl<'a> Budget<'a> {
@@ -38,6 +39,7 @@ impl<'a> Budget<'a> {
                 .into_iter()
                 .flatten()
                 .min(),
+            is_repeatable: limits.is_finite() && !limits.is_timed(),
         }
     }
 
@@ -48,6 +50,16 @@ impl<'a> Budget<'a> {
     /// Whether the search must end now.
     pub fn is_spent(&self, nodes: u64) -> bool {
         nodes >= self.nodes || self.control.is_stopped() || self.has_passed(self.deadline)
+    }
+
+    /// Whether something that takes `wait` would be over before the search must end.
+    pub fn has_time_for(&self, wait: Duration) -> bool {
+        !self.control.is_stopped() && !self.has_passed(self.deadline.map(|deadline| deadline.saturating_sub(wait)))
+    }
+
+    /// Whether only depth or nodes end the search, so that time must have no part in its result.
+    pub fn is_repeatable(&self) -> bool {
+        self.is_repeatable
     }
 
     /// Whether another iteration is worth starting; `difficulty` is 1 for an average move.

@@ -4,17 +4,20 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::analysis::{Analysis, Variation};
+use super::endings::Mode;
 use super::limits::{Depth, Goal, Limits, MAX_DEPTH};
 use super::path::{Node, Path, Repetition};
-use super::root::{RootMove, after_part_of_iteration, check_mate};
+use super::root::{RootMove, after_part_of_iteration, check_mate, settle};
 use super::score::{Bound, Score, Window};
 use super::worker::Worker;
+use crate::endgame::Value;
 use crate::eval::network::Kernels;
-use crate::rules::Move;
 
 /// In a game, a move that the rules force is searched this deep, only to give it a score.
 const FORCED_MOVE_DEPTH: Depth = 4;
 const UNCLAIMED_DRAW_DEPTH: Depth = 6;
+/// In a proven draw, depth serves only to press, and the search ends at this much for each piece on the board.
+const PRESSING_DEPTH_PER_PIECE: Depth = 3;
 
 /// The plies of the best line that decide how much time a move gets, and the limits of their effect.
 const JUDGED_PLIES: usize = 8;
@@ -25,12 +28,14 @@ const GREATEST_STAKES: f64 = 1.5;
 const COUNTABLE_NODES: u64 = 2000;
 
 impl<K: Kernels> Worker<'_, K> {
-    /// Searches `moves`, at least one, ever deeper until a limit is reached.
-    pub fn deepen(&mut self, moves: &[Move], limits: &Limits, on_report: &mut dyn FnMut(&Analysis)) -> Analysis {
+    /// Searches ever deeper until a limit is reached.
+    pub fn deepen(&mut self, limits: &Limits, on_report: &mut dyn FnMut(&Analysis)) -> Analysis {
         let (root, goal) = (Node::root(self.shared.game), self.shared.settings.goal);
-        let is_forced = goal == Goal::Play && limits.only_moves.is_empty() && moves.len() == 1;
+        let is_forced = goal == Goal::Play && limits.only_moves.is_empty() && self.shared.game.legal_moves().len() == 1;
         let max_depth = limits.max_depth(goal);
-        let mut moves = self.first_order(&root, moves);
+        let mut moves = self.first_order(&root);
+        let is_drawn = self.mode_for(&moves[0]) == Mode::Press;
+        let pressing_depth = PRESSING_DEPTH_PER_PIECE * root.position.occupied().count() as Depth;
 
         // What stands if not even the first iteration ends.
         let guess = self.evaluate(&root);
@@ -45,7 +50,7 @@ impl<K: Kernels> Worker<'_, K> {
 
             let (budget, score) = (&self.shared.budget, analysis.lines[0].score);
             let difficulty = if budget.is_flexible() { self.difficulty(&root, &moves[0]) } else { 1.0 };
-            let is_exhausted = max_depth.is_none() && !self.has_estimated;
+            let is_exhausted = (max_depth.is_none() && !self.has_estimated) || (is_drawn && depth >= pressing_depth);
             let is_obvious = (is_forced && depth >= FORCED_MOVE_DEPTH) || is_end_in_sight(score, depth);
             if self.is_aborted || goal.is_met_by(score) || !budget.allows_iteration(analysis.nodes, difficulty) {
                 return analysis;
@@ -70,10 +75,10 @@ impl<K: Kernels> Worker<'_, K> {
         analysis
     }
 
-    /// Fills the table for the main thread, which butterfly decides when the time is up.
-    pub fn help(&mut self, moves: &[Move], limits: &Limits) {
+    /// Fills the table for the main thread, which alone decides when the time is up.
+    pub fn help(&mut self, limits: &Limits) {
         let root = Node::root(self.shared.game);
-        let mut moves = self.first_order(&root, moves);
+        let mut moves = self.first_order(&root);
         for depth in 1..=limits.max_depth(Goal::Play).unwrap_or(MAX_DEPTH) {
             self.iterate(&root, &mut moves, depth);
             if self.is_aborted {
@@ -87,13 +92,44 @@ impl<K: Kernels> Worker<'_, K> {
         let shown = self.shared.settings.lines.min(moves.len());
         (self.selective_depth, self.has_estimated) = (0, false);
         moves.iter_mut().for_each(|root_move| root_move.is_fresh = false);
-        for line in 0..shown {
-            self.aspirate(root, &mut moves[line..], depth);
+        let mut done = 0;
+        while done < shown {
+            let peers = peers(&mut moves[done..]);
+            if self.mode_for(&peers[0]) == Mode::Press {
+                self.press(root, peers, depth);
+                done += peers.len();
+            } else {
+                self.aspirate(root, peers, depth);
+                done += 1;
+            }
         }
         if !self.is_aborted {
-            moves[..shown].sort_by_key(|root_move| Reverse(root_move.line.score));
+            moves[..shown].sort_by_key(|root_move| Reverse(root_move.rank()));
         }
         self.has_result = true;
+    }
+
+    /// Ranks moves that all draw. Each gets a line of its own, since any may set a trap.
+    fn press(&mut self, root: &Node, draws: &mut [RootMove], depth: Depth) {
+        for draw in draws.iter_mut() {
+            self.aspirate(root, std::slice::from_mut(draw), depth);
+            if self.is_aborted {
+                return;
+            }
+            self.weigh_trap(root, draw);
+        }
+        draws.sort_by_key(|draw| Reverse(draw.rank()));
+    }
+
+    fn mode_for(&self, root_move: &RootMove) -> Mode {
+        let mover = self.shared.game.position().turn();
+        match root_move.value {
+            _ if self.shared.settings.goal.mate_plies().is_some() => Mode::Mate,
+            None => Mode::Explore,
+            Some(Value::Win) => Mode::Convert(mover),
+            Some(Value::Loss) => Mode::Convert(!mover),
+            Some(Value::Draw) => Mode::Press,
+        }
     }
 
     /// Brings `analysis` up to date with an iteration, whole or not.
@@ -104,7 +140,11 @@ impl<K: Kernels> Worker<'_, K> {
             analysis.lines = moves[..analysis.lines.len()].iter().map(|root_move| root_move.line.clone()).collect();
             (analysis.depth, analysis.selective_depth) = (depth as u32, self.selective_depth as u32);
         }
-        analysis.lines.iter_mut().for_each(|line| self.finish_line(root, line));
+        for line in &mut analysis.lines {
+            let root_move = moves.iter().find(|root_move| root_move.mv == line.moves[0]);
+            settle(line, root_move.and_then(|root_move| root_move.value));
+            self.finish_line(root, line);
+        }
         self.count_work(analysis);
     }
 
@@ -131,15 +171,17 @@ impl<K: Kernels> Worker<'_, K> {
         Some(line)
     }
 
-    /// Orders the moves by their static score, which settles ties such as database draws.
-    fn first_order(&mut self, root: &Node, moves: &[Move]) -> Vec<RootMove> {
-        let root_move = |&mv| RootMove::new(mv, -self.evaluate(&root.after(mv)));
-        let mut moves: Vec<RootMove> = moves.iter().map(root_move).collect();
-        moves.sort_by_key(|root_move| (root.position.after(root_move.mv).has_capture(), Reverse(root_move.line.score)));
+    /// Orders the moves by their value, and then by their static score.
+    fn first_order(&mut self, root: &Node) -> Vec<RootMove> {
+        let shared = self.shared;
+        let root_move = |&(mv, value)| RootMove::new(mv, value, -self.evaluate(&root.after(mv)));
+        let mut moves: Vec<RootMove> = shared.moves.iter().map(root_move).collect();
+        let is_quiet = |mv| !root.position.after(mv).has_capture();
+        moves.sort_by_key(|root_move| Reverse((root_move.value, is_quiet(root_move.mv), root_move.line.score)));
         if !root.has_room_for(2) {
             // Every quiet move draws, but players may go on, so the first must be sound without the rule.
             let unhurried = Node { quiet_plies: 0, ..*root };
-            (1..=UNCLAIMED_DRAW_DEPTH).for_each(|depth| self.aspirate(&unhurried, &mut moves, depth));
+            (1..=UNCLAIMED_DRAW_DEPTH).for_each(|depth| self.aspirate(&unhurried, peers(&mut moves), depth));
             moves.iter_mut().for_each(RootMove::forget_loss);
         }
         moves
@@ -172,6 +214,7 @@ impl<K: Kernels> Worker<'_, K> {
         let mut best = -Score::INFINITE;
         for place in 0..moves.len() {
             let (mv, nodes_before) = (moves[place].mv, self.nodes);
+            self.endings.set_mode(self.mode_for(&moves[place]));
             let child = root.after(mv);
             let score = if self.rules.is_regicide(&root.position, mv) {
                 self.pv.clear(child.ply);
@@ -218,6 +261,11 @@ impl<K: Kernels> Worker<'_, K> {
         }
         if count == 0.0 { 1.0 } else { total / count }
     }
+}
+
+/// The first of `moves`, and those after it that have the same value.
+fn peers(moves: &mut [RootMove]) -> &mut [RootMove] {
+    moves.chunk_by_mut(|one, next| one.value == next.value).next().unwrap_or_default()
 }
 
 /// Whether more depth cannot change the move, as it leads to an end that is well within sight.

@@ -1,160 +1,179 @@
-//! What the endgame databases tell the search. They know nothing of repetitions or of the
-//! 40-move rule, and here they are overruled where those matter.
-
-use std::collections::HashMap;
+//! What the endgame databases tell the search.
+//!
+//! Without a distance, a value says nothing of how to get on. So where the root's value is known, the search goes on
+//! in the positions that keep it: in won ones for progress, and in drawn ones for pressure.
 
 use super::analysis::Variation;
-use super::path::{Node, Path, Repetition};
+use super::budget::Budget;
+use super::disk::DiskGate;
+use super::fastest_win::FastestWins;
+use super::limits::Depth;
+use super::path::{Node, Path};
+use super::progress::{MOST_PROGRESS, progress};
 use super::score::Score;
 use super::settings::Settings;
-use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value, distance};
-use crate::rules::{Game, Position, QUIET_PLY_LIMIT, Rules};
+use super::three_kings::{self, distance};
+use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value};
+use crate::rules::{Color, Game, Position};
 
-/// The positions that one search may visit to show that long wins beat the 40-move rule.
-const PROOF_EFFORT: u32 = 30_000;
 /// A win that the 40-move rule may spoil scores this, less its length in plies.
 const DOUBTFUL_WIN: i32 = 200;
-/// Below the evaluation of any database win, however much the network misjudges it.
-const NO_PROGRESS: i32 = -500;
+/// A conversion depends on its values, so the disk is read as for a node that is this much deeper.
+const CONVERSION_DEPTH: Depth = 2;
+
+/// What the search does with the databases' values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// The root's value is unknown, and any value ends a line.
+    Explore,
+    /// This side wins, and the search goes on wherever it still does.
+    Convert(Color),
+    /// The root is drawn, and the search sees what an opponent without databases sees.
+    Press,
+    /// Every win is searched on for its length.
+    Mate,
+}
 
 /// What the databases say of a node.
-pub enum Verdict {
+#[derive(Clone, Copy)]
+pub enum Knowledge {
     /// No search could improve on it.
-    Final(Score),
-    Estimate(Score),
+    Exact(Score),
+    /// The score of a win or loss that a draw rule may spoil.
+    Doubtful(Score),
+    /// A value that ends the line.
+    Final(Value),
+    /// A win or loss that is searched on.
+    Open(Value),
+}
+
+impl Knowledge {
+    /// The static score of `node`, given its evaluation.
+    pub fn score(self, node: &Node, evaluation: Score) -> Score {
+        let (mover, centi) = (node.position.turn(), evaluation.centi());
+        match self {
+            Self::Exact(score) | Self::Doubtful(score) => score,
+            Self::Final(value) | Self::Open(value) => match value {
+                Value::Win => Score::database_win(progress(node, mover, centi)),
+                Value::Loss => -Score::database_win(progress(node, !mover, -centi)),
+                // The opponent may not know that it is a draw, so the one that looks better is worth a little more.
+                Value::Draw => Score::from_centi(centi.signum() * (2 * centi.abs()).isqrt()),
+            },
+        }
+    }
 }
 
 pub struct Endings<'a> {
     databases: &'a Databases,
     max_pieces: u32,
-    /// A win without a distance is searched on where it takes a length, or progress, to choose a move.
-    searches_wins: bool,
+    mode: Mode,
+    /// `max_pieces`, or none while pressing.
+    probed_pieces: u32,
+    /// A number for `mode`.
+    mode_key: u64,
     pub hits: u64,
-    /// Whether the fastest win from a position, after so many quiet plies, comes in time.
-    in_time: HashMap<(Position, usize), bool>,
-    effort_left: u32,
+    pub disk: DiskGate<'a>,
+    fastest_wins: FastestWins,
 }
 
 impl<'a> Endings<'a> {
-    pub fn new(game: &Game, settings: &Settings<'a>) -> Self {
-        let available = settings.database_pieces.min(settings.databases.max_pieces());
-        let max_pieces = if game.rules() == Rules::STANDARD { available } else { 0 };
-        let pieces = game.position().occupied().count();
+    pub fn new(game: &Game, settings: &Settings<'a>, budget: &'a Budget<'a>) -> Self {
         Self {
             databases: settings.databases,
-            max_pieces,
-            searches_wins: pieces > BUILT_IN_PIECES && (pieces <= max_pieces || settings.goal.mate_plies().is_some()),
+            max_pieces: settings.usable_pieces(game),
+            mode: Mode::Explore,
+            probed_pieces: settings.usable_pieces(game),
+            mode_key: 0,
             hits: 0,
-            in_time: HashMap::new(),
-            effort_left: PROOF_EFFORT,
+            disk: DiskGate::new(budget),
+            fastest_wins: FastestWins::new(),
         }
     }
 
-    /// Whether a win scores less for returning to a position of the game.
-    pub fn avoids_returns(&self) -> bool {
-        self.searches_wins
+    pub fn set_mode(&mut self, mode: Mode) {
+        self.mode = mode;
+        (self.mode_key, self.probed_pieces) = match mode {
+            Mode::Explore => (0, self.max_pieces),
+            Mode::Convert(winner) => (1 + winner as u64, self.max_pieces),
+            Mode::Press => (3, 0),
+            Mode::Mate => (4, self.max_pieces),
+        };
     }
 
-    /// Whether `position` is judged by the built-in table.
+    /// Three bits that keep the modes' scores apart in the table.
+    #[inline(always)]
+    pub fn mode_key(&self) -> u64 {
+        self.mode_key
+    }
+
+    /// Whether `position` may be judged by a built-in table.
     #[inline(always)]
     pub fn has_distance(&self, position: &Position) -> bool {
-        position.occupied().count() <= self.max_pieces.min(BUILT_IN_PIECES)
+        self.may_know(position) && (position.occupied().count() <= BUILT_IN_PIECES || three_kings::may_cover(position))
     }
 
     #[inline(always)]
     pub fn may_know(&self, position: &Position) -> bool {
-        position.occupied().count() <= self.max_pieces
+        position.occupied().count() <= self.probed_pieces
     }
 
-    /// Judges a node that the databases [may know](Self::may_know). `evaluate` tells wins without a distance apart.
-    pub fn probe(&mut self, node: &Node, path: &Path, evaluate: impl FnOnce() -> i32) -> Option<Verdict> {
-        let verdict = match distance(&node.position) {
-            Some(Distance::Draw) => Verdict::Final(Score::ZERO),
-            Some(Distance::Win(plies) | Distance::Loss(plies)) => self.judge_distance(node, path, plies as usize),
-            None => self.judge_value(node, path, self.databases.probe(&node.position)?, evaluate),
-        };
-        self.hits += 1;
-        Some(verdict)
-    }
-
-    fn judge_distance(&mut self, node: &Node, path: &Path, plies: usize) -> Verdict {
-        let for_mover = |score: Score| if plies % 2 == 1 { score } else { -score };
-        // The fastest win passes only through positions that are nearer the end.
-        let is_in_the_way = |earlier| plies_to_end(earlier).is_some_and(|left| left < plies);
-        let may_repeat = path.drawing_positions(node).iter().any(is_in_the_way);
-        if !may_repeat && self.ends_in_time(&node.position, node.quiet_plies) {
-            return Verdict::Final(for_mover(Score::win_in(node.ply + plies)));
+    /// Judges a node that the databases [may know](Self::may_know), and that has `depth` still to search.
+    pub fn probe(&mut self, node: &Node, path: &Path, depth: Depth) -> Option<Knowledge> {
+        if let Some(distance) = distance(&node.position) {
+            return Some(self.judge_distance(node, path, distance));
         }
-        Verdict::Estimate(for_mover(Score::from_centi(DOUBTFUL_WIN - plies as i32)))
+        if node.position.occupied().count() > self.databases.max_pieces() {
+            return None;
+        }
+        if let Mode::Convert(winner) = self.mode {
+            return Some(self.judge_conversion(node, path, depth, winner));
+        }
+        Some(match (self.mode, self.value(&node.position, depth)?) {
+            (Mode::Mate, Value::Draw) => Knowledge::Exact(Score::ZERO),
+            (Mode::Mate, value) => Knowledge::Open(value),
+            (_, value) => Knowledge::Final(value),
+        })
     }
 
-    fn judge_value(&self, node: &Node, path: &Path, value: Value, evaluate: impl FnOnce() -> i32) -> Verdict {
-        if value == Value::Draw {
-            return Verdict::Final(Score::ZERO);
-        }
-        let sign = if value == Value::Win { 1 } else { -1 };
-        let win = |progress| Score::from_centi(sign * Score::database_win(progress).centi());
-        if path.returns_to_game(node) && path.repetition == Repetition::First {
+    /// The value from memory or, if that is worth the wait, from the disk.
+    pub fn value(&mut self, position: &Position, depth: Depth) -> Option<Value> {
+        let value = self.databases.probe_cached(position);
+        let value = value.or_else(|| self.disk.read(depth, || self.databases.probe(position)));
+        self.hits += u64::from(value.is_some());
+        value
+    }
+
+    fn judge_conversion(&mut self, node: &Node, path: &Path, depth: Depth, winner: Color) -> Knowledge {
+        let expected = if node.position.turn() == winner { Value::Win } else { Value::Loss };
+        // A step of the loser changes nothing. Where the disk is too slow, a move of the winner is taken to keep the
+        // win too: the root's moves are known for sure.
+        let follows_lost_position = expected == Value::Win && node.quiet_plies > 0;
+        let value = if follows_lost_position { None } else { self.value(&node.position, depth + CONVERSION_DEPTH) };
+        match value.unwrap_or(expected) {
+            value if value != expected => Knowledge::Final(value),
             // Still a win, but the one that has got nowhere.
-            return Verdict::Final(win(NO_PROGRESS));
+            Value::Win if path.returns_to_game(node) => Knowledge::Exact(Score::database_win(-MOST_PROGRESS)),
+            Value::Loss if path.returns_to_game(node) => Knowledge::Exact(-Score::database_win(-MOST_PROGRESS)),
+            value => Knowledge::Open(value),
         }
-        let score = win(sign * evaluate());
-        if self.searches_wins { Verdict::Estimate(score) } else { Verdict::Final(score) }
+    }
+
+    fn judge_distance(&mut self, node: &Node, path: &Path, distance: Distance) -> Knowledge {
+        self.hits += 1;
+        let (Distance::Win(plies) | Distance::Loss(plies)) = distance else { return Knowledge::Exact(Score::ZERO) };
+        let for_mover = |score: Score| if distance.value() == Value::Win { score } else { -score };
+        if self.fastest_wins.holds(node, path, plies as usize) {
+            Knowledge::Exact(for_mover(Score::win_in(node.ply + plies as usize)))
+        } else {
+            Knowledge::Doubtful(for_mover(Score::from_centi(DOUBTFUL_WIN - plies as i32)))
+        }
     }
 
     /// Continues a line that stops at a database's mate with the best play, to the end.
     pub fn complete(&mut self, root: &Node, line: &mut Variation) {
-        let Some(plies) = line.score.mate_in_plies() else { return };
-        let mut node = line.moves.iter().fold(*root, |node, &mv| node.after(mv));
-        while self.has_distance(&node.position)
-            && let Some(left) = plies_to_end(&node.position)
-            && node.ply + left == plies.unsigned_abs() as usize
-            && let Some(best) = node.position.moves(Rules::STANDARD).into_iter().find(|&mv| {
-                let child = node.after(mv);
-                is_one_nearer(&child.position, left) && self.ends_in_time(&child.position, child.quiet_plies)
-            })
-        {
-            line.moves.push(best);
-            node = node.after(best);
+        let end = line.moves.iter().fold(root.position, |position, &mv| position.after(mv));
+        if end.occupied().count() <= self.max_pieces {
+            self.fastest_wins.complete(root, line);
         }
     }
-
-    /// Whether the winner can keep to the fastest win and never meet the 40-move rule, whatever
-    /// the defence. False also when that would take too long to show.
-    fn ends_in_time(&mut self, position: &Position, quiet_plies: usize) -> bool {
-        let Some(plies) = plies_to_end(position) else { return false };
-        if quiet_plies + plies <= QUIET_PLY_LIMIT {
-            return true;
-        }
-        if let Some(&known) = self.in_time.get(&(*position, quiet_plies)) {
-            return known;
-        }
-        if quiet_plies >= QUIET_PLY_LIMIT || self.effort_left == 0 {
-            return false;
-        }
-        self.effort_left -= 1;
-        let moves = position.moves(Rules::STANDARD);
-        let mut holds_after =
-            |mv| self.ends_in_time(&position.after(mv), if position.is_reversible(mv) { quiet_plies + 1 } else { 0 });
-        let is_in_time = match distance(position) {
-            Some(Distance::Win(_)) => {
-                moves.into_iter().any(|mv| is_one_nearer(&position.after(mv), plies) && holds_after(mv))
-            }
-            _ => moves.into_iter().all(holds_after),
-        };
-        self.in_time.insert((*position, quiet_plies), is_in_time);
-        is_in_time
-    }
-}
-
-fn plies_to_end(position: &Position) -> Option<usize> {
-    match distance(position)? {
-        Distance::Win(plies) | Distance::Loss(plies) => Some(plies as usize),
-        Distance::Draw => None,
-    }
-}
-
-/// Whether `child` is on a best line from a parent that is `plies` from the end.
-fn is_one_nearer(child: &Position, plies: usize) -> bool {
-    plies_to_end(child).is_some_and(|left| left + 1 == plies)
 }

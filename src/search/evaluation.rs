@@ -1,6 +1,9 @@
 //! The score of a node without a search: from the databases, the evaluation cache or the evaluator.
 
-use super::endings::Verdict;
+use std::ops::ControlFlow;
+
+use super::endings::Knowledge;
+use super::limits::Depth;
 use super::path::Node;
 use super::score::Score;
 use super::worker::Worker;
@@ -19,21 +22,42 @@ pub struct StaticEval {
 
 impl<K: Kernels> Worker<'_, K> {
     #[inline(always)]
-    pub fn probe_databases(&mut self, node: &Node) -> Option<Verdict> {
+    pub fn probe_databases(&mut self, node: &Node, depth: Depth) -> Option<Knowledge> {
         if !self.endings.may_know(&node.position) {
             return None;
         }
-        let (cpu, evaluator, has_estimated) = (self.cpu, &mut self.evaluator, &mut self.has_estimated);
-        let verdict = self.endings.probe(node, &self.path, || {
-            *has_estimated = true;
-            let evaluation = cpu.run(
-                #[inline(always)]
-                || evaluator.evaluate(cpu, &node.position),
-            );
-            adjusted(evaluation, node, self.rules).centi()
-        });
-        self.has_estimated |= matches!(verdict, Some(Verdict::Estimate(_)));
-        verdict
+        let knowledge = self.endings.probe(node, &self.path, depth);
+        if std::mem::take(&mut self.endings.disk.has_read) {
+            self.poll();
+        }
+        knowledge
+    }
+
+    #[inline(always)]
+    pub fn leaf_score(&mut self, node: &Node) -> Score {
+        let knowledge = self.probe_databases(node, 0);
+        if let Some(Knowledge::Exact(score)) = knowledge {
+            return score;
+        }
+        let evaluation = self.evaluate(node);
+        knowledge.map_or(evaluation, |knowledge| knowledge.score(node, evaluation))
+    }
+
+    /// For an inner node. It breaks with a score that no search could improve on.
+    #[inline(always)]
+    pub fn static_eval(&mut self, node: &Node, depth: Depth) -> ControlFlow<Score, StaticEval> {
+        let knowledge = self.probe_databases(node, depth);
+        if let Some(Knowledge::Exact(score)) = knowledge {
+            return ControlFlow::Break(score);
+        }
+        let mut eval = self.evaluate_through_cache(node);
+        if let Some(knowledge) = knowledge {
+            eval.score = knowledge.score(node, eval.score);
+            if let Knowledge::Final(_) = knowledge {
+                return ControlFlow::Break(eval.score);
+            }
+        }
+        ControlFlow::Continue(eval)
     }
 
     /// For a leaf, whose bucket of the table has not been fetched: evaluating is quicker than waiting for it.
@@ -45,7 +69,7 @@ impl<K: Kernels> Worker<'_, K> {
 
     /// For an inner node, which deepening meets again and again.
     #[inline(always)]
-    pub fn evaluate_through_cache(&mut self, node: &Node) -> StaticEval {
+    fn evaluate_through_cache(&mut self, node: &Node) -> StaticEval {
         self.has_estimated = true;
         let (evaluation, doubt, priors) = match self.shared.table.cached_eval(node.key) {
             Some(cached) => cached,

@@ -3,22 +3,28 @@
 mod analysis;
 mod budget;
 mod deepening;
+mod disk;
 mod endings;
 mod evaluation;
+mod fastest_win;
 mod limits;
 mod memory;
 mod node;
 mod ordering;
 mod path;
+mod progress;
 mod pruning;
 mod quiescence;
 mod report;
 mod root;
+mod root_filter;
 mod score;
 mod searcher;
 mod settings;
 mod table;
 pub mod textbook;
+mod three_kings;
+mod traps;
 mod tuning;
 mod worker;
 

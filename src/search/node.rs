@@ -1,8 +1,9 @@
 //! Principal variation search: what happens at one node of the tree.
 
+use std::ops::ControlFlow;
+
 use arrayvec::ArrayVec;
 
-use super::endings::Verdict;
 use super::evaluation::StaticEval;
 use super::limits::Depth;
 use super::ordering::{MovePicker, capture_promise};
@@ -11,8 +12,8 @@ use super::pruning::Frame;
 use super::score::{Bound, Score, Window};
 use super::table::Entry;
 use super::worker::Worker;
+use crate::eval::Priors;
 use crate::eval::network::Kernels;
-use crate::eval::{Doubt, Priors};
 use crate::rules::{MAX_MOVES, Move, MoveList};
 
 impl<K: Kernels> Worker<'_, K> {
@@ -53,11 +54,10 @@ impl<K: Kernels> Worker<'_, K> {
             return score;
         }
         if moves.is_empty() {
-            frame.eval = Some(match self.probe_databases(node) {
-                Some(Verdict::Final(score)) => return score,
-                Some(Verdict::Estimate(score)) => StaticEval { score, doubt: Doubt::USUAL, priors: None },
-                None => self.evaluate_through_cache(node),
-            });
+            match self.static_eval(node, depth) {
+                ControlFlow::Break(score) => return score,
+                ControlFlow::Continue(eval) => frame.eval = Some(eval),
+            }
         }
         if let Some(score) = self.reverse_futility_pruning(&frame) {
             return score;

@@ -3,7 +3,6 @@
 //! Shots are searched one ply earlier, where the pruning spares steps that force a capture. Beyond that
 //! they are left to the network, which learns from searches that see them.
 
-use super::endings::Verdict;
 use super::path::Node;
 use super::score::{Score, Window};
 use super::worker::Worker;
@@ -33,10 +32,7 @@ impl<K: Kernels> Worker<'_, K> {
         let mut best = Score::loss_in(node.ply);
         if (captures.is_empty() || !self.rules.forced_capture) && node.position.has_step() {
             // The stand-pat score.
-            best = match self.probe_databases(node) {
-                Some(Verdict::Final(score) | Verdict::Estimate(score)) => score,
-                None => self.evaluate(node),
-            };
+            best = self.leaf_score(node);
         }
         for &capture in &captures {
             if best >= window.beta {

@@ -11,11 +11,11 @@ use anyhow::Result;
 use super::analysis::Analysis;
 use super::budget::Budget;
 use super::limits::{Control, Limits};
-use super::memory;
 use super::ordering::History;
 use super::settings::Settings;
 use super::table::Table;
 use super::worker::{Shared, Worker};
+use super::{memory, root_filter};
 use crate::cpu::with_best_cpu;
 use crate::rules::{Game, Rules};
 
@@ -77,6 +77,7 @@ impl Searcher {
         let shared = &Shared {
             game,
             settings,
+            moves: root_filter::filter(game, &moves, settings, &budget),
             table: self.table.as_ref().expect("the search has begun"),
             budget,
             started,
@@ -88,11 +89,11 @@ impl Searcher {
         thread::scope(|scope| {
             let _stop_helpers = SetOnDrop(&shared.is_over);
             for history in helpers {
-                let help = || with_best_cpu!(|cpu| Worker::new(cpu, shared, history).help(&moves, limits));
+                let help = || with_best_cpu!(|cpu| Worker::new(cpu, shared, history).help(limits));
                 // If the system has no thread to give, the search is only slower.
                 thread::Builder::new().spawn_scoped(scope, help).ok();
             }
-            with_best_cpu!(|cpu| Worker::new(cpu, shared, &mut main[0]).deepen(&moves, limits, on_report))
+            with_best_cpu!(|cpu| Worker::new(cpu, shared, &mut main[0]).deepen(limits, on_report))
         })
     }
 

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use super::limits::Goal;
+use super::three_kings;
 use super::tuning::Tuning;
 use crate::endgame::Databases;
 use crate::eval::Evaluation;
+use crate::rules::{Game, Rules};
 
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
@@ -37,6 +39,15 @@ impl<'a> Settings<'a> {
             move_overhead: Duration::ZERO,
             tuning: Tuning::BEST,
             is_exhaustive: false,
+        }
+    }
+
+    /// The most pieces of a position of `game` that is looked up. The databases know only the standard rules.
+    pub(super) fn usable_pieces(&self, game: &Game) -> u32 {
+        if game.rules() == Rules::STANDARD {
+            self.database_pieces.min(self.databases.max_pieces().max(three_kings::PIECES))
+        } else {
+            0
         }
     }
 }

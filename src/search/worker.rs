@@ -11,10 +11,12 @@ use super::path::{MAX_PLY, Node, Path, PvTable, Repetition};
 use super::score::Score;
 use super::settings::Settings;
 use super::table::Table;
+use super::three_kings::distance;
 use super::tuning::Tuning;
+use crate::endgame::Value;
 use crate::eval::Evaluator;
 use crate::eval::network::Kernels;
-use crate::rules::{Game, MoveList, Rules};
+use crate::rules::{Game, Move, MoveList, Rules};
 
 /// Nodes between looks at the clock: about a quarter of a millisecond.
 const POLL_INTERVAL: u64 = 1024;
@@ -25,6 +27,8 @@ const GRACE_NODES: u64 = 20_000;
 pub struct Shared<'a> {
     pub game: &'a Game,
     pub settings: &'a Settings<'a>,
+    /// The moves to choose from, with their values if the databases decide the root.
+    pub moves: Vec<(Move, Option<Value>)>,
     pub table: &'a Table,
     pub budget: Budget<'a>,
     pub started: Instant,
@@ -60,7 +64,9 @@ pub struct Worker<'a, K> {
 impl<'a, K: Kernels> Worker<'a, K> {
     pub fn new(cpu: K, shared: &'a Shared<'a>, history: &'a mut History) -> Self {
         let (game, is_exhaustive) = (shared.game, shared.settings.is_exhaustive);
-        let endings = Endings::new(game, shared.settings);
+        let endings = Endings::new(game, shared.settings, &shared.budget);
+        let converts = shared.moves.iter().any(|(_, value)| matches!(value, Some(Value::Win | Value::Loss)));
+        let avoids_returns = converts && distance(&game.position()).is_none();
         // Under `CountWins` a repetition is a mate, which has a length.
         let repetition = if game.rules().count_wins || is_exhaustive { Repetition::Third } else { Repetition::First };
         Self {
@@ -69,7 +75,7 @@ impl<'a, K: Kernels> Worker<'a, K> {
             rules: shared.game.rules(),
             tuning: shared.settings.tuning,
             evaluator: Evaluator::new(shared.settings.evaluation),
-            path: Path::new(game, repetition, endings.avoids_returns()),
+            path: Path::new(game, repetition, avoids_returns),
             endings,
             history,
             pv: PvTable::new(),
@@ -110,7 +116,7 @@ impl<'a, K: Kernels> Worker<'a, K> {
     #[inline(always)]
     pub fn table_key(&self, node: &Node, depth: Depth) -> u64 {
         let clock = if self.feels_forty_move_rule(node, depth) { node.quiet_plies as u64 + 1 } else { 0 };
-        let context = clock << 1 | u64::from(self.is_exhaustive);
+        let context = clock << 4 | self.endings.mode_key() << 1 | u64::from(self.is_exhaustive);
         node.key ^ self.path.history_key(node) ^ context.wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
@@ -135,7 +141,7 @@ impl<'a, K: Kernels> Worker<'a, K> {
     }
 
     #[cold]
-    fn poll(&mut self) {
+    pub fn poll(&mut self) {
         let nodes = self.publish();
         let budget = &self.shared.budget;
         let may_stop = self.has_result || self.nodes >= GRACE_NODES;

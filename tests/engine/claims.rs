@@ -45,12 +45,12 @@ fn stopped_everywhere(engine: &mut Engine, game: &Game, limits: impl Iterator<It
 
 #[test]
 fn part_of_an_iteration_gives_neither_a_false_mate_nor_a_move_shown_to_lose() {
-    let game = standard("W:WK9,K23,K29:BK17,K21");
-    for analysis in stopped_everywhere(&mut engine(&[("Hash", "1")]), &game, 1..300) {
+    let (game, options) = (standard("W:WK9,K23,K29:BK17,K21"), [("Hash", "1"), ("EndgamePieces", "4")]);
+    for analysis in stopped_everywhere(&mut engine(&options), &game, 1..300) {
         assert!(analysis.lines[0].score.centi() > -7000, "{analysis:?}");
         assert_well_formed(&game, &analysis.lines[0]);
     }
-    let line = think(&mut engine(&[]), &game, Goal::Play, &nodes(28)).lines.remove(0);
+    let line = think(&mut engine(&options), &game, Goal::Play, &nodes(28)).lines.remove(0);
     assert_ne!(game.position().route(line.moves[0]).to_string(), "23-26");
     assert_ne!(line.bound, Bound::Exact);
 }
@@ -126,7 +126,7 @@ proptest! {
         for analysis in stopped_everywhere(&mut engine, &game, (1..150).chain((150..3000).step_by(97))) {
             for line in &analysis.lines {
                 assert_well_formed(&game, line);
-                if line.bound == Bound::Exact && let Some(iteration) = whole.get(analysis.depth as usize - 1) {
+                if line.bound == Bound::Exact && !line.is_proven_draw && let Some(iteration) = whole.get(analysis.depth as usize - 1) {
                     prop_assert!(iteration.lines.contains(line), "{line:?} is from no whole iteration");
                 }
                 if let Some(claimed) = line.score.mate_in_plies() {

@@ -1,6 +1,7 @@
 //! The search with the built-in databases.
 
-use crownhead::engine::Score;
+use crownhead::endgame::{Distance, distance};
+use crownhead::engine::{Engine, Limits, Score};
 use crownhead::rules::{Color, Game, Position, Rules};
 use proptest::prelude::*;
 
@@ -12,7 +13,9 @@ fn score(game: &Game, plies: u32) -> Score {
 
 #[test]
 fn known_wins_are_announced_and_played_at_their_length() {
-    for (fen, plies) in [("B:WK2:BK1,K14", 7), ("B:WK32:BK1,K5", 31), ("W:WK23,K27:B12,K28", 57)] {
+    for (fen, plies) in
+        [("B:WK2:BK1,K14", 7), ("B:WK32:BK1,K5", 31), ("W:WK23,K27:B12,K28", 57), ("B:WK1,K28:BK10,K15,K19", 23)]
+    {
         let mut game = standard(fen);
         let line = &search(&mut engine(&[]), &game, &depth(1)).lines[0];
         assert_eq!((line.score.mate_in_plies(), line.moves.len()), (Some(plies), plies as usize));
@@ -58,6 +61,38 @@ fn a_win_whose_captures_beat_the_forty_move_rule_is_a_mate() {
 fn a_win_is_kept_when_its_fastest_line_would_repeat() {
     let mut game = game("B:WK32:BK1,K5", "1-6 32-27 6-1 27-32 1-6 32-27 6-1 27-23", Rules::STANDARD);
     assert_eq!(play_out(&mut game, [&mut engine(&[]), &mut engine(&[])], &nodes(5000)), Some(Color::Black));
+}
+
+#[test]
+fn three_kings_beat_two_in_the_double_corners_at_any_depth() {
+    for fen in ["B:WK1,K32:BK16,K26,K28", "B:WK5,K28:BK4,K13,K17", "W:WK14,K19,K27:BK1,K32", "W:WK1,K5:BK3,K12,K29"] {
+        let mut game = standard(fen);
+        let plies = score(&game, 1).mate_in_plies().unwrap();
+        let winner = play_out(&mut game, [&mut engine(&[]), &mut engine(&[])], &depth(1)).unwrap();
+        assert_eq!((game.start().pieces(winner).count(), game.played().len()), (3, plies.unsigned_abs() as usize));
+        let limited = search(&mut engine(&[("EndgamePieces", "4")]), &standard(fen), &depth(1));
+        assert_eq!(limited.lines[0].score.mate_in_plies(), None);
+    }
+}
+
+#[test]
+fn in_a_proven_draw_the_move_sets_more_traps_than_the_one_that_looks_best() {
+    let is_drawn = |position: &Position| distance(position) == Some(Distance::Draw);
+    let play = |engine: &mut Engine, position: Position, only_moves, plies| {
+        let limits = Limits { only_moves, ..depth(plies) };
+        position.after(search(engine, &Game::new(position, Rules::STANDARD), &limits).best_move().unwrap())
+    };
+    let unaided = || engine(&[NO_DATABASES, ("Hash", "1")]);
+    let errors = |mut engine: Engine| {
+        let goes_wrong = |position: &Position| {
+            let draws = position.moves(Rules::STANDARD).into_iter().filter(|&mv| is_drawn(&position.after(mv)));
+            let next = play(&mut engine, *position, draws.collect(), 2);
+            !is_drawn(&play(&mut unaided(), next, Vec::new(), 1))
+        };
+        quiet_positions(2, 2).filter(is_drawn).take(1500).filter(goes_wrong).count()
+    };
+    let (pressed, unpressed) = (errors(engine(&[])), errors(unaided()));
+    assert!(2 * pressed > 3 * unpressed, "{pressed} against {unpressed}");
 }
 
 #[test]

@@ -4,6 +4,8 @@
 mod common;
 
 mod claims;
+#[cfg(feature = "tools")]
+mod databases;
 mod endings;
 mod house_rules;
 mod notation;

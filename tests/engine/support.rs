@@ -80,6 +80,24 @@ pub fn wander(game: &mut Game, plies: usize, is_wanted: &mut dyn FnMut(&Position
     false
 }
 
+/// Random positions of so many pieces a side, with Black to move, in which neither side could capture.
+pub fn quiet_positions(black: usize, white: usize) -> impl Iterator<Item = Position> {
+    let mut random = fastrand::Rng::with_seed(5);
+    let positions = std::iter::repeat_with(move || {
+        let mut squares = Vec::from_iter(Square::all());
+        random.shuffle(&mut squares);
+        let colors = [vec![Color::Black; black], vec![Color::White; white]].concat();
+        let pieces = squares.into_iter().zip(colors).map(|(square, color)| piece(square, color, random.bool()));
+        Position::from_pieces(Color::Black, pieces).unwrap()
+    });
+    positions.filter(|position| position.has_move() && !position.has_capture() && !position.is_threatened())
+}
+
+fn piece(square: Square, color: Color, is_king: bool) -> (Square, Piece) {
+    let rank = if is_king || color.crowning_row().contains(square) { Rank::King } else { Rank::Man };
+    (square, Piece { color, rank })
+}
+
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(21), failure_persistence: None, ..ProptestConfig::default() }
 }
@@ -94,10 +112,7 @@ pub fn any_position(max_pieces: usize) -> impl Strategy<Value = Position> {
     (squares, prop::collection::vec(any::<bool>(), 1..=max_pieces), any::<bool>()).prop_map(
         |(squares, crowns, black)| {
             let pieces = squares.into_iter().zip(crowns).zip([Color::Black, Color::White].into_iter().cycle());
-            let pieces = pieces.map(|((square, is_king), color)| {
-                let rank = if is_king || color.crowning_row().contains(square) { Rank::King } else { Rank::Man };
-                (square, Piece { color, rank })
-            });
+            let pieces = pieces.map(|((square, is_king), color)| piece(square, color, is_king));
             Position::from_pieces(if black { Color::Black } else { Color::White }, pieces).unwrap()
         },
     )

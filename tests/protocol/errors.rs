@@ -98,7 +98,7 @@ fn a_line_may_be_exactly_one_mebibyte() {
     let shuffles = "1-6 32-27 6-1 27-32 ".repeat(MIB / 20 - 2);
     let lines = answers(&format!("position fen B:WK32:BK1 moves {shuffles} / query result / go depth 3"));
     assert_eq!(lines[0], "response draw");
-    assert!(lines[1].starts_with("bestmove 1-"), "{lines:?}");
+    assert!(lines.last().unwrap().starts_with("bestmove 1-"), "{lines:?}");
 }
 
 #[cfg(target_os = "linux")]
@@ -138,5 +138,34 @@ fn under_a_memory_cap_there_is_still_a_move() {
         assert_eq!(output.lines().filter(|line| line.starts_with("bestmove") && line.contains('-')).count(), 2);
         let said = output.lines().find(|line| line.starts_with("info string"));
         assert!(said.is_some() == warning.is_some() && output.contains(warning.unwrap_or("")), "{output}");
+    }
+}
+
+#[cfg(feature = "tools")]
+#[test]
+fn a_database_that_fails_in_a_search_is_named_once_in_each_dialect() {
+    const FILE: &str = "2k1m-2k0m.wld";
+    let hub = "pos pos=WBeeeeeeeeeeeeeeeeWWeeeeweeeeeeeB / level depth=6 / go think / go think";
+    for (set_path, searches, warning) in [
+        (
+            "setoption name EndgamePath value DIR / isready",
+            "position fen B:WK1,K32:B9,K14,K15 / go depth 6 / go depth 6",
+            "info string warning: ",
+        ),
+        ("hub / set-param name=endgame-path value=\"DIR\" / init", hub, "info message=\"warning: "),
+    ] {
+        let folder = tempfile::TempDir::new().unwrap();
+        for file in crate::common::five_piece_folder().read_dir().unwrap().map(Result::unwrap) {
+            std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+        }
+        let mut client = Client::start(&[]);
+        client.send(&set_path.replace("DIR", folder.path().to_str().unwrap()));
+        client.until("ready");
+        std::fs::write(folder.path().join(FILE), "").unwrap();
+        client.send(searches);
+        let lines = client.finish();
+        let said = Vec::from_iter(lines.iter().filter(|line| line.contains(FILE)));
+        assert!(matches!(said[..], [only] if only.starts_with(warning) && only.contains("cut off")), "{lines:#?}");
+        assert!(lines.last().unwrap().contains('-'), "{lines:#?}");
     }
 }

@@ -155,7 +155,7 @@ fn an_unknown_limit_is_named_and_the_others_hold() {
 #[test]
 fn a_score_that_is_not_exact_is_marked() {
     let kings = pos('B', &[(9, 'B'), (23, 'B'), (29, 'B'), (17, 'W'), (21, 'W')]);
-    let lines = hub(&format!("{kings} / level nodes=28 / go think"));
+    let lines = hub(&format!("set-param name=endgame-pieces value=4 / {kings} / level nodes=28 / go think"));
     assert!(["lowerbound", "upperbound"].contains(&value(&lines[lines.len() - 2], "bound")));
 }
 

@@ -114,9 +114,24 @@ fn a_new_game_is_like_a_fresh_process() {
 
 #[test]
 fn a_score_that_is_not_exact_is_marked() {
-    let lines = pipe("position fen W:WK9,K23,K29:BK17,K21 / go nodes 28");
+    let lines = pipe("setoption name EndgamePieces value 4 / position fen W:WK9,K23,K29:BK17,K21 / go nodes 28");
     let (last, best) = results(&lines)[0];
     assert!(number(last, "cp") > 0 && last.contains("bound nodes") && best != "23-26", "{lines:#?}");
+}
+
+#[test]
+fn a_proven_draw_is_told_once_in_each_dialect() {
+    let notices = |commands| Vec::from_iter(pipe(commands).into_iter().filter(|line| line.contains("draw")));
+    assert_eq!(notices("go depth 4 / position fen B:WK32:BK1 / go depth 4"), ["info string proven draw"]);
+    assert_eq!(notices("setoption name EndgamePieces value 0 / position fen B:WK32:BK1 / go depth 4"), [""; 0]);
+    let hub = "hub / pos pos=WBeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeW / level depth=4 / go think";
+    assert_eq!(notices(hub).last().unwrap(), "info message=\"proven draw\"");
+}
+
+#[test]
+fn the_half_move_clock_of_a_fen_counts_under_any_later_rules() {
+    let lines = pipe("position fen B:WK28,K32:BK1:H77 / setoption name CountWins value true / go depth 4");
+    assert_eq!(number(results(&lines)[0].0, "mate"), -2);
 }
 
 #[test]

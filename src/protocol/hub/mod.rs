@@ -6,7 +6,7 @@ pub(crate) mod syntax;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::dialect::{AUTHOR, Dialect, NAME, VERSION};
+use super::dialect::{AUTHOR, Dialect, DrawNotice, NAME, VERSION};
 use super::inbox::{Signal, Turn};
 use super::setup::{Setup, replay};
 use crate::engine::{Analysis, Engine, OPTIONS, OptionKind};
@@ -87,7 +87,7 @@ impl Hub {
 
     fn read_game(&self, arguments: &Arguments) -> Result<Game> {
         let moves = arguments.get("moves").unwrap_or_default().split_whitespace();
-        replay(read_position(arguments.require("pos")?)?, self.engine.rules(), moves, read_move)
+        replay(read_position(arguments.require("pos")?)?.into(), self.engine.rules(), moves, read_move)
     }
 
     /// The `done` line.
@@ -95,7 +95,11 @@ impl Hub {
         let request = self.level.for_search(arguments)?;
         let game = self.setup.game(self.engine.rules())?;
         let wdl_of = self.engine.options().show_wdl.then(|| game.position());
-        let report = turn.search(&mut self.engine, game, &request, &mut |report| show_progress(report, wdl_of, turn));
+        let mut draw_notice = DrawNotice::default();
+        let report = turn.search(&mut self.engine, game, &request, &mut |report| {
+            draw_notice.due(report).inspect(|notice| note(notice, turn));
+            show_progress(report, wdl_of, turn);
+        });
         self.engine.take_warnings().iter().for_each(|warning| note(&format!("warning: {warning}"), turn));
         let best = report.best_move().context("the game is over: the side to move has lost")?;
         let ponder = report.ponder_move().map(|reply| format!(" ponder={}", move_text(reply)));

@@ -19,7 +19,7 @@ pub fn game(text: &str, rules: Rules) -> Result<Game> {
     let (head, moves) = split_at_keyword(text, "moves");
     let fen = after_keyword(head, "fen");
     let start = match (fen, after_keyword(fen.unwrap_or(head), "startpos")) {
-        (_, Some("")) => Position::START,
+        (_, Some("")) => Position::START.into(),
         (_, Some(extra)) => bail!("expected moves after startpos, not {}", Excerpt(extra)),
         (Some(fen), None) => fen.parse()?,
         (None, None) => bail!("position needs startpos or fen, not {}", Excerpt(head)),

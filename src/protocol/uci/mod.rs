@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::dialect::{AUTHOR, Dialect, NAME, VERSION};
+use super::dialect::{AUTHOR, Dialect, DrawNotice, NAME, VERSION};
 use super::inbox::{Mode, Signal, Turn};
 use super::setup::{Setup, read_small_count};
 use crate::engine::{Engine, Goal, OPTIONS};
@@ -133,7 +133,11 @@ impl Uci {
                 !position.turn()
             ));
         }
-        let mut progress = |report: &_| text::info(report, &position, shows_wdl).for_each(|line| turn.say(line));
+        let mut draw_notice = DrawNotice::default();
+        let mut progress = |report: &_| {
+            draw_notice.due(report).inspect(|notice| turn.say(format!("info string {notice}")));
+            text::info(report, &position, shows_wdl).for_each(|line| turn.say(line));
+        };
         let report = turn.search(&mut self.engine, game, &request, &mut progress);
         for warning in self.engine.take_warnings() {
             turn.say(format!("info string warning: {}", Printable(warning)));

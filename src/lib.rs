@@ -24,6 +24,9 @@ mod book;
 
 mod search;
 
+#[cfg(feature = "tools")]
+mod proof;
+
 pub mod engine;
 
 mod protocol;

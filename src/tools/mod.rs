@@ -16,6 +16,7 @@ mod progress;
 mod record_json;
 mod selfplay;
 mod shard;
+mod solve;
 mod statistics;
 mod threads;
 mod train;
@@ -37,6 +38,8 @@ pub enum Tool {
     Analyse(analyse::Args),
     /// Find games in PDN files by position and player, and sum up what was played next
     Games(games::Args),
+    /// Prove whether positions are won, lost or drawn, or check such proofs
+    Solve(solve::Args),
     /// Draw the textbook search of a position, with the branches that alpha-beta cuts
     Tree(tree::Args),
     /// Referee a match between two engines, or a tournament of more
@@ -61,6 +64,7 @@ impl Tool {
             Self::Play(args) => play::run(args),
             Self::Analyse(args) => analyse::run(args),
             Self::Games(args) => games::run(args),
+            Self::Solve(args) => solve::run(args),
             Self::Tree(args) => tree::run(args),
             Self::Match(args) => r#match::run(*args),
             Self::Endgame(args) => endgame::run(args),

@@ -1,0 +1,46 @@
+//! Writing what is proved of a position as a proof file.
+
+use std::collections::{HashSet, VecDeque};
+use std::io::{self, Write};
+
+use super::claim::{Claim, Goal};
+use super::graph::{Edge, Graph, NodeId};
+use crate::rules::{Position, Rules};
+
+/// Writes nothing if nothing is proved.
+pub fn write(graph: &Graph, position: &Position, out: &mut dyn Write) -> io::Result<()> {
+    let Some(root) = graph.find(position) else { return Ok(()) };
+    for (index, claim) in graph[root].facts().strongest().enumerate() {
+        if index == 0 {
+            writeln!(out, "crownhead proof 1\nposition {position}\ndatabases {}", graph.databases.max_pieces())?;
+        }
+        writeln!(out, "{claim}")?;
+        write_rows(graph, root, claim, out)?;
+    }
+    Ok(())
+}
+
+/// The rows nearest to the root come first.
+fn write_rows(graph: &Graph, root: NodeId, claim: Claim, out: &mut dyn Write) -> io::Result<()> {
+    let (mut met, mut pending) = (HashSet::from([root]), VecDeque::from([root]));
+    while let Some(id) = pending.pop_front() {
+        if graph[id].turn() != claim.side {
+            pending.extend(graph.edges(id).map(|edge| edge.child).filter(|&child| met.insert(child)));
+            continue;
+        }
+        // A win must come nearer. Beyond that, the best move is one that adds no rows.
+        let burden = |&(_, Edge { child, level }): &(usize, Edge)| {
+            let rank = if claim.goal == Goal::Wins { graph[child].rank() } else { 0 };
+            (rank, !child.is_end(), !met.contains(&child), level)
+        };
+        let sound = graph.edges(id).enumerate().filter(|(_, edge)| graph[edge.child].facts().has(claim));
+        if let Some((index, edge)) = sound.min_by_key(burden) {
+            let position = graph[id].position();
+            if let moves @ [_, _, ..] = &position.moves(Rules::STANDARD)[..] {
+                writeln!(out, "{position} {}", position.route(moves[index]))?;
+            }
+            pending.extend(met.insert(edge.child).then_some(edge.child));
+        }
+    }
+    Ok(())
+}

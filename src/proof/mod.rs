@@ -1,0 +1,23 @@
+//! Proving the value of a position, and checking such proofs. `docs/solving.md` has the method.
+//!
+//! Only the rules and the databases are evidence. A win is deduced from wins that were proved
+//! before it, and `holds` is proved for a closed set of positions at once. So no fact depends on
+//! the path to its position, and repetition cannot corrupt one.
+
+mod certificate;
+pub mod check;
+mod claim;
+mod graph;
+mod guess;
+mod line;
+mod node;
+mod round;
+mod slab;
+mod solution;
+mod solver;
+mod strategy;
+mod weigh;
+
+pub use claim::{Claim, Facts, Goal};
+pub use line::has_recurred;
+pub use solution::{Choices, Settings, Solution, Status, solve};

@@ -1,0 +1,43 @@
+//! Zeroed memory that the system hands out only as it is touched.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::atomic::AtomicU32;
+
+use anyhow::{Context, Result};
+use memmap2::MmapMut;
+
+/// # Safety
+///
+/// The type must consist of atomic integers alone.
+pub unsafe trait Atomics: Sync {}
+
+// SAFETY: it is one.
+unsafe impl Atomics for AtomicU32 {}
+
+pub struct Slab<T> {
+    memory: MmapMut,
+    items: PhantomData<T>,
+}
+
+impl<T: Atomics> Slab<T> {
+    pub fn new(length: usize) -> Result<Self> {
+        let bytes = length * size_of::<T>();
+        let memory = MmapMut::map_anon(bytes).with_context(|| format!("cannot reserve {} MB", bytes >> 20))?;
+        // Only a hint: everything works without them.
+        #[cfg(target_os = "linux")]
+        memory.advise(memmap2::Advice::HugePage).ok();
+        Ok(Self { memory, items: PhantomData })
+    }
+}
+
+impl<T: Atomics> Deref for Slab<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the mapping is writable and aligned to a page, any bytes are valid atomics, and
+        // nothing else refers to it.
+        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.memory.len() / size_of::<T>()) }
+    }
+}

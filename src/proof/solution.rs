@@ -1,0 +1,144 @@
+//! All that is asked of a problem, in the order in which it matters.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::certificate;
+use super::claim::{Claim, Facts};
+use super::line::Author;
+use super::solver::Solver;
+use crate::endgame::{Databases, Value};
+use crate::eval::network::Network;
+use crate::rules::{Color, Game, Move, Position, Rules};
+
+/// The share of the time that the values of moves may take before duals get some.
+const SHARE_FOR_MOVES: f64 = 0.75;
+
+pub struct Settings<'a> {
+    pub databases: &'a Databases,
+    pub network: &'a Network,
+    /// `Duration::MAX` leaves only the memory as a limit, and then one thread always gives the same result.
+    pub time: Duration,
+    pub megabytes: usize,
+    /// Whether to stop once the position's own value is known.
+    pub is_value_only: bool,
+}
+
+/// How far the work has come.
+#[derive(Clone, Copy)]
+pub struct Status {
+    /// Of the problem's own position.
+    pub facts: Facts,
+    pub positions: usize,
+    pub elapsed: Duration,
+}
+
+pub struct Solution<'a> {
+    solver: Solver<'a>,
+    /// Best play from the problem's position. It has no moves if the value is unknown.
+    pub line: Game,
+    /// What the side that solves the problem achieves: its win, or in a draw the weaker side's `holds`.
+    pub aim: Option<Claim>,
+    /// The time until the value was known, or the search for it gave up.
+    pub time_to_value: Duration,
+}
+
+/// The moves of a position by whether they achieve a claim.
+#[derive(Default)]
+pub struct Choices {
+    pub sound: Vec<Move>,
+    pub undecided: Vec<Move>,
+}
+
+/// Solves the first position of `problem` under the standard rules, on the threads of the current
+/// rayon pool. Its moves, a stated solution, are judged too. `is_stopped` is asked often, by any thread.
+pub fn solve<'a>(
+    problem: &Game,
+    settings: &Settings<'a>,
+    is_stopped: impl Fn(Status) -> bool + Sync,
+) -> Result<Solution<'a>> {
+    let (started, start) = (Instant::now(), problem.start());
+    let mut solver = Solver::new(settings.databases, settings.network, settings.megabytes)?;
+    let root = solver.graph.add(&start);
+    let is_past = |solver: &Solver, time| {
+        let facts = root.map_or_else(Facts::default, |root| solver.graph[root].facts());
+        let status = Status { facts, positions: solver.graph.positions(), elapsed: started.elapsed() };
+        is_stopped(status) || status.elapsed >= time
+    };
+    let is_over = |solver: &Solver| is_past(solver, settings.time);
+
+    solver.decide(&value_questions([start]), &is_over);
+    let time_to_value = started.elapsed();
+    let children = start.moves(Rules::STANDARD).into_iter().map(|mv| start.after(mv));
+    let mut questions = value_questions(children.chain(problem.positions().iter().copied()));
+    if !settings.is_value_only {
+        let time = settings.time.saturating_sub(time_to_value).mul_f64(SHARE_FOR_MOVES).saturating_add(time_to_value);
+        solver.decide(&questions, &|solver| is_past(solver, time));
+    }
+
+    let mut author = Author::new(&solver)?;
+    let (line, aim) = match solver.facts(&start).value(start.turn()) {
+        None => (Game::new(start, Rules::STANDARD), None),
+        Some(Value::Draw) => {
+            let defender = author.defender(start);
+            (author.draw(start, defender)?, Some(Claim::holds(defender)))
+        }
+        Some(value) => {
+            let winner = if value == Value::Win { start.turn() } else { !start.turn() };
+            (author.win(start, &|| is_over(&solver))?, Some(Claim::wins(winner)))
+        }
+    };
+    if let Some(aim) = aim.filter(|_| !settings.is_value_only) {
+        for position in line.positions().iter().filter(|position| position.turn() == aim.side) {
+            questions.extend(position.moves(Rules::STANDARD).into_iter().map(|mv| (position.after(mv), aim)));
+        }
+        solver.decide(&questions, &is_over);
+    }
+    Ok(Solution { solver, line, aim, time_to_value })
+}
+
+/// A value is the answer to two questions: does Black win, and does White?
+fn value_questions(positions: impl IntoIterator<Item = Position>) -> Vec<(Position, Claim)> {
+    let both = |position| [Color::Black, Color::White].map(|side| (position, Claim::wins(side)));
+    positions.into_iter().flat_map(both).collect()
+}
+
+impl Solution<'_> {
+    /// What is proved of any position.
+    pub fn facts(&self, position: &Position) -> Facts {
+        self.solver.facts(position)
+    }
+
+    /// The problem's value for the side to move.
+    pub fn value(&self) -> Option<Value> {
+        self.facts(&self.line.start()).value(self.line.start().turn())
+    }
+
+    pub fn choices(&self, position: &Position, claim: Claim) -> Choices {
+        let mut choices = Choices::default();
+        for mv in position.moves(Rules::STANDARD) {
+            match self.facts(&position.after(mv)).answer(claim) {
+                Some(true) => choices.sound.push(mv),
+                Some(false) => {}
+                None => choices.undecided.push(mv),
+            }
+        }
+        choices
+    }
+
+    /// How many positions the solver has met, outside the databases.
+    pub fn positions(&self) -> usize {
+        self.solver.graph.positions()
+    }
+
+    pub fn ran_out_of_memory(&self) -> bool {
+        self.solver.graph.is_full()
+    }
+
+    /// Writes the proof of what is known of the problem's position, if anything is.
+    pub fn write_proof(&self, out: &mut dyn Write) -> io::Result<()> {
+        certificate::write(&self.solver.graph, &self.line.start(), out)
+    }
+}

@@ -1,0 +1,59 @@
+//! Deciding claims: which to work on next, and what is known so far.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::claim::{Claim, Facts, Goal};
+use super::graph::{Graph, NodeId};
+use super::node::Cost;
+use super::round::round;
+use crate::endgame::Databases;
+use crate::eval::network::Network;
+use crate::rules::Position;
+
+/// How many times less work a claim gets for each reason to doubt its use.
+const SURCHARGE: u64 = 8;
+
+pub struct Solver<'a> {
+    pub(super) graph: Graph<'a>,
+    pub(super) network: &'a Network,
+    work: HashMap<(NodeId, Claim), u64>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(databases: &'a Databases, network: &'a Network, megabytes: usize) -> Result<Self> {
+        Ok(Self { graph: Graph::new(databases, megabytes)?, network, work: HashMap::new() })
+    }
+
+    pub fn facts(&self, position: &Position) -> Facts {
+        self.graph.find(position).map_or_else(Facts::default, |id| self.graph[id].facts())
+    }
+
+    /// Works until each claim is proved or refuted at its position, `is_over`, or the memory is full.
+    pub fn decide(&mut self, questions: &[(Position, Claim)], is_over: &(impl Fn(&Self) -> bool + Sync)) {
+        let roots = questions.iter().filter_map(|(position, claim)| Some((self.graph.add(position)?, *claim)));
+        let mut tasks = Vec::from_iter(roots.flat_map(|(id, claim)| [(id, claim), (id, claim.opposite())]));
+        loop {
+            tasks.retain(|&(id, claim)| self.graph[id].facts().answer(claim).is_none());
+            let Some(&(id, claim)) = tasks.iter().min_by_key(|&&(id, claim)| self.charge(id, claim)) else { return };
+            self.graph.reserve(self.graph.positions() / 2);
+            if is_over(self) || self.graph.is_full() {
+                return;
+            }
+            let work = round(&self.graph, self.network, id, claim, &|| is_over(self));
+            *self.work.entry((id, claim)).or_default() += work;
+        }
+    }
+
+    /// The work done on a claim, counted several times over if it looks false or needless.
+    fn charge(&self, id: NodeId, claim: Claim) -> u64 {
+        let cost = |claim| self.graph[id].cost(claim).unwrap_or(Cost::INFINITY);
+        let attacker = if claim.goal == Goal::Wins { claim.side } else { !claim.side };
+        let looks_false = cost(claim.opposite()) < cost(claim);
+        // If the other side wins, that answers this question too.
+        let looks_needless = cost(Claim::wins(!attacker)) < cost(Claim::wins(attacker));
+        let work = self.work.get(&(id, claim)).copied().unwrap_or(0);
+        work * SURCHARGE.pow(u32::from(looks_false) + u32::from(looks_needless))
+    }
+}

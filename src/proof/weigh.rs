@@ -1,0 +1,162 @@
+//! The cost of a node from those of its children: the cheapest where the prover moves, and the sum elsewhere.
+
+use super::claim::{Claim, Goal};
+use super::graph::{Graph, NodeId};
+use super::guess::Guesser;
+use super::node::{Cost, Mark, Node};
+use crate::eval::network::Network;
+use crate::rules::{Position, Rules};
+
+/// A score means nothing while there is a capture, so this many choices of capture are played out first.
+const CAPTURE_CHOICES: u32 = 4;
+/// What a cost is multiplied by along an edge that may close a cycle in a win.
+const CYCLE_FACTOR: Cost = 2.0;
+
+/// From where in a strategy a node is weighed.
+#[derive(Clone, Copy)]
+pub struct Viewpoint<'a> {
+    /// The node's place, or that of the last node on the way to it that has one.
+    pub place: u32,
+    /// By place, how many edges lead there from earlier places. Empty unless the node's own are among them.
+    pub sharers: &'a [u32],
+}
+
+pub struct Weight {
+    pub cost: Cost,
+    /// The child to work on: the prover's cheapest, or the opponent's dearest.
+    pub next: Option<Branch>,
+    /// The cost of the runner-up's edge.
+    pub rival: Cost,
+}
+
+#[derive(Clone, Copy)]
+pub struct Branch {
+    pub child: NodeId,
+    pub cost: Cost,
+    /// What the child's own cost was multiplied by.
+    pub factor: Cost,
+    /// Whether the child belongs to an earlier part of the strategy, and is worked on from there.
+    pub goes_back: bool,
+}
+
+/// One thread's means of weighing nodes for one claim.
+pub struct Scales<'a> {
+    pub graph: &'a Graph<'a>,
+    pub claim: Claim,
+    guesser: Guesser<'a>,
+}
+
+impl<'a> Scales<'a> {
+    pub fn new(graph: &'a Graph<'a>, network: &'a Network, claim: Claim) -> Self {
+        Self { graph, claim, guesser: Guesser::new(network, graph.databases.max_pieces()) }
+    }
+
+    /// Does nothing if there is no room.
+    pub fn expand(&mut self, id: NodeId) {
+        if !self.graph.is_full() {
+            let position = self.graph[id].position();
+            let moves = position.moves(Rules::STANDARD);
+            self.graph.expand(id, &moves, &self.guesser.levels(&position, &moves));
+        }
+    }
+
+    /// The node's cost as it was last weighed, or else a first guess.
+    #[inline(always)]
+    pub fn cost(&mut self, id: NodeId) -> Cost {
+        self.graph[id].cost(self.claim).unwrap_or_else(|| self.guess(id, CAPTURE_CHOICES))
+    }
+
+    /// Brings the node's facts and cost up to date with its children's.
+    pub fn weigh(&mut self, id: NodeId, viewpoint: Viewpoint) -> Weight {
+        let (graph, node) = (self.graph, &self.graph[id]);
+        graph.deduce(id);
+        if node.facts().answer(self.claim).is_some() || !graph.is_expanded(id) {
+            return Weight { cost: self.cost(id), next: None, rival: 0.0 };
+        }
+        let is_provers = node.turn() == self.claim.side;
+        let mut weight = Weight { cost: 0.0, next: None, rival: if is_provers { Cost::INFINITY } else { 0.0 } };
+        let mut has_end = false;
+        for edge in graph.edges(id) {
+            let cost = self.cost(edge.child);
+            has_end |= cost == if is_provers { 0.0 } else { Cost::INFINITY };
+            let (share, goes_back) = self.share(node, &graph[edge.child], viewpoint);
+            let factor = if is_provers { share * self.guesser.penalty(edge) } else { share };
+            let cost = if cost.is_finite() { cost * factor } else { cost };
+            let branch = Branch { child: edge.child, cost, factor, goes_back };
+            weight.cost += cost;
+            if is_provers {
+                let loser = if weight.next.is_none_or(|best| cost < best.cost) {
+                    weight.next.replace(branch)
+                } else {
+                    Some(branch)
+                };
+                weight.rival = loser.map_or(weight.rival, |loser| weight.rival.min(loser.cost));
+            } else if !goes_back {
+                let loser = if weight.next.is_none_or(|best| cost > best.cost) {
+                    weight.next.replace(branch)
+                } else {
+                    Some(branch)
+                };
+                weight.rival = loser.map_or(weight.rival, |loser| weight.rival.max(loser.cost));
+            }
+        }
+        if let Some(best) = weight.next.filter(|_| is_provers) {
+            weight.cost = best.cost;
+        }
+        if has_end || weight.cost == 0.0 || weight.cost.is_infinite() {
+            // A first guess can settle a child by its captures.
+            graph.deduce(id);
+        }
+        node.set_cost(self.claim, weight.cost);
+        weight
+    }
+
+    /// How much of the child's cost falls on `parent`, and whether the edge goes back.
+    ///
+    /// Work that the strategy needs anyway is free, or is shared among those who need it. But a cycle
+    /// proves no win, so an edge that could be part of one makes it dearer with every turn.
+    #[inline(always)]
+    fn share(&self, parent: &Node, child: &Node, viewpoint: Viewpoint) -> (Cost, bool) {
+        let later_place = match child.mark() {
+            Mark::None => return (1.0, false),
+            Mark::OnPath => None,
+            Mark::Traced(place) => Some(place).filter(|&place| place > viewpoint.place),
+        };
+        if self.claim.goal == Goal::Wins && is_reversible(&parent.position(), &child.position()) {
+            return if later_place.is_some() { (1.0, false) } else { (CYCLE_FACTOR, true) };
+        }
+        let sharers = later_place.and_then(|place| viewpoint.sharers.get(place as usize));
+        sharers.map_or((0.0, true), |&sharers| (1.0 / sharers as Cost, false))
+    }
+
+    fn guess(&mut self, id: NodeId, capture_choices: u32) -> Cost {
+        let (graph, node) = (self.graph, &self.graph[id]);
+        let position = node.position();
+        if capture_choices > 0 && position.has_capture() {
+            if !graph.is_expanded(id) {
+                self.expand(id);
+            }
+            graph.deduce(id);
+            for edge in graph.edges(id) {
+                if node.cost(self.claim).is_none() && graph[edge.child].cost(self.claim).is_none() {
+                    self.guess(edge.child, capture_choices - 1);
+                }
+            }
+        }
+        if position.has_capture() && capture_choices > 0 && graph.is_expanded(id) {
+            self.weigh(id, Viewpoint { place: u32::MAX, sharers: &[] });
+        } else {
+            for (claim, cost) in Claim::ALL.into_iter().zip(self.guesser.costs(&position)) {
+                if node.cost(claim).is_none() {
+                    node.set_cost(claim, cost);
+                }
+            }
+        }
+        self.cost(id)
+    }
+}
+
+fn is_reversible(before: &Position, after: &Position) -> bool {
+    let men = |position: &Position| position.occupied() & !position.kings();
+    men(before) == men(after) && before.kings().count() == after.kings().count()
+}

@@ -1,0 +1,10 @@
+//! `crownhead solve`, through the real binary.
+
+#![cfg(feature = "tools")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod problems;
+mod proofs;
+mod support;
+mod values;

@@ -60,7 +60,7 @@ fn settings_read_back() {
     host.ask("set enable_wld 1");
     assert_eq!(host.ask("get EndgamePieces"), "4");
     host.ask("set max_dbpieces 24");
-    assert_eq!(host.ask("get max_dbpieces"), "8");
+    assert_eq!(host.ask("get max_dbpieces"), "12");
 }
 
 #[test]

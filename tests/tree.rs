@@ -43,7 +43,7 @@ fn moves_lead_to_the_position() {
 #[test]
 fn the_commands_that_it_gives_make_the_engine_count_the_same() {
     for flags in
-        ["11-15 22-18 --no-forced-capture --eval material", "--fen B:WK32,K28:BK1 --count-wins --search minimax"]
+        ["11-15 22-18 --no-forced-capture --eval material", "--fen B:WK32,K28:BK1:H77 --count-wins --search minimax"]
     {
         let text = tree(&format!("tree --depth 4 {flags}"));
         let commands: String = text.split_once("engine:\n").unwrap().1.split_once("\nroot").unwrap().0.to_owned();

@@ -1,5 +1,7 @@
 //! Chosen opponents, draw offers, and moving for both sides.
 
+use std::fs;
+
 use crate::{Folder, assert_says, common};
 
 fn play(arguments: &str, input: &str) -> String {
@@ -98,6 +100,24 @@ fn a_study_ranks_the_moves_and_names_what_is_proven() {
     let lines: Vec<&str> = output.split_once("depth 8:\n").unwrap().1.lines().collect();
     assert!(lines[0].starts_with("win in 4 14-18 ") && lines[0].split(' ').count() == 3 + 7, "{output}");
     assert_eq!(lines[2..], ["Hint: 14-18"]);
+}
+
+#[test]
+fn a_damaged_database_is_named_once() {
+    let folder = Folder::new();
+    for entry in fs::read_dir(common::five_piece_folder()).unwrap().map(Result::unwrap) {
+        let (name, mut bytes) = (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap());
+        if name == "0k2m-0k3m.wld" {
+            // All but the directory, which is checked at the start.
+            let directory_end = 32 + u64::from_le_bytes(bytes[20..28].try_into().unwrap()) as usize;
+            bytes[directory_end..].fill(0);
+        }
+        folder.write(&name, bytes);
+    }
+    let run = folder.play("--side both --depth 4 --endgame-path . --fen B:W29,30,31:B1,2", "1-5\nundo\n");
+    assert_says(&run.stderr, &["warning: ", "0k2m-0k3m.wld"]);
+    assert_eq!(run.stderr.lines().count(), 1, "{run:?}");
+    assert_says(&run.success(), &["For Black, depth", "For White, depth"]);
 }
 
 #[test]

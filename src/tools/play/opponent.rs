@@ -1,6 +1,7 @@
 //! The engine, thinking on a thread of its own.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::collections::HashSet;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use super::contest::Contest;
 use super::strength::{Level, Strength};
 use crate::endgame::{Databases, Value};
 use crate::engine::{Analysis, Bound, Control, Engine, Goal, Limits, Variation};
+use crate::notation::Printable;
 use crate::rules::{Game, Position, Rules};
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
@@ -35,6 +37,9 @@ pub struct Opponent {
     lines: usize,
     /// Whether a study without a limit may go on until the position changes.
     studies_freely: bool,
+    /// Even a search that is dropped leaves its warnings here.
+    warnings: (Sender<String>, Receiver<String>),
+    warned: HashSet<String>,
 }
 
 /// A search under way. Dropping it stops the search.
@@ -47,14 +52,14 @@ pub struct Thought {
 pub enum News {
     /// Only a study tells its progress.
     Progress(Analysis),
-    /// The result, and the engine's warnings.
-    Done(Analysis, Vec<String>),
+    Done(Analysis),
 }
 
 impl Opponent {
     pub fn new(engine: Engine, move_time: Option<Duration>, studies_freely: bool) -> Self {
         let (databases, lines) = (engine.databases().clone(), engine.options().multi_pv);
-        Self { engine: Arc::new(Mutex::new(engine)), databases, move_time, lines, studies_freely }
+        let (engine, warnings, warned) = (Arc::new(Mutex::new(engine)), mpsc::channel(), HashSet::new());
+        Self { engine, databases, move_time, lines, studies_freely, warnings, warned }
     }
 
     /// Starts to search the position of a game that is not over.
@@ -74,7 +79,7 @@ impl Opponent {
         let (sender, news) = mpsc::channel();
         let thought = Thought { purpose, control: Control::new(), news };
         let (engine, control, progress) = (Arc::clone(&self.engine), thought.control.clone(), sender.clone());
-        let (game, seed) = (contest.game.clone(), contest.seed);
+        let (game, seed, warnings) = (contest.game.clone(), contest.seed, self.warnings.0.clone());
         let search = move || {
             let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
             engine.configure(|options| {
@@ -84,7 +89,8 @@ impl Opponent {
             let analysis = engine.think(&game, goal, &limits, &control, |analysis| {
                 is_study.then(|| progress.send(Ok(News::Progress(analysis.clone()))));
             });
-            Ok(News::Done(analysis, engine.take_warnings()))
+            engine.take_warnings().into_iter().for_each(|warning| _ = warnings.send(warning));
+            Ok(News::Done(analysis))
         };
         // Nobody listens to a thought that was dropped.
         let refusal = sender.clone();
@@ -92,6 +98,13 @@ impl Opponent {
             refusal.send(Err(error).context("cannot start a thread")).ok();
         }
         thought
+    }
+
+    /// A line for each new thing that has gone wrong, such as a damaged database.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let faults = self.databases.take_faults().into_iter().map(|fault| fault.to_string());
+        let news = self.warnings.1.try_iter().chain(faults).filter(|warning| self.warned.insert(warning.clone()));
+        news.map(|warning| format!("warning: {}", Printable(warning))).collect()
     }
 
     pub fn is_proven_draw(&self, game: &Game) -> bool {

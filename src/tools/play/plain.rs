@@ -38,6 +38,7 @@ pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
             let Some(line) = next_line(&lines)? else { break };
             obey(session, &line).unwrap_or_else(|error| Some(Reply::Said(format!("{:#}", Printable(error)))))
         };
+        session.take_warnings().iter().try_for_each(|warning| writeln!(io::stderr(), "{warning}"))?;
         if let Some(reply) = reply
             && show(out, session, reply)?.is_break()
         {

@@ -24,8 +24,6 @@ pub struct Session {
     thought: Option<Thought>,
     /// What a study has found about the position.
     analysis: Analysis,
-    /// Those of the engine's last search.
-    warnings: Vec<String>,
     archive: Archive,
     /// Whether a person types the commands, and not a script.
     is_attended: bool,
@@ -53,7 +51,6 @@ impl Session {
             opponent,
             thought: None,
             analysis: Analysis::default(),
-            warnings: Vec::new(),
             archive,
             is_attended,
             is_asking: false,
@@ -81,9 +78,12 @@ impl Session {
     /// Sentences on the state of the game.
     pub fn status(&self) -> String {
         let is_drawn = !self.contest.is_over() && self.opponent.is_proven_draw(&self.contest.game);
-        let proof = is_drawn.then(|| "The position is a proven draw.".to_owned());
-        let warnings = self.warnings.iter().map(|warning| format!("Warning: {}", Printable(warning)));
-        Vec::from_iter(warnings.chain(proof).chain([self.contest.status()])).join("\n")
+        let proof = if is_drawn { "The position is a proven draw.\n" } else { "" };
+        format!("{proof}{}", self.contest.status())
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.opponent.take_warnings()
     }
 
     /// A heading and the best lines, once a study has any.
@@ -124,8 +124,8 @@ impl Session {
         let analysis = match thought.wait(patience)? {
             None => return Ok(None),
             Some(News::Progress(analysis)) => analysis,
-            Some(News::Done(analysis, warnings)) => {
-                (self.thought, self.warnings) = (None, warnings);
+            Some(News::Done(analysis)) => {
+                self.thought = None;
                 analysis
             }
         };

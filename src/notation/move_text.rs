@@ -165,9 +165,15 @@ fn numbers(input: &str) -> IResult<&str, Vec<&str>> {
     verify(list, |numbers: &[&str]| (2..=MOST_SQUARES).contains(&numbers.len())).parse(input)
 }
 
+/// By hand, since formatting numbers would take an eighth of the time to write a collection.
 fn join(squares: &[Square], is_capture: bool) -> String {
-    let numbers: Vec<String> = squares.iter().map(Square::to_string).collect();
-    numbers.join(if is_capture { "x" } else { "-" })
+    let mut text = String::with_capacity(3 * squares.len());
+    for number in squares.iter().map(|square| square.number()) {
+        text.extend((!text.is_empty()).then_some(if is_capture { 'x' } else { '-' }));
+        text.extend(char::from_digit(u32::from(number) / 10, 10).filter(|&tens| tens != '0'));
+        text.extend(char::from_digit(u32::from(number) % 10, 10));
+    }
+    text
 }
 
 fn alternatives(mut routes: Vec<&Route>) -> String {

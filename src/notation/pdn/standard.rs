@@ -66,12 +66,14 @@ fn respell(referee: &Referee, items: &mut [Item], mut game: Option<Game>) {
     for item in items {
         match item {
             Item::Move(WrittenMove { text, .. }) => {
-                *text = referee.with_numbers(text).unwrap_or_else(|_| text.clone());
                 game = game.and_then(|mut game| {
                     let mv = referee.resolve(text, &game).ok()?;
                     *text = short_text(&game.position(), mv);
                     game.play(mv).ok().map(|()| game)
                 });
+                if game.is_none() {
+                    *text = referee.with_numbers(text).unwrap_or_else(|_| text.clone());
+                }
             }
             Item::Setup { text, .. } => {
                 game = game.and_then(|game| referee.set_up(text, &game).ok());

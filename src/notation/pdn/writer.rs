@@ -68,12 +68,13 @@ fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result
 
 /// The pieces between which a line may break. Comments in a row become one, since CheckerBoard shows only the last.
 fn words(items: &[Item], is_variation: bool) -> Vec<String> {
-    let mut all = Vec::new();
+    let mut all = Vec::with_capacity(items.len() + 1);
     for run in items.chunk_by(|first, second| first.as_comment().and(second.as_comment()).is_some()) {
         match &run[0] {
             Item::Move(written) => {
-                let number = written.number.map(|number| format!("{number} ")).unwrap_or_default();
-                all.push(format!("{number}{}{}", written.text, written.strength));
+                let mut word = String::with_capacity(16);
+                written.number.into_iter().try_for_each(|number| write!(word, "{number} ")).ok();
+                all.push(word + &written.text + &written.strength);
             }
             Item::Comment(_) => {
                 let text = run.iter().filter_map(Item::as_comment).collect::<Vec<_>>().join(" ");

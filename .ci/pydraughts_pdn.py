@@ -1,4 +1,4 @@
-"""Has pydraughts read the PDN that analyse, match and play write, and replay every move of it.
+"""Has pydraughts read the PDN that analyse, games, solve, match and play write, and replay every move of it.
 
 Usage: pydraughts_pdn.py ENGINE
 """
@@ -24,7 +24,7 @@ A title (with 1-0 in it
 [FEN "B:W14,15,23,29:B10"] 10x19x26 29-25 *
 [Variant "American/English"] 1. e3-d4 f6-g5 2. f2-e3 g7-f6 *
 """
-PROBLEMS = "W:WK23,K27:B12,K28\nB:WK2:BK1,K14\n"
+PROBLEMS = "W:WK23,K27:B12,K28\nB:WK2:BK1,K14\nB:WK32,28:BK1,5\n"
 OPENINGS = "11-15 23-19\nB:W18,21,22,30,K32:B1,5,9,10,K11\nW:W18,21,22,30,K32:B1,5,9,10,K11\n"
 
 
@@ -57,6 +57,8 @@ def main() -> None:
     engine = sys.argv[1]
     check(engine, "analyse --check", run(engine, "analyse", "-", "--check", "--pdn", "-", text=GAMES))
     check(engine, "analyse", run(engine, "analyse", "-", "--depth", "6", "--pdn", "-", text=GAMES + PROBLEMS))
+    check(engine, "games", run(engine, "games", "-", "--pdn", "-", text=GAMES))
+    check(engine, "solve", run(engine, "solve", "-", "--pdn", "-", text=PROBLEMS))
     with TemporaryDirectory() as name:
         folder = Path(name)
         openings, games = folder / "openings.txt", folder / "match.pdn"

@@ -71,6 +71,25 @@ fn solves_problems_to_the_end() {
     assert!(analyse(&["--fen", "W:W5:BK1"], "").success().contains("Black wins: White has no move."));
 }
 
+#[test]
+fn the_solver_proves_what_the_search_only_scores() {
+    let solution = |fen: &str| {
+        let printed = analyse(&["--fen", fen, "--depth", "12", "--json"], "").success();
+        serde_json::from_str::<Value>(&printed).unwrap()["solution"].take()
+    };
+    let (drawn, won) = ("W:W6,15,16:BK4,K14,K19", "W:W13,K15,K29:B1,18,22");
+    for (fen, score) in [(drawn, json!({ "cp": 0 })), (won, json!({ "winner": "white", "plies": null }))] {
+        let proved = solution(fen);
+        assert_eq!((&proved["score"], &proved["proven"]), (&score, &json!(true)), "{fen}");
+        let moves: Vec<&str> = proved["moves"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+        assert!(moves.len() > 12, "{moves:?}");
+        analyse(&["-", "--check"], &format!("{fen} {}", moves.join(" "))).success();
+        assert_eq!(solution(fen), proved);
+    }
+    // The 40-move rule, of which the solver knows nothing, may come before this win.
+    assert_eq!(solution(&format!("{won}:H79"))["proven"], false);
+}
+
 fn ranked(input: &str, count: &str) -> Vec<Value> {
     let printed = analyse(&["-", "--depth", "6", "--lines", count, "--json"], input).success();
     serde_json::from_str::<Value>(&printed).unwrap()["lines"].as_array().unwrap().clone()

@@ -4,7 +4,7 @@ use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::searchers::Effort;
+use super::effort::Effort;
 use crate::notation::parse_fen;
 use crate::tools::threads::Threads;
 

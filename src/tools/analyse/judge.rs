@@ -34,8 +34,8 @@ impl Choice {
     }
 }
 
-/// Fills in `review` from the answers to its questions, which have at least one line each.
-pub fn judge(review: &mut Review, mut answers: Vec<Vec<Line>>, databases: &Databases) {
+/// Fills in `review` from the answers to its questions, which have at least one line each, and the solver's line.
+pub fn judge(review: &mut Review, mut answers: Vec<Vec<Line>>, proved: Option<Line>, databases: &Databases) {
     let rules = review.replay.parts.first().map(Game::rules);
     let is_drawn = |at: &Position| rules == Some(Rules::STANDARD) && databases.probe(at) == Some(endgame::Value::Draw);
     for lines in &mut answers {
@@ -55,7 +55,9 @@ pub fn judge(review: &mut Review, mut answers: Vec<Vec<Line>>, databases: &Datab
         best_play = Some(back_up(part, &mut answers, &mut choices, &is_drawn));
     }
     choices.reverse();
-    review.best_play = best_play;
+    // Only the search tells how long a win takes.
+    let knows_length = best_play.as_ref().is_some_and(|line| matches!(line.value, Value::Win(_, Some(_))));
+    review.best_play = proved.filter(|_| !knows_length).or(best_play);
     review.losing_ply = losing_ply(review, &choices);
 
     for (index, (ply, choice)) in review.plies.iter_mut().zip(choices).enumerate() {

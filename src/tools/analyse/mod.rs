@@ -2,12 +2,14 @@
 
 mod annotate;
 mod args;
+mod effort;
 mod json;
 mod judge;
 mod output;
 mod page;
 mod review;
 mod searchers;
+mod solver;
 mod text;
 mod value;
 
@@ -19,7 +21,7 @@ use anyhow::Result;
 pub use self::args::Args;
 use self::output::Output;
 use self::review::Review;
-use self::searchers::Searchers;
+use self::searchers::{Job, Searchers};
 use super::input::Input;
 use super::outputs::is_interrupted;
 use super::progress::Progress;
@@ -48,11 +50,14 @@ fn reviews(input: &Input, stream: impl Read, args: &Args) -> impl Iterator<Item 
     input.records(stream, &args.game).map(|record| Ok(Review::new(annotate::without_analysis(record?), args.lines)))
 }
 
+fn jobs(review: &Review) -> impl Iterator<Item = Job> {
+    review.questions().map(Job::Search).chain(review.problem().map(Job::Solve))
+}
+
 fn analyse(input: &Input, args: &Args, output: &mut Output) -> Result<()> {
     let mut stream = input.rewindable()?;
     // A first pass counts the work, for the progress bar.
-    let total =
-        reviews(input, &mut stream, args).map(|review| Ok(review?.questions().count())).sum::<Result<usize>>()?;
+    let total = reviews(input, &mut stream, args).map(|review| Ok(jobs(&review?).count())).sum::<Result<usize>>()?;
     stream.rewind()?;
 
     let searchers = Searchers::start(args.effort(), args.threads, total, &args.option)?;
@@ -64,7 +69,7 @@ fn analyse(input: &Input, args: &Args, output: &mut Output) -> Result<()> {
         while pending.len() <= 2 * args.threads.get()
             && let Some(review) = reviews.next().transpose()?
         {
-            let answers: Vec<_> = review.questions().map(|question| searchers.ask(question)).collect();
+            let answers: Vec<_> = jobs(&review).map(|job| searchers.ask(job)).collect();
             pending.push_back((review, answers));
         }
         let Some((mut review, answers)) = pending.pop_front() else { return Ok(()) };
@@ -74,7 +79,8 @@ fn analyse(input: &Input, args: &Args, output: &mut Output) -> Result<()> {
             lines.push(best);
             progress.advance(1, format!("game {}", review.record.number));
         }
-        judge::judge(&mut review, lines, &searchers.databases);
+        let proved = review.problem().and_then(|_| lines.pop()?.pop());
+        judge::judge(&mut review, lines, proved, &searchers.databases);
         progress.suspend(|| output.write(&review))?;
     }
 }

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use super::value::Value;
 use crate::notation::pdn::{Item, MoveNumber, Movetext, Record, Replay};
-use crate::rules::{Color, Game, Move, Position, QUIET_PLY_LIMIT};
+use crate::rules::{Color, Game, Move, Position, QUIET_PLY_LIMIT, Rules};
 
 pub struct Review {
     pub record: Record,
@@ -91,6 +91,13 @@ impl Review {
     /// Best play, if the game starts from a position that was set up.
     pub fn solution(&self) -> Option<&Line> {
         self.best_play.as_ref().filter(|line| line.start != Position::START)
+    }
+
+    /// The position that was set up, if the solver applies: it knows no house rules and no half-move clock.
+    pub fn problem(&self) -> Option<Position> {
+        let game = self.judged_parts().first()?;
+        let applies = game.rules() == Rules::STANDARD && game.quiet_plies_at_start() == 0;
+        Some(game.start()).filter(|start| applies && *start != Position::START && start.has_move())
     }
 
     /// The parts of the game that there is something to say about.

@@ -24,7 +24,9 @@ impl Record {
             record = record.with_tag("FEN", start.as_ref().map_or_else(tidied, |game| game.start().to_string()));
         }
         if let Some(game) = start {
-            if self.tag("GameType").is_some_and(|game_type| game_type != "21,B,8,8,N1,0") {
+            // Without this tag pydraughts guesses the game from its first move, and after a set-up wrongly.
+            let starts_legally = || self.moves().next().is_none_or(|first| referee.resolve(&first.text, &game).is_ok());
+            if self.tag("GameType").map_or_else(starts_legally, |game_type| game_type != "21,B,8,8,N1,0") {
                 record = record.with_tag("GameType", 21);
             }
             if game.quiet_plies_at_start() > 0 {

@@ -18,9 +18,6 @@ const AS_MARKED: &str = ", as marked";
 
 pub fn annotated(review: &Review, method: &str) -> Record {
     let mut record = review.record.standardised();
-    if record.tag("GameType").is_none() && (review.replay.fault.is_none() || !review.plies.is_empty()) {
-        record = record.with_tag("GameType", 21);
-    }
     let is_reported = record.items.first().and_then(Item::as_comment).is_some_and(|text| text.starts_with("Error: "));
     if let Some(fault) = review.replay.fault.as_ref().filter(|_| !is_reported) {
         record.items.insert(0, Item::comment(&format!("Error: {}", fault.cause)));

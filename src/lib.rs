@@ -41,3 +41,7 @@ pub use protocol::{Start, converse};
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub use tools::{Tool, read_self_play_games, resave_game};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

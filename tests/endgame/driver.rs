@@ -124,4 +124,6 @@ fn what_the_driver_cannot_use_safely_is_refused() {
 fn verify_asks_the_driver() {
     assert!(endgame("verify", &Installation::new("9 8").databases(), &[]).success().contains("up to 8 pieces whole"));
     assert!(endgame("verify", &Installation::new("9 8 altered").databases(), &[]).failure(1).contains("altered"));
+    // The mock counts kings, which is often wrong.
+    assert!(endgame("verify", &Installation::new("9 8 small").databases(), &[]).failure(1).contains("wrongly calls"));
 }

@@ -17,6 +17,7 @@ pub struct Handle {
     verify: extern "C" fn(*mut Handle) -> c_int,
     close: extern "C" fn(*mut Handle) -> c_int,
     is_altered: bool,
+    has_small_endings: bool,
 }
 
 fn folder(name: *const c_char) -> PathBuf {
@@ -50,15 +51,16 @@ pub extern "C" fn egdb_open(
         message(c"Cannot open db4.cpr\n".as_ptr());
         return std::ptr::null_mut();
     }
-    let is_altered = index(name).contains("altered");
-    Box::into_raw(Box::new(Handle { lookup, reset_stats: 0, get_stats: 0, verify, close, is_altered }))
+    let [is_altered, has_small_endings] = ["altered", "small"].map(|word| index(name).contains(word));
+    Box::into_raw(Box::new(Handle { lookup, reset_stats: 0, get_stats: 0, verify, close, is_altered, has_small_endings }))
 }
 
-extern "C" fn lookup(_: *mut Handle, board: *const [u32; 4], color: c_int, is_cached_only: c_int) -> c_int {
+extern "C" fn lookup(handle: *mut Handle, board: *const [u32; 4], color: c_int, is_cached_only: c_int) -> c_int {
     let [black, white, kings, _] = unsafe { *board };
     let lead = (black & kings).count_ones() as i32 - (white & kings).count_ones() as i32 + 12 * (black & 1) as i32;
     match (if color == 0 { lead } else { -lead }).signum() {
         _ if is_cached_only != 0 => -1,
+        _ if (black | white).count_ones() <= 4 && unsafe { !(*handle).has_small_endings } => 0,
         _ if white >> 31 == 1 => 5,
         1 => 1,
         -1 => 2,

@@ -11,7 +11,7 @@ use crate::endgame::army::{Army, Placement};
 use crate::endgame::folder::expected_materials;
 use crate::endgame::material::{Force, MAN_SQUARES, Material};
 use crate::endgame::slice::{self, Slice};
-use crate::endgame::{Databases, Distance, Value, distance};
+use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value, distance};
 use crate::rules::{Bitboard, Position, Rules};
 use crate::tools::progress::{Progress, report};
 
@@ -32,7 +32,11 @@ pub fn run(args: Args) -> Result<()> {
     let databases = Databases::from_folder(&args.folder)?;
     if let Some(driver) = databases.driver() {
         ensure!(driver.verify(), "the driver finds that some file is altered, or is not one whose checksum it knows");
-        return Ok(writeln!(io::stdout(), "ok: the driver finds all files of up to {} pieces whole", driver.pieces)?);
+        let (pieces, agreeing) = (driver.pieces, hold_against_built_in(&databases, &args)?);
+        return Ok(writeln!(
+            io::stdout(),
+            "ok: the driver finds all files of up to {pieces} pieces whole, and {agreeing} random positions agree with the built-in table"
+        )?);
     }
     let materials = expected_materials(&args.folder)?;
     let damage = |&material: &Material| Slice::open(&args.folder, material).and_then(|slice| slice.check()).err();
@@ -58,6 +62,20 @@ pub fn run(args: Args) -> Result<()> {
         io::stdout(),
         "ok: {files} files are whole, and {positions} random positions ({captures} with a capture) agree with their moves"
     )?)
+}
+
+/// Returns how many of the positions another engine's files had a value for.
+fn hold_against_built_in(databases: &Databases, args: &Args) -> Result<u64> {
+    let (mut rng, mut agreeing) = (Rng::with_seed(args.seed), 0);
+    for material in Material::up_to(BUILT_IN_PIECES) {
+        for position in (0..args.samples).map(|_| random_position(material, &mut rng)) {
+            let Some(value) = databases.probe_files(&position) else { continue };
+            let built_in = distance(&position).map(Distance::value);
+            ensure!(built_in == Some(value), "the driver wrongly calls {position} a {value}");
+            agreeing += 1;
+        }
+    }
+    Ok(agreeing)
 }
 
 /// Returns how many of the positions had a capture.

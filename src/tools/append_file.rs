@@ -1,6 +1,5 @@
 //! A file that one process adds records to, while any other may read it.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -14,14 +13,9 @@ pub struct AppendFile {
 }
 
 /// The error of opening a file that has a writer already.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("another run is writing to it")]
 pub struct InUse;
-
-impl fmt::Display for InUse {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("another run is writing to it")
-    }
-}
 
 impl AppendFile {
     /// Opens the file or makes it, and changes nothing that is in it. The caller names the file in an error.

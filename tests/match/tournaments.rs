@@ -95,6 +95,16 @@ fn a_player_that_keeps_crashing_loses_only_its_own_games() {
 }
 
 #[test]
+fn a_tournament_resumes_without_a_player_that_crashed_and_no_longer_starts() {
+    let folder = Folder::new();
+    let players = [&mock("")[..], &mock("fault=one-life"), &mock("")];
+    folder.json(&players, "--games 1 --pdn m.pdn");
+    let result = folder.json(&players, "--games 2 --concurrency 2 --pdn m.pdn");
+    assert_eq!((column(&result, "points"), &result["players"][1]["name"]), (vec![3.0, 0.0, 3.0], &"Mock (B)".into()));
+    assert_has(&folder.run(&players, "--pdn new.pdn").failure(1), "cannot start B");
+}
+
+#[test]
 fn many_players_share_few_processes() {
     let folder = Folder::new();
     folder.write("won.txt", "B:WK8:BK4");

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 
 use super::log::Log;
 use super::memory;
@@ -87,13 +87,20 @@ impl<'a> Pool<'a> {
                     return Ok(player.new_game().map(|()| player));
                 }
                 Err(_) if self.stop.load(Relaxed) => return Ok(Err(Failure::Interrupted)),
-                // With two players there is nobody to hold up, and the match can be resumed.
-                Err(error) if !self.plan.schedule.is_tournament() || is_our_own(&error) => return Err(error),
+                Err(error) if !self.can_go_on_after(&error) => return Err(error),
                 Err(error) => *lock(last_error) = format!("{error:#}"),
             }
             failures.fetch_add(1, Relaxed);
         }
         Ok(Err(Failure::Fault(Fault::Crash, lock(last_error).clone())))
+    }
+
+    /// Whether a failed start should cost the player a game. With two players there is nobody to hold up, and a lack
+    /// of memory, processes or files is not the player's doing.
+    pub fn can_go_on_after(&self, error: &Error) -> bool {
+        let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
+        self.plan.schedule.is_tournament()
+            && matches!(kind, None | Some(ErrorKind::NotFound | ErrorKind::PermissionDenied))
     }
 
     pub fn give_back(&self, player: Player<'a>) {
@@ -114,12 +121,6 @@ impl<'a> Pool<'a> {
         let mut idle = lock(&self.idle);
         idle.iter().rposition(|player| player.spec.id == id).and_then(|index| idle.remove(index))
     }
-}
-
-/// Whether a start failed for lack of memory, processes or files, which is not the player's doing.
-fn is_our_own(error: &anyhow::Error) -> bool {
-    let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
-    kind.is_some_and(|kind| !matches!(kind, ErrorKind::NotFound | ErrorKind::PermissionDenied))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -13,7 +13,7 @@ use super::limit::Limit;
 use super::log::Log;
 use super::memory;
 use super::plan::Plan;
-use super::player::Player;
+use super::player::Fault;
 use super::pool::Pool;
 use super::record::{self, COLORS, Entry};
 use super::referee::{End, Played};
@@ -57,10 +57,10 @@ impl<'a> Session<'a> {
 
         // All start before any game does, so that no game pays for another engine's loading.
         let pool = Pool::new(plan, concurrency, log, stop);
-        self.introduce(&pool, &progress)?;
+        let present = self.introduce(&pool, &progress)?;
         let too_many = || format!("cannot play {concurrency} games at once");
         let seats = first_rounds.iter().flat_map(|&round| COLORS.map(|color| plan.schedule.player(round, color)));
-        pool.fill(&seats.collect::<Vec<_>>()).with_context(too_many)?;
+        pool.fill(&seats.filter(|id| present.contains(id)).collect::<Vec<_>>()).with_context(too_many)?;
         progress.advance(0, status(&self.tally, plan.sprt));
 
         let (accounts, queue) = (self.accounts(), Mutex::new(missing));
@@ -132,27 +132,31 @@ impl<'a> Session<'a> {
         self.plan.sprt.is_some_and(|sprt| sprt.verdict(self.tally.pairings[0].pairs).is_some())
     }
 
-    /// Starts every player, to settle its name and to warn of what may be wrong with it.
-    fn introduce(&mut self, pool: &Pool, progress: &Progress) -> Result<()> {
-        let meet = |id| {
-            let player = pool.start(id)?;
-            let Player { spec, name, unknown_rules, .. } = &player;
-            let rules = unknown_rules
-                .iter()
-                .map(|it| format!("has no option {}, and plays without knowing that rule", it.name));
-            let warnings = spec.warnings(name.as_deref()).into_iter().map(str::to_owned).chain(rules).collect();
-            let name = Printable(spec.name.as_ref().or(name.as_ref()).unwrap_or(&spec.program.text)).to_string();
-            pool.give_back(player);
-            Ok((name, warnings))
-        };
-        let met: Vec<(String, Vec<String>)> = self.plan.schedule.players().map(meet).collect::<Result<_>>()?;
+    /// Starts every player, to settle its name and to warn of what may be wrong with it. Returns those that started.
+    fn introduce(&mut self, pool: &Pool, progress: &Progress) -> Result<Vec<PlayerId>> {
+        let (mut met, mut present) = (Vec::new(), Vec::new());
+        for (id, so_far) in self.plan.schedule.players().zip(&self.tally.players) {
+            match pool.start(id) {
+                Ok(player) => {
+                    met.push((player.name(), player.warnings()));
+                    present.push(id);
+                    pool.give_back(player);
+                }
+                // It was crashing before this run, and must not keep the others from finishing.
+                Err(error) if pool.can_go_on_after(&error) && so_far.last_fault == Some(Fault::Crash) => {
+                    let name = so_far.name.trim_end_matches(&format!(" ({id})")).to_owned();
+                    met.push((name, vec!["does not start, which loses it its games".to_owned()]));
+                }
+                Err(error) => return Err(error),
+            }
+        }
         for (index, (name, warnings)) in met.iter().enumerate() {
             let is_shared = met.iter().filter(|(other, _)| other == name).count() > 1;
             let name = if is_shared { format!("{name} ({})", PlayerId(index)) } else { name.clone() };
             warnings.iter().for_each(|warning| progress.note(&format!("warning: {name} {warning}")));
             self.tally.players[index].name = name;
         }
-        Ok(())
+        Ok(present)
     }
 
     fn accounts(&self) -> Vec<Option<Mutex<Account>>> {

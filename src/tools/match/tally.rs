@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 
 use super::identity::Identity;
+use super::player::Fault;
 use super::ratings::Pairing;
 use super::record::{COLORS, Entry, Opening};
 use super::schedule::{Round, Schedule};
@@ -31,6 +32,8 @@ pub struct PlayerTally {
     pub usage: Usage,
     /// How often each fault, by its name, cost it a game.
     pub forfeits: BTreeMap<&'static str, u64>,
+    /// What cost it its latest game, if anything did.
+    pub last_fault: Option<Fault>,
 }
 
 impl Tally {
@@ -65,7 +68,8 @@ impl Tally {
             player.games += result(color);
             player.usage += usage;
             player.name = name;
-            if let Some(fault) = fault.filter(|_| winner == Some(!color)) {
+            player.last_fault = fault.filter(|_| winner == Some(!color));
+            if let Some(fault) = player.last_fault {
                 *player.forfeits.entry(fault.name()).or_default() += 1;
             }
         }

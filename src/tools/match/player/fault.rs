@@ -1,7 +1,5 @@
 //! The ways in which a player fails to move.
 
-use std::fmt;
-
 /// A fault that loses a game.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Fault {
@@ -35,11 +33,6 @@ pub enum Failure {
 }
 
 /// The error of a start that was interrupted, and may succeed if it is tried again.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
 pub struct Interrupted;
-
-impl fmt::Display for Interrupted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("interrupted")
-    }
-}

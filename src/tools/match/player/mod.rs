@@ -17,6 +17,7 @@ use anyhow::{Error, Result, anyhow, bail};
 
 use super::limit::{Limit, MoveLimit};
 use super::log::Log;
+use crate::notation::Printable;
 use crate::rules::{Game, Move, Rules};
 pub use dialect::{Dialect, start_fen};
 use fault::Interrupted;
@@ -45,9 +46,9 @@ pub struct Player<'a> {
     /// What a Hub engine that plays several games calls ours.
     variant: Option<String>,
     /// What it calls itself.
-    pub name: Option<String>,
+    name: Option<String>,
     /// The house rules that it could not be told.
-    pub unknown_rules: Vec<Setting>,
+    unknown_rules: Vec<Setting>,
 }
 
 impl<'a> Player<'a> {
@@ -109,6 +110,17 @@ impl<'a> Player<'a> {
     pub fn quit(mut self) {
         self.process.send("quit");
         self.process.await_exit();
+    }
+
+    pub fn name(&self) -> String {
+        Printable(self.spec.name.as_ref().or(self.name.as_ref()).unwrap_or(&self.spec.program.text)).to_string()
+    }
+
+    /// What a user should know before it plays.
+    pub fn warnings(&self) -> Vec<String> {
+        let unknown = |rule: &Setting| format!("has no option {}, and plays without knowing that rule", rule.name);
+        let of_library = self.spec.warnings(self.name.as_deref()).into_iter().map(str::to_owned);
+        of_library.chain(self.unknown_rules.iter().map(unknown)).collect()
     }
 
     pub fn process_id(&self) -> u32 {

@@ -36,7 +36,7 @@ fn it_answers_what_the_gui_asks_and_declines_the_rest() {
     assert!(host.ask("name").starts_with("Crownhead ") && host.ask("about").contains("draughts"));
     assert_eq!([host.ask("get gametype"), host.ask("get protocolversion")], ["21", "2"]);
     assert!(host.ask("get cpus").parse::<u32>().unwrap() > 0);
-    for command in ["get movelist B:W1:B", "get book", "set book 2", "get dbmbytes", "get solve", "help", ""] {
+    for command in ["get movelist B:W1:B", "get book", "set book 2", "get solve", "help", ""] {
         assert_eq!(host.command(command), (0, "?".to_owned()), "{command}");
     }
 }
@@ -46,6 +46,7 @@ fn settings_read_back() {
     let host = Host::new();
     for (name, value) in [
         ("hashsize", "8"),
+        ("dbmbytes", "96"),
         ("searchthreads", "2"),
         ("allscores", "1"),
         ("allscores", "0"),
@@ -56,6 +57,7 @@ fn settings_read_back() {
         host.ask(&format!("set {name} {value}"));
         assert_eq!(host.ask(&format!("get {name}")), value);
     }
+    assert_eq!(host.ask("get EndgameCache"), "96");
     assert_eq!(host.ask("get EndgamePieces"), "0");
     host.ask("set enable_wld 1");
     assert_eq!(host.ask("get EndgamePieces"), "4");
@@ -235,6 +237,7 @@ fn during_a_search_the_status_is_live_commands_work_and_playnow_ends_it() {
             thread::sleep(Duration::from_millis(5));
         }
         let during = (host.status.text(), host.command("set hashsize 2").1, host.command("get hashsize").1);
+        let _ = ["set level high", "set seed green"].map(|command| host.command(command));
         let was_running = !search.is_finished();
         host.play_now.store(1, SeqCst);
         assert_eq!(search.join().unwrap(), UNKNOWN);
@@ -242,6 +245,10 @@ fn during_a_search_the_status_is_live_commands_work_and_playnow_ends_it() {
         assert_eq!(during.2, "2");
     });
     assert_eq!(host.ask("get hashsize"), "2");
+    for cause in ["'high'", "'green'"] {
+        assert!(host.status.text().contains(cause), "{}", host.status.text());
+        host.play(&mut Game::default(), QUICK);
+    }
 }
 
 #[test]

@@ -54,7 +54,7 @@ pub fn think(position: Position, time: TimeArguments, host: &Host) -> Result<(Op
         (host.show)("no legal move: the game is lost");
         return Ok((None, Claim::Loss));
     };
-    if let Some(error) = with(|session| session.unreported.take()) {
+    if let Some(error) = with(|session| session.unreported.pop_front()) {
         (host.show)(&status::error(&error));
     }
     game.play(best)?;

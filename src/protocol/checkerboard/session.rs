@@ -1,5 +1,6 @@
 //! What the library keeps between calls.
 
+use std::collections::VecDeque;
 use std::mem;
 
 use anyhow::{Context, Error, Result};
@@ -19,8 +20,8 @@ pub struct Session {
     pub given: Option<Game>,
     /// The `EndgamePieces` to go back to, while `enable_wld` is off.
     pub suspended_endgame_pieces: Option<String>,
-    /// The failure of a setting that had no reply to go in. The status line shows it after the next move.
-    pub unreported: Option<Error>,
+    /// Failures that had no reply to go in. The status line shows one after each move.
+    pub unreported: VecDeque<Error>,
 }
 
 impl Session {
@@ -66,12 +67,9 @@ impl Session {
 
     pub fn return_engine(&mut self, engine: Engine) {
         let engine = self.engine.insert(engine);
-        self.unreported = self.unreported.take().or(engine.take_warnings().pop().map(Error::msg));
-        for (name, value) in self.options.drain(..).skip(OPTIONS.len()) {
-            if let Err(error) = engine.set_option(name, &value) {
-                self.unreported.get_or_insert(error);
-            }
-        }
+        self.unreported.extend(engine.take_warnings().into_iter().map(Error::msg));
+        let changes = self.options.drain(..).skip(OPTIONS.len());
+        self.unreported.extend(changes.filter_map(|(name, value)| engine.set_option(name, &value).err()));
     }
 
     /// The known history if it leads to `position`, perhaps by the opponent's one move.

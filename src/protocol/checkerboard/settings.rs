@@ -18,7 +18,8 @@ const ENDGAME_PIECES: &str = "EndgamePieces";
 const MULTI_PV: &str = "MultiPV";
 
 /// CheckerBoard's names for our options.
-const ALIASES: [(&str, &str); 3] = [("hashsize", "Hash"), ("searchthreads", "Threads"), ("dbpath", "EndgamePath")];
+const ALIASES: [(&str, &str); 4] =
+    [("hashsize", "Hash"), ("dbmbytes", "EndgameCache"), ("searchthreads", "Threads"), ("dbpath", "EndgamePath")];
 
 /// Carries out the `set` commands of the settings file, if there is one. The error is the first that failed.
 pub fn read_file(session: &mut Session) -> Result<()> {

@@ -51,6 +51,8 @@ pub struct Process<'a> {
     output: Receiver<Line>,
     /// The latest lines on its standard error.
     stderr_tail: Arc<Mutex<VecDeque<String>>>,
+    /// Disconnects when its standard error has been read to the end.
+    stderr_end: Receiver<()>,
     /// When the runner was last known to be running.
     last_awake: Instant,
     stop: &'a AtomicBool,
@@ -70,6 +72,7 @@ impl<'a> Process<'a> {
         let (child, group) = ProcessGroup::spawn(command.stdin(far_input).stdout(far_output).stderr(far_errors))?;
         let (input, to_write) = mpsc::channel::<String>();
         let (read, output) = mpsc::sync_channel(MAX_WAITING_LINES);
+        let (stderr_open, stderr_end) = mpsc::channel();
         let stderr_tail = Arc::<Mutex<VecDeque<String>>>::default();
         let (tail, label) = (Arc::clone(&stderr_tail), format!("{player}.{}", child.id()));
         let logger = |mark: char| {
@@ -82,13 +85,27 @@ impl<'a> Process<'a> {
         };
         let (answers, errors) = (lines(stdout).map(logger('<')), lines(stderr).map(logger('!')));
         let (last_awake, group, log) = (Instant::now(), Some(group), log.clone());
-        let process =
-            Self { child, input, output, stderr_tail, last_awake, stop, group, log, label, last_logged: None };
+        let process = Self {
+            child,
+            input,
+            output,
+            stderr_tail,
+            stderr_end,
+            last_awake,
+            stop,
+            group,
+            log,
+            label,
+            last_logged: None,
+        };
 
         let helper = || thread::Builder::new().stack_size(128 << 10);
         helper().spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         helper().spawn(move || answers.into_iter().try_for_each(|line| read.send(line)))?;
-        helper().spawn(move || errors.for_each(|line| remember(&tail, &line.text)))?;
+        helper().spawn(move || {
+            errors.for_each(|line| remember(&tail, &line.text));
+            drop(stderr_open);
+        })?;
         Ok(process)
     }
 
@@ -143,10 +160,8 @@ impl<'a> Process<'a> {
     pub fn await_exit(&mut self) -> Option<ExitStatus> {
         let start = Instant::now();
         loop {
-            // Sleeping first also lets its standard error arrive.
-            thread::sleep(Duration::from_millis(5));
             match self.child.try_wait() {
-                Ok(None) if start.elapsed() < GRACE => {}
+                Ok(None) if start.elapsed() < GRACE => thread::sleep(Duration::from_millis(2)),
                 status => return status.ok().flatten(),
             }
         }
@@ -156,6 +171,7 @@ impl<'a> Process<'a> {
     pub fn describe_exit(&mut self) -> String {
         let end =
             self.await_exit().map_or("it closed its output".to_owned(), |status| format!("it ended with {status}"));
+        self.stderr_end.recv_timeout(GRACE).ok();
         let words = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner).make_contiguous().join(" / ");
         if words.is_empty() { end } else { format!("{end} after writing: {words}") }
     }

@@ -73,7 +73,8 @@ pub fn ratings(count: usize, pairings: &[Pairing]) -> Option<Vec<Elo>> {
             let exact = weight * (performance(player, score, &ratings, &pairings) - ratings[player]);
             if score.fract() == 0.0 { f64::INFINITY } else { (exact.powi(2).min(own) + others).sqrt() }
         });
-        let estimate = from_mean(&ratings, player);
+        // A rounding error must not print as -0.0.
+        let estimate = Some(from_mean(&ratings, player)).filter(|it| it.abs() > 1e-9).unwrap_or(0.0);
         let [estimate, low, high] = [estimate, estimate - below, estimate + above].map(|units| ELO_PER_UNIT * units);
         Elo { estimate, low, high }
     };

@@ -160,3 +160,35 @@ pub fn prefetch<T>(item: &T) {
     }
     let _ = item;
 }
+
+/// The upper half of the 128-bit product.
+#[inline(always)]
+pub fn high_product(a: u64, b: u64) -> u64 {
+    if cfg!(target_family = "wasm") {
+        high_product_by_halves(a, b)
+    } else {
+        ((u128::from(a) * u128::from(b)) >> 64) as u64
+    }
+}
+
+/// WebAssembly would call a routine for all 128 bits.
+#[inline(always)]
+fn high_product_by_halves(a: u64, b: u64) -> u64 {
+    let (high, low) = (|whole: u64| whole >> 32, |whole: u64| whole & 0xffff_ffff);
+    let middle = high(a) * low(b) + high(low(a) * low(b));
+    high(a) * high(b) + high(middle) + high(low(a) * high(b) + low(middle))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_product_by_halves_loses_no_carry() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let numbers = Vec::from_iter((0..50).map(|_| random.u64(..)).chain([0, 1, (1 << 32) - 1, 1 << 32, u64::MAX]));
+        for &a in &numbers {
+            assert!(numbers.iter().all(|&b| high_product_by_halves(a, b) == high_product(a, b)), "{a}");
+        }
+    }
+}

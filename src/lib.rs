@@ -10,6 +10,7 @@
 // A module uses only those above it.
 mod container;
 mod cpu;
+mod system;
 
 pub mod rules;
 

@@ -9,6 +9,7 @@ use super::option_kind::{Eval, Search, Value};
 use crate::endgame::DEFAULT_CACHE_MEGABYTES;
 use crate::notation::Excerpt;
 use crate::rules::MAX_MOVES;
+use crate::system::HAS_THREADS;
 
 /// An option of the engine.
 pub struct OptionSpec {
@@ -50,7 +51,8 @@ macro_rules! options {
 
 options! {
     "Hash", hash: usize = Spin { default: 64, min: 1, max: 1 << 20 }, "megabytes for the table of searched positions";
-    "Threads", threads: usize = Spin { default: 1, min: 1, max: 256 }, "threads that search";
+    "Threads", threads: usize = Spin { default: 1, min: 1, max: if HAS_THREADS { 256 } else { 1 } },
+        "threads that search";
     "MultiPV", multi_pv: usize = Spin { default: 1, min: 1, max: MAX_MOVES as i64 },
         "how many of the best moves get a score and a line";
     "Ponder", ponder: bool = Check { default: false }, "name the expected reply with each move";

@@ -45,48 +45,80 @@ pub fn converse(
     input: impl BufRead + Send + 'static,
     say: impl Fn(&str) + Send + Sync + 'static,
 ) -> Result<()> {
-    let mut lines = Lines::new(input).filter(|line| !line.as_ref().is_ok_and(|line| matches!(line.text(), Ok(""))));
+    let mut lines = lines(input);
     let Some(first) = lines.next() else { return Ok(()) };
-    let is_hub = start == Start::Hub || first.as_ref().is_ok_and(|line| split(line).0 == "hub");
-    let lines = iter::once(first).chain(lines);
-    if is_hub { converse_in::<Hub>(lines, Box::new(say)) } else { converse_in::<Uci>(lines, Box::new(say)) }
-}
-
-fn converse_in<D: Dialect>(lines: impl Iterator<Item = io::Result<Line>> + Send + 'static, say: Say) -> Result<()> {
-    let inbox = Arc::new(Inbox::new(D::PONG, say));
+    let conversation = Arc::new(Conversation::new(start, first.as_ref().ok(), Box::new(say)));
     let reader = thread::Builder::new().spawn({
-        let inbox = Arc::clone(&inbox);
+        let conversation = Arc::clone(&conversation);
         move || {
-            let ending = read::<D>(lines, &inbox);
-            inbox.close();
+            let ending = conversation.read(iter::once(first).chain(lines));
+            conversation.inbox.close();
             ending
         }
     });
     let reader = reader.context("cannot start a thread")?;
-
-    let mut dialect = D::default();
-    while let Some((line, turn)) = inbox.next() {
-        let (command, rest) = split(&line);
-        dialect.execute(&command, rest, &turn);
-    }
-    reader.join().expect("the reader does not panic").context("cannot read standard input")
+    conversation.work();
+    reader.join().expect("the reader does not panic").map(drop).context("cannot read standard input")
 }
 
-fn read<D: Dialect>(lines: impl Iterator<Item = io::Result<Line>>, inbox: &Inbox) -> io::Result<()> {
-    for line in lines {
-        let line = line?;
-        match line.text().ok().and_then(D::signal) {
-            None => inbox.post(line),
-            Some(Signal::Ping) => inbox.ping(),
-            Some(Signal::PonderHit) => inbox.ponder_hit(),
-            Some(Signal::Stop) => inbox.stop(),
-            Some(Signal::Quit) => {
-                inbox.stop();
-                break;
+/// The lines of `input` that are not blank.
+pub fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<Line>> {
+    Lines::new(input).filter(|line| !line.as_ref().is_ok_and(|line| matches!(line.text(), Ok(""))))
+}
+
+/// Why reading has ended.
+#[derive(PartialEq, Eq)]
+pub enum Ending {
+    Quit,
+    NoMoreLines,
+}
+
+/// An inbox, with the dialect of those who read into it and work from it.
+pub struct Conversation {
+    pub inbox: Inbox,
+    signal: fn(&str) -> Option<Signal>,
+    work: fn(&Inbox),
+}
+
+impl Conversation {
+    pub fn new(start: Start, first: Option<&Line>, say: Say) -> Self {
+        let is_hub = start == Start::Hub || first.is_some_and(|line| split(line).0 == "hub");
+        if is_hub { Self::in_dialect::<Hub>(say) } else { Self::in_dialect::<Uci>(say) }
+    }
+
+    fn in_dialect<D: Dialect>(say: Say) -> Self {
+        let work = |inbox: &Inbox| {
+            let mut dialect = D::default();
+            while let Some((line, turn)) = inbox.next() {
+                let (command, rest) = split(&line);
+                dialect.execute(&command, rest, &turn);
+            }
+        };
+        Self { inbox: Inbox::new(D::PONG, say), signal: D::signal, work }
+    }
+
+    /// Posts `lines` to the inbox, or signals it.
+    pub fn read(&self, lines: impl Iterator<Item = io::Result<Line>>) -> io::Result<Ending> {
+        for line in lines {
+            let line = line?;
+            match line.text().ok().and_then(self.signal) {
+                None => self.inbox.post(line),
+                Some(Signal::Ping) => self.inbox.ping(),
+                Some(Signal::PonderHit) => self.inbox.ponder_hit(),
+                Some(Signal::Stop) => self.inbox.stop(),
+                Some(Signal::Quit) => {
+                    self.inbox.stop();
+                    return Ok(Ending::Quit);
+                }
             }
         }
+        Ok(Ending::NoMoreLines)
     }
-    Ok(())
+
+    /// Carries out the inbox's lines, until it is closed and empty.
+    pub fn work(&self) {
+        (self.work)(&self.inbox);
+    }
 }
 
 /// The first word in lower case, and the rest or why it cannot be read.

@@ -10,6 +10,7 @@ use std::sync::{Condvar, Mutex, MutexGuard};
 use crate::engine::{Analysis, Control, Engine, Goal, Limits};
 use crate::notation::Line;
 use crate::rules::Game;
+use crate::system::HAS_THREADS;
 
 /// Reading pauses while this many bytes of commands wait.
 const CAPACITY: usize = 4 << 20;
@@ -188,17 +189,34 @@ impl Inbox {
         }
     }
 
-    /// Wakes the worker after a change, and holds the reader back while there is no room.
+    /// Wakes the worker after a change, and holds the reader back while there is no room, if it has a thread.
     fn announce(&self, state: MutexGuard<State>) {
         state.prevent_deadlock();
         self.changed.notify_all();
-        drop(self.wait_while(state, |state| state.is_full()));
+        if HAS_THREADS {
+            drop(self.wait_while(state, |state| state.is_full()));
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().expect("no thread panics while it holds the inbox")
     }
 
+    #[cfg(target_family = "wasm")]
+    fn wait_while<'a>(
+        &'a self,
+        mut state: MutexGuard<'a, State>,
+        mut test: impl FnMut(&mut State) -> bool,
+    ) -> MutexGuard<'a, State> {
+        while test(&mut state) {
+            drop(state);
+            crate::system::await_input();
+            state = self.lock();
+        }
+        state
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     fn wait_while<'a>(
         &self,
         state: MutexGuard<'a, State>,

@@ -3,6 +3,7 @@
 //! The text dialects share one arrangement. A thread reads lines and posts them to the `inbox`,
 //! which acts at once on the few that cannot wait; the calling thread carries out the rest in order.
 
+#[cfg(not(target_family = "wasm"))]
 pub mod checkerboard;
 mod conversation;
 mod dialect;
@@ -11,5 +12,7 @@ mod inbox;
 mod setup;
 mod stdout;
 mod uci;
+#[cfg(target_family = "wasm")]
+mod wasm;
 
 pub use conversation::{Start, converse, serve};

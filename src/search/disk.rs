@@ -1,9 +1,10 @@
 //! When the search may wait for the disk.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::budget::Budget;
 use super::limits::Depth;
+use crate::system::Instant;
 
 /// From this depth on, a value saves enough search to deserve the greatest share of time.
 const DEEP: Depth = 4;

@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::score::Score;
 use crate::rules::{Game, Move};
+use crate::system::Instant;
 
 /// Plies still to search.
 pub type Depth = i32;

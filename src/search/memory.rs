@@ -3,7 +3,9 @@
 
 use std::io;
 
-use memmap2::{MmapMut, MmapOptions};
+use memmap2::MmapOptions;
+
+use crate::system::MmapMut;
 
 const MEGABYTE: usize = 1 << 20;
 /// For stacks, input and the searches' lists.
@@ -14,7 +16,7 @@ const THREAD: usize = 68 * MEGABYTE;
 /// Zeroed memory, whose pages the system hands out as they are touched.
 pub fn map(megabytes: usize) -> io::Result<MmapMut> {
     let memory = MmapMut::map_anon(megabytes.saturating_mul(MEGABYTE))?;
-    reserve(HEADROOM).map(|_| memory)
+    if cfg!(target_family = "wasm") { Ok(memory) } else { reserve(HEADROOM).map(|()| memory) }
 }
 
 /// As many of `wanted` further threads as there is room for.
@@ -23,6 +25,6 @@ pub fn affordable_threads(wanted: usize) -> usize {
     (1..=wanted).rev().find(fits).unwrap_or(0)
 }
 
-fn reserve(bytes: usize) -> io::Result<MmapMut> {
-    MmapOptions::new().len(bytes).no_reserve_swap().map_anon()
+fn reserve(bytes: usize) -> io::Result<()> {
+    MmapOptions::new().len(bytes).no_reserve_swap().map_anon().map(drop)
 }

@@ -12,9 +12,14 @@ use super::pruning::Frame;
 use super::score::{Bound, Score, Window};
 use super::table::Entry;
 use super::worker::Worker;
+use crate::cpu::accelerated;
 use crate::eval::Priors;
 use crate::eval::network::Kernels;
 use crate::rules::{MAX_MOVES, Move, MoveList};
+use crate::system::admit_input_unless;
+
+/// Subtrees up to this depth are over within a millisecond or so.
+const BRIEF_DEPTH: Depth = 4;
 
 impl<K: Kernels> Worker<'_, K> {
     /// The score of `node`, exact within `window`.
@@ -24,9 +29,10 @@ impl<K: Kernels> Worker<'_, K> {
             return self.quiesce(node, window);
         }
         self.shared.table.prefetch(node.key);
-        self.cpu.run(
+        admit_input_unless(
+            depth <= BRIEF_DEPTH,
             #[inline(always)]
-            move || self.search_inlined(node, depth, window),
+            move || accelerated!(self.cpu, self.search_inlined(node, depth, window)),
         )
     }
 

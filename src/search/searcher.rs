@@ -4,7 +4,6 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
-use std::time::Instant;
 
 use anyhow::Result;
 
@@ -18,6 +17,7 @@ use super::worker::{Shared, Worker};
 use super::{memory, root_filter};
 use crate::cpu::with_best_cpu;
 use crate::rules::{Game, Rules};
+use crate::system::Instant;
 
 pub struct Searcher {
     /// `None` until it is first needed.

@@ -4,12 +4,13 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
-use memmap2::MmapMut;
 
 use super::limits::Depth;
 use super::memory;
 use super::score::{Bound, Score};
+use crate::cpu::high_product;
 use crate::eval::{Doubt, Priors};
+use crate::system::MmapMut;
 
 /// One cache line.
 #[repr(C, align(64))]
@@ -235,7 +236,7 @@ impl Table {
     #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
         let buckets = self.buckets();
-        &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+        &buckets[high_product(key, buckets.len() as u64) as usize]
     }
 
     #[inline(always)]

@@ -1,7 +1,6 @@
 //! One thread of the full search: its state, and what it does on entering any node.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use super::budget::Budget;
 use super::endings::Endings;
@@ -17,6 +16,7 @@ use crate::endgame::Value;
 use crate::eval::Evaluator;
 use crate::eval::network::Kernels;
 use crate::rules::{Game, Move, MoveList, Rules};
+use crate::system::Instant;
 
 /// Nodes between looks at the clock: about a quarter of a millisecond.
 const POLL_INTERVAL: u64 = 1024;

@@ -46,7 +46,13 @@ pub struct Library {
 }
 
 impl Library {
+    #[cfg(target_family = "wasm")]
+    pub fn load(_: &Path) -> Result<Self> {
+        anyhow::bail!("WebAssembly cannot load libraries")
+    }
+
     /// The library is never unloaded, so its functions and handles stay valid.
+    #[cfg(not(target_family = "wasm"))]
     pub fn load(path: &Path) -> Result<Self> {
         // SAFETY: a library of this name is the driver, whose functions have these types.
         unsafe {

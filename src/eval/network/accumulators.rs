@@ -38,7 +38,8 @@ impl<'a> Accumulators<'a> {
     }
 
     /// Brings the first layer to `position`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn activate(&mut self, cpu: impl Kernels, position: &Position) {
         if self.activated.replace(*position) == Some(*position) {
             return;
@@ -54,7 +55,8 @@ impl<'a> Accumulators<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn evaluate(&mut self, cpu: impl Kernels, position: &Position) -> i32 {
         self.activate(cpu, position);
         let head_index = head_index(position);

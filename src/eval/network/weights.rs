@@ -22,6 +22,7 @@ pub const FIRST_HIDDEN: usize = 16;
 pub const SECOND_HIDDEN: usize = 32;
 
 // The integer that stands for 1.0 at each stage.
+#[cfg(feature = "tools")]
 pub const ACCUMULATOR_UNIT: i32 = 512;
 pub const ACTIVATION_UNIT: i32 = 128;
 pub const FIRST_WEIGHT_UNIT: i32 = 64;

@@ -6,7 +6,7 @@ mod text;
 
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 
@@ -16,6 +16,7 @@ use super::setup::{Setup, read_small_count};
 use crate::engine::{Engine, Goal, OPTIONS};
 use crate::notation::{Excerpt, Printable, perft_text};
 use crate::rules::{self, Color, Game};
+use crate::system::{Instant, admit_input};
 use go::Go;
 
 /// Half a count is of no use, so signals reach `go perft` only after this long: `go perft 8`, `quit` gets its answer.
@@ -155,6 +156,7 @@ impl Uci {
     fn perft(&mut self, depth: u32, turn: &Turn) -> Result<()> {
         let (started, search) = (Instant::now(), OnceLock::new());
         let is_stopped = || {
+            admit_input();
             started.elapsed() > PERFT_GRACE && search.get_or_init(|| turn.begin(Mode::Think, true)).control.is_stopped()
         };
         let counts = rules::divide(self.game()?, depth, NonZeroUsize::MIN, &is_stopped)?;

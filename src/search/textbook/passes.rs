@@ -1,7 +1,6 @@
 //! Running a textbook algorithm under the engine's limits.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use super::{Algorithm, Observer, Tree};
 use crate::rules::{Game, Move};
@@ -10,6 +9,7 @@ use crate::search::budget::Budget;
 use crate::search::limits::{Control, Limits, MAX_DEPTH};
 use crate::search::score::{Bound, Window};
 use crate::search::settings::Settings;
+use crate::system::{Instant, admit_input};
 
 /// Makes one pass if depth is the only limit, and otherwise deepens pass by pass.
 pub fn search(
@@ -82,6 +82,9 @@ struct Counter<'a> {
 
 impl Observer for Counter<'_> {
     fn enter(&mut self, _: &Game, _: Window) -> ControlFlow<()> {
+        if self.nodes.is_multiple_of(1024) {
+            admit_input();
+        }
         if self.may_stop && self.budget.is_spent(self.nodes) {
             return ControlFlow::Break(());
         }

@@ -31,6 +31,7 @@ fn files_are_read_in_every_form() {
         (b"1. 11-15 22-18 2.15-22 *", moves),
         (b"position startpos moves 11-15 22-18 15x22", moves),
         (b"[Event \"x\"]\n1. 11-15 {best} 22-18\n(1... 23-19) 2. 15x22 1/2-1/2", moves),
+        (b"*", "startpos"),
         (b"[FEN \"W:W32:BK1,5\"]", fen),
         (&utf16, fen),
         (b"W:W32:BK1,5 moves 32-27", both),

@@ -50,7 +50,7 @@ fn opening(line: &Line, rules: Rules) -> Result<Option<Game>> {
         return Ok(None);
     }
     let text = ["position", "fen ", "startpos"].iter().fold(line, |it, word| it.trim_start_matches(word).trim());
-    let text = text.replacen("moves", " ", 1).replace('"', " ");
+    let text = text.trim_end_matches('*').replacen("moves", " ", 1).replace('"', " ");
     let game = parse_game(&text, rules)?;
     ensure!(
         text.trim().is_empty() || text.contains(':') || !game.played().is_empty(),

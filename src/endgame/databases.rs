@@ -78,7 +78,7 @@ impl Databases {
     }
 
     /// The value if one look-up gives it. Beyond four pieces, that is where neither side could capture.
-    #[allow(dead_code, reason = "not every build has a caller")]
+    #[cfg(feature = "tools")]
     pub(crate) fn probe_stored(&self, position: &Position) -> Option<Value> {
         self.prober(Access::Disk).stored(position)
     }

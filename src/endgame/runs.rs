@@ -3,7 +3,9 @@
 //! A symbol is a run's value and the class of its length, and the length's low bits follow it. The code depends on
 //! the value of the run before.
 
-use anyhow::{Context, Result, ensure};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use anyhow::{Context, Result};
 
 use super::value::Value;
 
@@ -35,16 +37,27 @@ pub fn canonical_codes(lengths: &[u8; SYMBOLS]) -> impl Iterator<Item = (usize, 
     })
 }
 
-/// By the value before and the next `MAX_CODE_BITS`, the symbol and the bits of its code.
-pub struct Decoder([[[u8; 2]; 1 << MAX_CODE_BITS]; 3]);
+/// The next run, by the value before and the next `MAX_CODE_BITS`.
+pub struct Decoder([[Entry; 1 << MAX_CODE_BITS]; 3]);
+
+/// Worked out beforehand, since each run's decoding waits for the last one's.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// The class, above two bits for the value.
+    symbol: u8,
+    /// Of the code and the low bits together; 0 if no code starts so.
+    bits: u8,
+}
 
 impl Decoder {
     pub fn new(lengths: &CodeLengths) -> Result<Self> {
-        let mut decoder = Self([[[0; 2]; _]; 3]);
+        let mut decoder = Self([[Entry::default(); _]; 3]);
         for (table, lengths) in decoder.0.iter_mut().zip(lengths) {
             for (symbol, code) in canonical_codes(lengths) {
                 let entries = table.get_mut(code..code + (1 << (MAX_CODE_BITS - u32::from(lengths[symbol]))));
-                entries.context("a segment's code is malformed")?.fill([symbol as u8, lengths[symbol]]);
+                let (value, class) = (symbol / CLASSES, symbol % CLASSES);
+                let entry = Entry { symbol: (class << 2 | value) as u8, bits: lengths[symbol] + low_bits(class) as u8 };
+                entries.context("a segment's code is malformed")?.fill(entry);
             }
         }
         Ok(decoder)
@@ -62,18 +75,34 @@ struct Cursor {
 }
 
 impl Cursor {
+    const START: Self = Self { bit: 0, left: 0, value: BEFORE_FIRST };
+
+    /// Never zero.
+    fn packed(self) -> u64 {
+        u64::from(self.bit) << 32 | u64::from(self.left) << 2 | (self.value as u64 + 1)
+    }
+
+    fn unpacked(word: u64) -> Option<Self> {
+        let value = Value::ALL[(word as usize % 4).checked_sub(1)?];
+        Some(Self { bit: (word >> 32) as u32, left: word as u32 >> 2, value })
+    }
+
     /// Moves on by so many positions, but leaves a run only if it must.
     #[inline(always)]
     fn advance(&mut self, mut positions: u32, bytes: &[u8], decoder: &Decoder) -> Option<()> {
         while positions > self.left {
             positions -= self.left;
             let word = u64::from_be_bytes(*bytes.get(self.bit as usize / 8..)?.first_chunk()?) << (self.bit % 8);
-            let [symbol, bits] = decoder.0[self.value as usize][(word >> (64 - MAX_CODE_BITS)) as usize];
-            let (class, bits) = (usize::from(symbol) % CLASSES, u32::from(bits));
-            let low = low_bits(class);
-            let left = (class as u32 - 2 * low) << low | ((word << bits) >> 32 >> (32 - low)) as u32;
-            let value = *Value::ALL.get(usize::from(symbol) / CLASSES).filter(|_| bits > 0)?;
-            *self = Self { bit: self.bit + bits + low, left, value };
+            let Entry { symbol, bits } = decoder.0[self.value as usize][(word >> (64 - MAX_CODE_BITS)) as usize];
+            let value = match symbol % 4 {
+                _ if bits == 0 => return None,
+                0 => Value::Loss,
+                1 => Value::Draw,
+                _ => Value::Win,
+            };
+            let (class, low) = (u32::from(symbol / 4), low_bits(usize::from(symbol / 4)));
+            let left = (class - 2 * low) << low | (word >> (64 - bits)) as u32 & ((1 << low) - 1);
+            *self = Self { bit: self.bit + u32::from(bits), left, value };
         }
         self.left -= positions;
         Some(())
@@ -83,34 +112,40 @@ impl Cursor {
 pub struct Block {
     /// Followed by zeros, so that a whole word can be read anywhere.
     bytes: Box<[u8]>,
-    /// Where each row starts.
-    rows: Box<[Cursor]>,
+    /// Where each row starts, once a probe has come that far. Most blocks are probed too seldom to repay finding all.
+    starts: Box<[AtomicU64]>,
 }
 
 impl Block {
-    /// Checks that `bytes` are the values of rows with exactly these numbers of positions.
-    #[inline(always)]
-    pub fn new(bytes: &[u8], decoder: &Decoder, row_lengths: &[u32]) -> Result<Self> {
-        let (length, bytes) = (bytes.len(), [bytes, &[0; 8]].concat().into_boxed_slice());
-        let mut cursor = Cursor { bit: 0, left: 0, value: BEFORE_FIRST };
-        let mut rows = Vec::with_capacity(row_lengths.len());
-        for &positions in row_lengths {
-            rows.push(cursor);
-            cursor.advance(positions, &bytes, decoder).context("a block is malformed")?;
-        }
-        ensure!(cursor.left == 0 && cursor.bit.div_ceil(8) as usize == length, "a block is malformed");
-        Ok(Self { bytes, rows: rows.into() })
+    pub fn new(bytes: &[u8], rows: usize) -> Self {
+        let starts = (0..rows).map(|_| AtomicU64::new(0)).collect();
+        Self { bytes: [bytes, &[0; 8]].concat().into(), starts }
     }
 
-    /// The value of the position of `row` that has `rank` others before it.
+    /// The value of the position of `row` that has `rank` others before it. `rows_from` lists the rows from some
+    /// one on, and `length` counts a row's positions.
     #[inline(always)]
-    pub fn value(&self, decoder: &Decoder, row: usize, rank: u32) -> Option<Value> {
-        let mut cursor = *self.rows.get(row)?;
+    pub fn value<Rows: Iterator>(
+        &self,
+        decoder: &Decoder,
+        (row, rank): (usize, u32),
+        rows_from: impl FnOnce(usize) -> Rows,
+        length: impl Fn(Rows::Item) -> u32,
+    ) -> Option<Value> {
+        let starts = self.starts.get(..=row)?;
+        let known = |(row, start): (usize, &AtomicU64)| Some((row, Cursor::unpacked(start.load(Relaxed))?));
+        let (first, mut cursor) = starts.iter().enumerate().rev().find_map(known).unwrap_or((0, Cursor::START));
+        if first < row {
+            for (start, passed) in starts[first + 1..].iter().zip(rows_from(first)) {
+                cursor.advance(length(passed), &self.bytes, decoder)?;
+                start.store(cursor.packed(), Relaxed);
+            }
+        }
         cursor.advance(rank + 1, &self.bytes, decoder)?;
         Some(cursor.value)
     }
 
     pub fn memory_bytes(&self) -> usize {
-        self.bytes.len() + size_of_val(&*self.rows)
+        self.bytes.len() + size_of_val(&*self.starts)
     }
 }

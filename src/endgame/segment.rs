@@ -12,8 +12,8 @@ use super::army::{Army, Order};
 use super::extent::Extent;
 use super::material::Force;
 use super::runs::{Block, Decoder, SYMBOLS};
+use super::value::Value;
 use super::window::{MAX_COLUMNS, Window};
-use crate::cpu::accelerated;
 
 /// A block has so many rows of one window.
 pub const BLOCK_ROWS: usize = 256;
@@ -48,13 +48,15 @@ impl Side {
 
 /// Where a position's value is.
 pub struct Address {
-    pub row_army: Army,
+    row_army: Army,
     pub window: usize,
     /// The column's place in its window.
-    pub place: usize,
+    place: usize,
     pub block: usize,
     /// The row within the block.
-    pub row: usize,
+    row: usize,
+    /// Of the army in the block's first row.
+    first_row_number: usize,
 }
 
 /// What it takes to find and read any block of a segment.
@@ -62,7 +64,7 @@ pub struct Segment {
     order: Order,
     rows: Side,
     columns: Side,
-    pub decoder: Decoder,
+    decoder: Decoder,
     /// Where each column stands in its window; `None` if they are in order.
     places: Option<Vec<u16>>,
     /// By window, then by rows.
@@ -92,11 +94,12 @@ impl Segment {
     /// `armies` are the mover's and the waiter's, each with its number.
     #[inline(always)]
     pub fn locate(&self, armies: [(Army, usize); 2]) -> Address {
-        let [(row_army, row), (_, column)] = self.order.arrange(armies);
-        let (row, column) = (row - self.rows.armies.start, column - self.columns.armies.start);
+        let [(row_army, number), (_, column)] = self.order.arrange(armies);
+        let (row, column) = (number - self.rows.armies.start, column - self.columns.armies.start);
         let window = self.columns.window_of(column);
         let block = window * self.blocks_a_window() + row / BLOCK_ROWS;
-        Address { row_army, window, place: self.place_of(column), block, row: row % BLOCK_ROWS }
+        let row = row % BLOCK_ROWS;
+        Address { row_army, window, place: self.place_of(column), block, row, first_row_number: number - row }
     }
 
     pub fn window(&self, window: usize) -> Window {
@@ -105,17 +108,16 @@ impl Segment {
         Window::new(columns.map(|column| self.place_of(column)).zip(armies))
     }
 
-    /// Makes a block of what the file has at its extent. `window` is the block's.
-    pub fn block(&self, block: usize, window: &Window, bytes: &[u8]) -> Result<Block> {
-        let first = self.rows.armies.start + block % self.blocks_a_window() * BLOCK_ROWS;
-        let rows = self.rows.force.armies_from(first).take(BLOCK_ROWS.min(self.rows.armies.end - first));
-        accelerated!({
-            let mut lengths = Vec::with_capacity(BLOCK_ROWS);
-            for row in rows {
-                lengths.push(window.rank(row, MAX_COLUMNS));
-            }
-            Block::new(bytes, &self.decoder, &lengths)
-        })
+    /// `window` and `block` are those at the address.
+    #[inline(always)]
+    pub fn value(&self, at: &Address, window: &Window, block: &Block) -> Option<Value> {
+        block.value(
+            &self.decoder,
+            (at.row, window.rank(at.row_army, at.place)),
+            |row| self.rows.force.armies_from(at.first_row_number + row),
+            #[inline(always)]
+            |army| window.rank(army, MAX_COLUMNS),
+        )
     }
 
     pub fn memory_bytes(&self) -> usize {

@@ -16,7 +16,8 @@ use super::cache::{Access, CACHE, Key, Name, Part};
 use super::error::Error;
 use super::extent::Extent;
 use super::material::{Force, Material};
-use super::segment::{Segment, Side};
+use super::runs::Block;
+use super::segment::{BLOCK_ROWS, Segment, Side};
 use super::value::Value;
 use super::version_1;
 use crate::container::{Format, HEADER_BYTES, Sealed, Shape};
@@ -178,8 +179,8 @@ impl Slice {
                 let at = head.locate([(placement.mover, mover), (placement.waiter, waiter)]);
                 let window = part!(Window, Name::Window { segment, window: at.window as u32 }, head.window(at.window));
                 let name = Name::Block { segment, block: at.block as u32 };
-                let block = part!(Block, name, head.block(at.block, &window, &head.blocks[at.block].read(&open()?)?)?);
-                Ok(block.value(&head.decoder, at.row, window.rank(at.row_army, at.place)))
+                let block = part!(Block, name, Block::new(&head.blocks[at.block].read(&open()?)?, BLOCK_ROWS));
+                Ok(head.value(&at, &window, &block))
             }
         }
     }

@@ -150,10 +150,9 @@ impl Draft {
     #[inline(always)]
     fn decide(&mut self, steps: &mut Tile) -> (u64, bool) {
         let (mut changes, mut left) = (0, 0);
-        for row in 0..LANES {
-            let (won, lost) =
-                (self.open[row] & steps[row].lost, self.open[row] & !steps[row].not_won & !self.safe[row]);
-            steps[row] = Cell { lost, not_won: won };
+        for (row, step) in steps.iter_mut().enumerate() {
+            let (won, lost) = (self.open[row] & step.lost, self.open[row] & !step.not_won & !self.safe[row]);
+            *step = Cell { lost, not_won: won };
             self.open[row] ^= won | lost;
             (changes, left) = (changes | won | lost, left | self.open[row]);
         }

@@ -100,13 +100,12 @@ fn runs_of_any_lengths_are_read_back() {
         let encoder = Encoder::fitted_to(std::slice::from_ref(&runs));
         let (bytes, decoder) = (encoder.encode(&runs), Decoder::new(&encoder.lengths).unwrap());
         let values = Vec::from_iter(runs.iter().flat_map(|run| std::iter::repeat_n(run.value, run.length as usize)));
-        let mut rows = Vec::from_iter(values.chunks(100).map(|row| row.len() as u32));
-        let block = Block::new(&bytes, &decoder, &rows).unwrap();
+        let block = Block::new(&bytes, values.len().div_ceil(100));
+        let value = |row, rank| block.value(&decoder, (row, rank), |first| first.., |_| 100);
         for index in (0..2000).map(|_| rng.usize(..values.len())) {
-            assert_eq!(block.value(&decoder, index / 100, index as u32 % 100), Some(values[index]));
+            assert_eq!(value(index / 100, index as u32 % 100), Some(values[index]));
         }
-        rows[0] += 1 << 20;
-        assert!(Block::new(&bytes, &decoder, &rows).is_err());
+        assert_eq!(value(0, values.len() as u32 + (1 << 24)), None);
     }
 }
 

@@ -243,9 +243,9 @@ impl<K: Kernels> Worker<'_, K> {
     }
 
     /// A move deserves less time if it took nearly all the effort, and so had no serious rival,
-    /// or if the network has little doubt about where it leads.
+    /// if it is a proven draw, or if the network has little doubt about where it leads.
     fn difficulty(&mut self, root: &Node, best: &RootMove) -> f64 {
-        let share = best.nodes as f64 / self.nodes as f64;
+        let share = if best.value == Some(Value::Draw) { 1.0 } else { best.nodes as f64 / self.nodes as f64 };
         (2.0 - 1.5 * share) * self.doubt_along(root, &best.line).clamp(LEAST_STAKES, GREATEST_STAKES)
     }
 

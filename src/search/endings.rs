@@ -12,6 +12,7 @@ use super::path::{Node, Path};
 use super::progress::{MOST_PROGRESS, progress};
 use super::score::Score;
 use super::settings::Settings;
+use super::table::Table;
 use super::three_kings::{self, distance};
 use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value};
 use crate::rules::{Color, Game, Position};
@@ -65,6 +66,7 @@ impl Knowledge {
 
 pub struct Endings<'a> {
     databases: &'a Databases,
+    table: &'a Table,
     max_pieces: u32,
     mode: Mode,
     /// `max_pieces`, or none while pressing.
@@ -77,9 +79,10 @@ pub struct Endings<'a> {
 }
 
 impl<'a> Endings<'a> {
-    pub fn new(game: &Game, settings: &Settings<'a>, budget: &'a Budget<'a>) -> Self {
+    pub fn new(game: &Game, settings: &Settings<'a>, table: &'a Table, budget: &'a Budget<'a>) -> Self {
         Self {
             databases: settings.databases,
+            table,
             max_pieces: settings.usable_pieces(game),
             mode: Mode::Explore,
             probed_pieces: settings.usable_pieces(game),
@@ -128,7 +131,7 @@ impl<'a> Endings<'a> {
         if let Mode::Convert(winner) = self.mode {
             return Some(self.judge_conversion(node, path, depth, winner));
         }
-        Some(match (self.mode, self.value(&node.position, depth)?) {
+        Some(match (self.mode, self.recall(node, depth)?) {
             (Mode::Mate, Value::Draw) => Knowledge::Exact(Score::ZERO),
             (Mode::Mate, value) => Knowledge::Open(value),
             (_, value) => Knowledge::Final(value),
@@ -143,12 +146,18 @@ impl<'a> Endings<'a> {
         value
     }
 
+    /// As `value`, through the table, which is many times quicker than even a cached block.
+    fn recall(&mut self, node: &Node, depth: Depth) -> Option<Value> {
+        let known = self.table.cached_value(node.key).inspect(|_| self.hits += 1);
+        known.or_else(|| self.value(&node.position, depth).inspect(|&value| self.table.cache_value(node.key, value)))
+    }
+
     fn judge_conversion(&mut self, node: &Node, path: &Path, depth: Depth, winner: Color) -> Knowledge {
         let expected = if node.position.turn() == winner { Value::Win } else { Value::Loss };
         // A step of the loser changes nothing. Where the disk is too slow, a move of the winner is taken to keep the
         // win too: the root's moves are known for sure.
         let follows_lost_position = expected == Value::Win && node.quiet_plies > 0;
-        let value = if follows_lost_position { None } else { self.value(&node.position, depth + CONVERSION_DEPTH) };
+        let value = if follows_lost_position { None } else { self.recall(node, depth + CONVERSION_DEPTH) };
         match value.unwrap_or(expected) {
             value if value != expected => Knowledge::Final(value),
             // Still a win, but the one that has got nowhere.

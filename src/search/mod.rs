@@ -31,7 +31,10 @@ mod worker;
 pub use analysis::{Analysis, Variation};
 pub use limits::{Clock, Control, Goal, Limits};
 pub use report::{Line, Report};
-pub use score::{Bound, Score, Window};
+#[cfg(feature = "tools")]
+pub use score::Window;
+pub use score::{Bound, Score};
 pub use searcher::Searcher;
 pub use settings::Settings;
+#[cfg(feature = "tools")]
 pub use tuning::Tuning;

@@ -9,6 +9,7 @@ use super::limits::Depth;
 use super::memory;
 use super::score::{Bound, Score};
 use crate::cpu::high_product;
+use crate::endgame::Value;
 use crate::eval::{Doubt, Priors};
 use crate::system::MmapMut;
 
@@ -74,6 +75,10 @@ const EVAL_CHECK: Field = Field { shift: 0, bits: 40 };
 const EVALUATION: Field = EVAL_CHECK.next(16);
 const DOUBT: Field = EVALUATION.next(7);
 const HAS_PRIORS: Field = DOUBT.next(1);
+
+/// A database value is an entry under a key of its own, and is kept as long as a search of this depth.
+const VALUE_KEY: u64 = 0x6a09_e667_f3bc_c908;
+const VALUE_DEPTH: Depth = 4;
 
 /// The size of a table where not even a megabyte is to be had.
 const LEAST_BYTES: usize = 1 << 16;
@@ -188,6 +193,15 @@ impl Table {
             | BEST.put(entry.best_index.map_or(0, |index| u64::from(index) + 1))
             | AGE.put(self.searches);
         victim.store(word, Relaxed);
+    }
+
+    pub fn cached_value(&self, key: u64) -> Option<Value> {
+        Value::ALL.get(self.probe(key ^ VALUE_KEY)?.score.centi() as usize).copied()
+    }
+
+    pub fn cache_value(&self, key: u64, value: Value) {
+        let score = Score::from_centi(value as i32);
+        self.store(key ^ VALUE_KEY, Entry { score, bound: Bound::Exact, depth: VALUE_DEPTH, best_index: None });
     }
 
     #[inline(always)]

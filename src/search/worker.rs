@@ -64,7 +64,7 @@ pub struct Worker<'a, K> {
 impl<'a, K: Kernels> Worker<'a, K> {
     pub fn new(cpu: K, shared: &'a Shared<'a>, history: &'a mut History) -> Self {
         let (game, is_exhaustive) = (shared.game, shared.settings.is_exhaustive);
-        let endings = Endings::new(game, shared.settings, &shared.budget);
+        let endings = Endings::new(game, shared.settings, shared.table, &shared.budget);
         let converts = shared.moves.iter().any(|(_, value)| matches!(value, Some(Value::Win | Value::Loss)));
         let avoids_returns = converts && distance(&game.position()).is_none();
         // Under `CountWins` a repetition is a mate, which has a length.

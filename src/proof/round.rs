@@ -15,15 +15,14 @@ pub const EXPANSION: i64 = 6;
 const MAX_DEPTH: u32 = 200;
 /// Less work than this is not worth waking a thread for.
 const BATCH: i64 = 64 * EXPANSION;
-/// A round's expansions: this many, and `GROWTH` for each node of the strategy.
+/// A round's expansions: this many, and `GROWTH` for each node of the strategy and each thread. Short rounds
+/// choose better, but only one thread traces and weighs the strategy.
 const LEAST_EXPANSIONS: f64 = 8.0;
-const GROWTH: f64 = 0.5;
-/// A tip's share of the work grows as this power of its cost.
-const URGENCY_POWER: f32 = 0.3;
+const GROWTH: f64 = 0.05;
 /// A search moves up the strategy when a cost has grown by this factor.
 const CLIMB: Cost = 8.0;
 /// The prover keeps to a move until it is this much dearer than the next best.
-const SLACK: Cost = 1.5;
+const SLACK: Cost = 2.2;
 /// The opponent keeps to a move until it is this much cheaper than the next dearest.
 const FLOOR: Cost = 4.0;
 
@@ -39,7 +38,8 @@ pub fn round(
     let strategy = Strategy::trace(&mut scales, root, is_over);
     strategy.close(&scales);
 
-    let total = EXPANSION as f64 * (LEAST_EXPANSIONS + GROWTH * strategy.nodes.len() as f64);
+    let growth = GROWTH * (strategy.nodes.len() * rayon::current_num_threads()) as f64;
+    let total = EXPANSION as f64 * (LEAST_EXPANSIONS + growth);
     let batches = batches(&mut scales, &strategy, total);
     let searcher = || Searcher { scales: Scales::new(graph, network, claim), strategy: &strategy, work_left: 0 };
     let searched: i64 = (batches.par_iter())
@@ -53,11 +53,11 @@ pub fn round(
     work
 }
 
-/// Shares `total` work among the tips. The dear ones get most, since they are the likeliest to overturn a choice.
+/// Shares `total` work among the tips by their costs, since the dear ones are the likeliest to overturn a choice.
 fn batches(scales: &mut Scales, strategy: &Strategy, total: f64) -> Vec<Vec<(u32, i64)>> {
     let mut urgency = |&tip: &u32| {
         let cost = scales.cost(strategy.nodes[tip as usize]);
-        if cost.is_finite() { f64::from(cost.powf(URGENCY_POWER)) } else { 0.0 }
+        if cost.is_finite() { f64::from(cost) } else { 0.0 }
     };
     let urgencies = Vec::from_iter(strategy.tips.iter().map(&mut urgency));
     let scale = total / urgencies.iter().sum::<f64>().max(f64::MIN_POSITIVE);

@@ -48,7 +48,7 @@ pub struct Scales<'a> {
 
 impl<'a> Scales<'a> {
     pub fn new(graph: &'a Graph<'a>, network: &'a Network, claim: Claim) -> Self {
-        Self { graph, claim, guesser: Guesser::new(network, graph.databases.max_pieces()) }
+        Self { graph, claim, guesser: Guesser::new(network, claim, graph.databases.max_pieces()) }
     }
 
     /// Does nothing if there is no room.
@@ -80,24 +80,16 @@ impl<'a> Scales<'a> {
             let cost = self.cost(edge.child);
             has_end |= cost == if is_provers { 0.0 } else { Cost::INFINITY };
             let (share, goes_back) = self.share(node, &graph[edge.child], viewpoint);
-            let factor = if is_provers { share * self.guesser.penalty(edge) } else { share };
+            let factor = share * self.guesser.factor(edge, is_provers);
             let cost = if cost.is_finite() { cost * factor } else { cost };
             let branch = Branch { child: edge.child, cost, factor, goes_back };
             weight.cost += cost;
-            if is_provers {
-                let loser = if weight.next.is_none_or(|best| cost < best.cost) {
-                    weight.next.replace(branch)
-                } else {
-                    Some(branch)
-                };
-                weight.rival = loser.map_or(weight.rival, |loser| weight.rival.min(loser.cost));
-            } else if !goes_back {
-                let loser = if weight.next.is_none_or(|best| cost > best.cost) {
-                    weight.next.replace(branch)
-                } else {
-                    Some(branch)
-                };
-                weight.rival = loser.map_or(weight.rival, |loser| weight.rival.max(loser.cost));
+            if is_provers || !goes_back {
+                let precedes = |cost: Cost, other: Cost| if is_provers { cost < other } else { cost > other };
+                let is_best = weight.next.is_none_or(|best| precedes(cost, best.cost));
+                let other = if is_best { weight.next.replace(branch) } else { Some(branch) };
+                weight.rival =
+                    other.map(|other| other.cost).filter(|&cost| precedes(cost, weight.rival)).unwrap_or(weight.rival);
             }
         }
         if let Some(best) = weight.next.filter(|_| is_provers) {
@@ -146,11 +138,7 @@ impl<'a> Scales<'a> {
         if position.has_capture() && capture_choices > 0 && graph.is_expanded(id) {
             self.weigh(id, Viewpoint { place: u32::MAX, sharers: &[] });
         } else {
-            for (claim, cost) in Claim::ALL.into_iter().zip(self.guesser.costs(&position)) {
-                if node.cost(claim).is_none() {
-                    node.set_cost(claim, cost);
-                }
-            }
+            node.set_cost(self.claim, self.guesser.cost(&position));
         }
         self.cost(id)
     }

@@ -61,16 +61,18 @@ fn a_wrong_result_and_a_wrong_move_are_pointed_out() {
 
 #[test]
 fn annotated_pdn_is_legal_and_solving_it_again_changes_nothing() {
-    let input = problem(ONE_KEY, "0-1", "{A study} 32-28 24-27 30-26") + &problem(ONE_DRAW, "*", "");
+    let input = problem(ONE_KEY, "0-1", "{Solver: A study} 32-28 24-27 30-26") + &problem(ONE_DRAW, "*", "");
     let once = solve(&["-", "--pdn", "-"], &input).success();
-    for part in ["A study", "Solver: White to move wins.", "Solver: wrong:", "[Result \"1/2-1/2\"]", "17-21"] {
+    for part in
+        ["Solver: A study", "Crownhead: White to move wins.", "Crownhead: wrong:", "[Result \"1/2-1/2\"]", "17-21"]
+    {
         assert!(once.contains(part), "{once}");
     }
     let checked = crownhead(&["analyse", "-", "--check"], &once);
     assert_eq!((checked.status, &*checked.stderr), (Some(0), ""));
     let twice = solve(&["-", "--pdn", "-"], &once).success();
     assert_eq!(solve(&["-", "--pdn", "-"], &twice).success(), twice);
-    assert_eq!(twice.matches("Solver:").count(), once.matches("Solver:").count());
+    assert_eq!(twice.matches("Crownhead:").count(), once.matches("Crownhead:").count());
 }
 
 #[test]
@@ -85,12 +87,17 @@ fn when_memory_or_time_runs_out_the_value_is_unknown() {
 #[test]
 fn a_bad_problem_is_named_and_the_others_are_solved() {
     let house = format!("[ForcedCapture \"false\"]\n{}", problem(ONE_KEY, "*", ""));
-    let input = problem("W:W33:B1", "*", "") + &house + &problem(ONE_KEY, "*", "32-23") + &problem(ONE_DRAW, "*", "");
+    let input = problem("W:W33:B1", "*", "")
+        + &house
+        + &problem(ONE_KEY, "*", "32-28 24-27 32-23")
+        + &problem(ONE_DRAW, "*", "");
     let run = solve(&["-", "--json"], &input);
     let values =
         run.stdout.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["value"].clone());
     assert_eq!(Vec::from_iter(values), ["unknown", "unknown", "win", "draw"]);
+    let report_of_cut_short: serde_json::Value = serde_json::from_str(run.stdout.lines().nth(2).unwrap()).unwrap();
     let errors = run.failure(1);
+    assert!(report_of_cut_short["solution_right"].is_null(), "{report_of_cut_short}");
     assert!(["bad FEN", "house rules", "32-23"].iter().all(|cause| errors.contains(cause)), "{errors}");
 }
 

@@ -123,7 +123,7 @@ fn a_circular_step_is_refused_under_wins_and_accepted_under_holds() {
         assert!(error.contains("cycle"), "{error}");
         tried += 1;
         if tried == 10 {
-            break;
+            return;
         }
     }
 }

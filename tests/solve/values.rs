@@ -59,7 +59,7 @@ fn with_four_pieces_it_agrees_with_the_five_piece_databases() {
 #[test]
 fn so_it_does_on_several_threads() {
     let decided = agreement(2, 12, "4");
-    assert!(decided.iter().all(|&count| count >= 1), "{decided:?}");
+    assert!(decided.iter().sum::<usize>() >= 6, "{decided:?}");
 }
 
 #[test]

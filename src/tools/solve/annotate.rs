@@ -6,7 +6,7 @@ use crate::notation::pdn::{GameResult, Item, Record};
 use crate::proof::Goal;
 
 /// Begins each of our notes, so that solving the file again replaces them.
-const MARK: &str = "Solver: ";
+const MARK: &str = "Crownhead: ";
 
 pub fn annotated(report: &Report) -> Record {
     let (mut record, problem) = (report.record.clone(), &report.problem);

@@ -11,6 +11,8 @@ pub struct Problem {
     /// The moves of the record that come before the position.
     pub earlier_plies: usize,
     pub first_number: MoveNumber,
+    /// Whether a fault in the record ends the stated solution early.
+    is_cut_short: bool,
 }
 
 pub struct Report<'a> {
@@ -49,7 +51,8 @@ impl Problem {
         let stated = if is_set_up { last.clone() } else { Game::new(last.position(), last.rules()) };
         let earlier_plies = replay.parts.iter().map(|part| part.played().len()).sum::<usize>() - stated.played().len();
         let first_number = advanced(replay.first_number, earlier_plies);
-        (is_set_up || replay.fault.is_none()).then_some(Self { stated, earlier_plies, first_number })
+        let is_cut_short = replay.fault.is_some();
+        (is_set_up || !is_cut_short).then_some(Self { stated, earlier_plies, first_number, is_cut_short })
     }
 
     pub fn start(&self) -> Position {
@@ -129,6 +132,7 @@ impl Report<'_> {
         let stated = &self.problem.stated;
         let has_value = |position| self.solution.facts(position).value(Color::Black).is_some();
         let is_wrong = !self.slips().is_empty();
-        (is_wrong || (!stated.played().is_empty() && stated.positions().iter().all(has_value))).then_some(!is_wrong)
+        let is_whole = !stated.played().is_empty() && !self.problem.is_cut_short;
+        (is_wrong || (is_whole && stated.positions().iter().all(has_value))).then_some(!is_wrong)
     }
 }

@@ -4,6 +4,7 @@ use super::report::{Report, Slip};
 use crate::endgame::Value;
 use crate::proof::{Choices, Claim, Facts, Goal, has_recurred};
 use crate::rules::{Color, Move, Position};
+use crate::tools::outputs::is_interrupted;
 
 /// `win`, `loss`, `draw` or `unknown`.
 pub fn value(facts: Facts, side: Color) -> String {
@@ -45,10 +46,14 @@ pub fn verdict(report: &Report) -> String {
         Some(Value::Win) => format!("{turn} to move wins."),
         Some(Value::Draw) => format!("{turn} to move draws."),
         Some(Value::Loss) => format!("{turn} to move loses."),
-        None if report.solution.ran_out_of_memory() => {
-            format!("Unknown: the memory ran out, and {}.", outcome(report.facts()))
+        None => {
+            let cause = match report.solution.ran_out_of_memory() {
+                true => "the memory ran out",
+                false if is_interrupted() => "the work was interrupted",
+                false => "the time ran out",
+            };
+            format!("Unknown: {cause}, and {}.", outcome(report.facts()))
         }
-        None => format!("Unknown: the time ran out, and {}.", outcome(report.facts())),
     }
 }
 

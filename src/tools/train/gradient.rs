@@ -286,7 +286,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let mut model = Model::random(Layout { width: 2, is_split: true }, &mut random);
         model.blocks.iter_mut().for_each(|block| block.policy.as_flattened_mut().fill_with(|| random.f32() - 0.5));
-        let position: Position = "B:W18,23,K6,30,31:B1,3,K20,11,12".parse().unwrap();
+        let position: Position = "B:W18,23,K26,30,31:B1,3,K20,11,12".parse().unwrap();
         let best_slot = step_slot(Color::Black, position.moves(Rules::STANDARD)[1]) as u8;
         let example = Example { position, value: 0.4, best_slot, is_held_out: false };
         let (mut pass, mut gradient) = (Pass::new(&model), Model::zeroed(model.layout));

@@ -2,6 +2,7 @@
 
 use super::features::*;
 use super::kernels::{Activations, Changes, Kernels, Sums};
+use super::sparse::WideWeights;
 use super::weights::*;
 use crate::rules::Position;
 
@@ -20,6 +21,8 @@ pub struct Accumulators<'a> {
     /// The position that `activations` belong to, and the blocks that they came from.
     activated: Option<Position>,
     blocks: &'a [Block],
+    /// By head, made when first needed.
+    wide_weights: [Option<WideWeights>; HEADS],
 }
 
 impl<'a> Accumulators<'a> {
@@ -34,6 +37,7 @@ impl<'a> Accumulators<'a> {
             activations: vec![Activations([0; ACTIVATIONS]); network.layout.width],
             activated: None,
             blocks: &[],
+            wide_weights: Default::default(),
         }
     }
 
@@ -57,13 +61,19 @@ impl<'a> Accumulators<'a> {
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
-    pub fn evaluate(&mut self, cpu: impl Kernels, position: &Position) -> i32 {
+    pub fn evaluate<K: Kernels>(&mut self, cpu: K, position: &Position) -> i32 {
         self.activate(cpu, position);
         let head_index = head_index(position);
         let head = &self.network.outputs.heads[head_index];
         let mut hidden = head.first_bias;
-        for (block, activations) in self.blocks.iter().zip(&self.activations) {
-            cpu.add_first_layer(&block.first[head_index], activations, &mut hidden);
+        if K::MULTIPLIES_BYTES {
+            for (block, activations) in self.blocks.iter().zip(&self.activations) {
+                cpu.add_first_layer(&block.first[head_index], activations, &mut hidden);
+            }
+        } else {
+            let weights =
+                self.wide_weights[head_index].get_or_insert_with(|| WideWeights::new(self.blocks, head_index));
+            weights.add_first_layer(&self.activations, &mut hidden);
         }
         material(position) + cpu.run_head(head, &hidden) / (HIDDEN_UNIT * HEAD_WEIGHT_UNIT / OUTPUT_UNIT)
     }

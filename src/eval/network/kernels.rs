@@ -16,8 +16,8 @@ use crate::rules::MAX_PIECES;
 pub struct Sums(pub [i16; BLOCK_WIDTH]);
 
 /// The outputs of one block, each at most 127.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub struct Activations(pub [u8; ACTIVATIONS]);
 
 /// The features that differ between two positions, in pairs of one that came and one that went.

@@ -10,6 +10,7 @@ mod features;
 mod kernels;
 mod layout;
 mod simd;
+mod sparse;
 mod weights;
 
 pub use accumulators::Accumulators;

@@ -16,6 +16,9 @@ pub trait Simd: Instructions {
     /// 16 or 32 bytes. Each operation says what lanes it sees in them.
     type Vector: Pod;
 
+    /// Whether `dot_bytes` has instructions of its own.
+    const MULTIPLIES_BYTES: bool = true;
+
     /// The same four bytes in every 32-bit lane.
     fn splat(self, lane: i32) -> Self::Vector;
 

@@ -9,6 +9,7 @@ use crate::eval::network::weights::{ACCUMULATOR_CEILING, HIDDEN_UNIT};
 
 impl Simd for Portable {
     type Vector = i16x8;
+    const MULTIPLIES_BYTES: bool = false;
 
     #[inline(always)]
     fn splat(self, lane: i32) -> i16x8 {

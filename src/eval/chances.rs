@@ -60,7 +60,7 @@ pub struct Model {
 
 impl Model {
     /// As `crownhead tune --chances` prints it. A new network needs a new fit.
-    pub const FITTED: Self = Self { midpoint: [41.25, 22.42], knee: [4.88, 28.81], power: 2.01 };
+    pub const FITTED: Self = Self { midpoint: [37.56, 20.76], knee: [24.11, 42.25], power: 3.22 };
 
     pub fn win(&self, centi: f64, pieces: u32) -> f64 {
         let share = f64::from(pieces.clamp(4, 24) - 4) / 20.0;

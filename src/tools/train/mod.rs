@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use crate::cpu::{Instructions, with_best_cpu};
+use crate::cpu::accelerated;
 use crate::eval::network::{BLOCK_WIDTH, HEADS, Layout, MAX_BLOCKS, Network, head_index};
 use crate::tools::atomic_file;
 use crate::tools::progress::Progress;
@@ -152,10 +152,7 @@ impl Trainer {
                 sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
             }
         }
-        with_best_cpu!(|cpu| cpu.run(
-            #[inline(always)]
-            || self.adam.step(&mut self.model, &total[0], rate)
-        ));
+        accelerated!(self.adam.step(&mut self.model, &total[0], rate));
         let mut fit = Fit::default();
         fits.into_iter().for_each(|share| fit += share);
         fit
@@ -166,16 +163,13 @@ impl Trainer {
 fn run_passes(model: &Model, examples: &[Example], mut gradient: Option<&mut Model>) -> Fit {
     let (mut pass, mut fit) = (Pass::new(model), Fit::default());
     gradient.iter_mut().flat_map(|gradient| gradient.numbers_mut()).for_each(|numbers| numbers.fill(0.0));
-    with_best_cpu!(|cpu| cpu.run(
-        #[inline(always)]
-        || {
-            for example in examples {
-                fit += pass.forward(model, example);
-                if let Some(gradient) = &mut gradient {
-                    pass.backward(model, example, gradient);
-                }
+    accelerated!({
+        for example in examples {
+            fit += pass.forward(model, example);
+            if let Some(gradient) = &mut gradient {
+                pass.backward(model, example, gradient);
             }
         }
-    ));
+    });
     fit
 }

@@ -10,7 +10,9 @@
 //! | 20-27 | length of the payload |
 //! | 28-31 | CRC-32 of bytes 0-27 and the payload |
 
+use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
@@ -89,6 +91,12 @@ impl Format {
             _ => Ok(u64::from_le_bytes(field(bytes, 20)).saturating_add(HEADER_BYTES as u64)),
         }
     }
+}
+
+/// Refuses a pipe, which would keep its reader waiting for ever.
+pub fn open_plain(path: &Path) -> Result<File> {
+    ensure!(path.metadata()?.is_file(), "it is not a plain file");
+    Ok(File::open(path)?)
 }
 
 fn field<const N: usize>(header: &[u8], offset: usize) -> [u8; N] {

@@ -20,7 +20,6 @@ pub mod endgame;
 
 mod eval;
 
-#[cfg(feature = "tools")]
 mod book;
 
 mod search;

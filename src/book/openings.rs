@@ -2,10 +2,12 @@
 //!
 //! The order of moves, the barred openings and the names are those of CheckerBoard, by Martin Fierz and Ed Gilbert.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use crate::notation::MoveText;
-use crate::rules::{Game, Position};
+use crate::notation::pdn::Record;
+use crate::rules::Game;
 
 /// Two moves, and the third moves that follow them. A position that several orders reach stands once.
 const MOVES: [(&str, &str); 47] = [
@@ -108,6 +110,8 @@ const NAMES: [(&str, &str); 24] = [
 ];
 
 pub struct Opening {
+    /// Its place among the 174, from 1.
+    pub number: usize,
     /// Its three plies.
     pub game: Game,
     pub name: Option<&'static str>,
@@ -118,20 +122,37 @@ pub struct Opening {
 /// All 174, in the order of their numbers.
 pub static THREE_MOVE: LazyLock<Vec<Opening>> = LazyLock::new(|| {
     let lines = MOVES.iter().flat_map(|(start, thirds)| thirds.split(' ').map(move |third| format!("{start} {third}")));
-    lines.map(|line| opening(&line)).collect()
+    lines.zip(1..).map(|(line, number)| opening(&line, number)).collect()
 });
 
-/// The name of the opening that ends in `position`, by any order of moves.
-pub fn name_of(position: &Position) -> Option<&'static str> {
-    THREE_MOVE.iter().find(|opening| opening.game.position() == *position)?.name
+/// The opening that `game` begins with, by any order of moves, or that it was set up in.
+pub fn of_game(game: &Game) -> Option<&'static Opening> {
+    let ends_in = |position| THREE_MOVE.iter().find(|opening| opening.game.position() == position);
+    game.positions().iter().copied().take(4).find_map(ends_in)
 }
 
-fn opening(line: &str) -> Opening {
+/// Gives `record` an `Opening` tag, if it has none and the opening of `game` has a name.
+pub fn tagged(record: Record, game: &Game) -> Record {
+    let name = of_game(game).and_then(|opening| opening.name).filter(|_| record.tag("Opening").is_none());
+    name.iter().fold(record, |record, name| record.with_tag("Opening", name))
+}
+
+impl fmt::Display for Opening {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let barred = if self.is_barred { ", barred" } else { "" };
+        match self.name {
+            Some(name) => write!(f, "{name} (three-move opening {}{barred})", self.number),
+            None => write!(f, "three-move opening {}{barred}", self.number),
+        }
+    }
+}
+
+fn opening(line: &str, number: usize) -> Opening {
     let mut game = Game::default();
     let played = line.split(' ').try_for_each(|text| game.play(text.parse::<MoveText>()?.resolve(&game)?));
     played.expect("the table's moves are legal");
     let name = NAMES.iter().find(|(moves, _)| *moves == line).map(|(_, name)| *name);
-    Opening { game, name, is_barred: BARRED.contains(&line) }
+    Opening { number, game, name, is_barred: BARRED.contains(&line) }
 }
 
 #[cfg(test)]
@@ -142,6 +163,7 @@ mod tests {
     fn every_name_and_bar_belongs_to_an_opening() {
         assert_eq!(THREE_MOVE.iter().filter(|opening| !opening.is_barred).count(), 156);
         assert_eq!(THREE_MOVE.iter().filter_map(|opening| opening.name).count(), NAMES.len());
-        assert_eq!(name_of(&opening("12-16 22-18 10-14").game.position()), Some("White Doctor"));
+        let transposed = of_game(&opening("12-16 22-18 10-14 24-20", 0).game).unwrap();
+        assert_eq!(transposed.to_string(), "White Doctor (three-move opening 68)");
     }
 }

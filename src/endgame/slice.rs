@@ -20,7 +20,7 @@ use super::runs::Block;
 use super::segment::{BLOCK_ROWS, Segment, Side};
 use super::value::Value;
 use super::version_1;
-use crate::container::{Format, HEADER_BYTES, Sealed, Shape};
+use crate::container::{Format, HEADER_BYTES, Sealed, Shape, open_plain};
 
 pub const FORMAT: Format = Format { name: "endgame database", magic: *b"CRWNWLD\n", version: 2 };
 
@@ -228,12 +228,6 @@ impl Slice {
 
 fn damage(path: &Path, error: &anyhow::Error) -> Error {
     Error::Damaged { path: path.to_owned(), reason: format!("{error:#}") }
-}
-
-/// Refuses a pipe, which would keep its reader waiting for ever.
-pub fn open_plain(path: &Path) -> Result<File> {
-    ensure!(path.metadata()?.is_file(), "it is not a plain file");
-    Ok(File::open(path)?)
 }
 
 fn counts(input: &[u8]) -> IResult<&[u8], Counts> {

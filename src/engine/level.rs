@@ -4,6 +4,7 @@
 
 use std::cmp::Reverse;
 
+use super::variety::dice;
 use crate::endgame::BUILT_IN_PIECES;
 use crate::eval::Evaluation;
 use crate::rules::{Game, MAX_MOVES};
@@ -66,8 +67,7 @@ impl Handicap {
         let mut searcher = Searcher::deferred(1);
         let mut report = searcher.think(game, &self.settings(settings), &self.limits(limits), control, &mut |_| ());
 
-        let occasion = game.position().key().wrapping_add(game.played().len() as u64);
-        let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ occasion);
+        let mut random = dice(seed, game);
         // A forced end is not misjudged, or a level would put off a win that it has seen.
         let mut misjudge =
             |line: &Variation| line.score + if line.score.is_mate() { 0 } else { random.i32(0..=self.error) };

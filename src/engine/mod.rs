@@ -21,6 +21,7 @@ pub(crate) mod bench;
 mod level;
 mod option_kind;
 mod options;
+mod variety;
 
 use std::sync::Arc;
 
@@ -29,6 +30,10 @@ pub use crate::search::{Analysis, Bound, Clock, Control, Goal, Limits, Line, Rep
 pub use option_kind::{Eval, OptionKind, Search};
 pub use options::{OPTIONS, OptionError, OptionSpec, Options};
 
+#[cfg(feature = "tools")]
+pub(crate) use variety::DECIDED;
+
+use crate::book::Book;
 use crate::cpu::with_best_cpu;
 use crate::endgame::{Databases, set_cache_megabytes};
 use crate::eval::network::Network;
@@ -37,6 +42,7 @@ use crate::rules::{Game, Position, Rules};
 use crate::search::textbook::{Algorithm, passes};
 use crate::search::{Searcher, Settings};
 use level::Handicap;
+use variety::{CANDIDATES, VARIED_PLIES};
 
 /// A player: its options, and what it remembers from earlier searches.
 pub struct Engine {
@@ -44,13 +50,18 @@ pub struct Engine {
     searcher: Searcher,
     network: Arc<Network>,
     databases: Databases,
+    /// That of `BookFile`.
+    book: Option<Arc<Book>>,
+    /// Stands in for a `Seed` of 0 in the choices of the book and of `Variety`.
+    pub(crate) luck: u64,
 }
 
 impl Engine {
     /// An engine with every option at its default.
     pub fn new() -> Self {
         let (options, databases) = (Options::default(), Databases::default());
-        Self { searcher: Searcher::deferred(options.hash), options, network: Network::built_in(), databases }
+        let (searcher, network) = (Searcher::deferred(options.hash), Network::built_in());
+        Self { searcher, options, network, databases, book: None, luck: 0 }
     }
 
     /// The current options.
@@ -58,7 +69,7 @@ impl Engine {
         &self.options
     }
 
-    /// Changes options: all of them or, after any error but [`OptionError::Databases`], none.
+    /// Changes options: all of them or, after any error but [`OptionError::Databases`] and [`OptionError::Book`], none.
     pub fn configure(&mut self, change: impl FnOnce(&mut Options)) -> Result<(), OptionError> {
         let mut options = self.options.clone();
         change(&mut options);
@@ -71,7 +82,7 @@ impl Engine {
     /// Sets one of [`OPTIONS`] from text, in any letter case. A file or folder is read again even if it is the same.
     ///
     /// The error holds an [`OptionError`]. After it the option is as it was, except that `EndgamePath` keeps the
-    /// folder's sound files.
+    /// folder's sound files, and that a bad `BookFile` leaves no book.
     pub fn set_option(&mut self, name: &str, value: &str) -> anyhow::Result<()> {
         let (spec, mut options) = (OptionSpec::named(name)?, self.options.clone());
         spec.check(value.trim())?;
@@ -100,8 +111,25 @@ impl Engine {
             self.searcher.clear();
         }
         self.options = options;
+        let book_fault = if has("BookFile") { self.load_book().err() } else { None };
+        if self.options.own_book {
+            // Unpacks the built-in book off the clock.
+            self.book();
+        }
         let faults: Vec<String> = faults.iter().map(|fault| format!("{fault:#}")).collect();
-        if faults.is_empty() { Ok(()) } else { Err(OptionError::Databases(faults)) }
+        if faults.is_empty() { book_fault.map_or(Ok(()), Err) } else { Err(OptionError::Databases(faults)) }
+    }
+
+    fn load_book(&mut self) -> Result<(), OptionError> {
+        // After a failure the book is empty: whoever names a book does not want the built-in one.
+        self.book = Some(Arc::default());
+        self.book =
+            self.options.book_file.as_deref().map(Book::load).transpose().map_err(OptionError::Book)?.map(Arc::new);
+        Ok(())
+    }
+
+    pub(crate) fn book(&self) -> Arc<Book> {
+        self.book.clone().unwrap_or_else(Book::built_in)
     }
 
     /// The current value of one of [`OPTIONS`], as text.
@@ -172,12 +200,48 @@ impl Engine {
         control: &Control,
         mut on_report: impl FnMut(&Analysis),
     ) -> Analysis {
-        let (options, on_report) = (&self.options, &mut on_report);
+        let options = &self.options;
+        let is_in_game = goal == Goal::Play && limits.is_finite() && options.multi_pv == 1;
+        if !is_in_game || options.search != Search::Full {
+            return self.find_lines(game, goal, options.multi_pv, limits, control, &mut on_report);
+        }
+        let dice = &mut variety::dice(if options.seed == 0 { self.luck } else { options.seed as u64 }, game);
+        let variety = if game.played().len() < VARIED_PLIES { options.variety as i32 } else { 0 };
+        let book = (options.own_book && limits.only_moves.is_empty()).then(|| self.book());
+        let margin = variety.max(options.book_margin as i32);
+        let analysis = match book.and_then(|book| variety::book_answer(&book, game, margin, dice)) {
+            Some(answer) => answer,
+            None if variety == 0 || Handicap::of_level(options.level).is_some() => {
+                return self.find_lines(game, goal, 1, limits, control, &mut on_report);
+            }
+            None => {
+                let show_best = &mut |all: &Analysis| on_report(&Analysis { lines: all.lines[..1].to_vec(), ..*all });
+                let all = self.find_lines(game, goal, CANDIDATES, limits, control, show_best);
+                Analysis { lines: Vec::from_iter(variety::choose(all.lines, variety, dice)), ..all }
+            }
+        };
+        if !analysis.lines.is_empty() {
+            on_report(&analysis);
+        }
+        analysis
+    }
+
+    /// The best `lines`, by the search that the options choose.
+    fn find_lines(
+        &mut self,
+        game: &Game,
+        goal: Goal,
+        lines: usize,
+        limits: &Limits,
+        control: &Control,
+        on_report: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        let options = &self.options;
         let settings = &Settings {
             goal,
             database_pieces: options.endgame_pieces as u32,
             threads: options.threads,
-            lines: options.multi_pv,
+            lines,
             move_overhead: options.move_overhead,
             ..Settings::new(evaluation(options.eval, &self.network), &self.databases)
         };

@@ -67,7 +67,7 @@ options! {
         "where the game would be drawn, the side with more pieces wins";
     "Level", level: usize = Spin { default: FULL_STRENGTH as i64, min: 1, max: FULL_STRENGTH as i64 },
         "playing strength, from a beginner's to the full";
-    "Seed", seed: usize = Spin { default: 0, min: 0, max: i32::MAX as i64 }, "decides the choices of the lower levels";
+    "Seed", seed: usize = Spin { default: 0, min: 0, max: i32::MAX as i64 }, "decides the choices of the lower levels and of Variety";
     "EndgamePieces", endgame_pieces: usize = Spin { default: 12, min: 0, max: 12 },
         "the largest endgame database to use; 0 is none";
     "EndgamePath", endgame_path: Option<PathBuf> = Path, "a folder of databases: ours, Kingsrow's or Cake's";
@@ -76,6 +76,12 @@ options! {
     "UCI_ShowWDL", show_wdl: bool = Check { default: false }, "add the chances of a win, a draw and a loss to each score";
     "EndgameCache", endgame_cache: usize = Spin { default: DEFAULT_CACHE_MEGABYTES as i64, min: 1, max: 1 << 20 },
         "megabytes for databases read from disk, shared by the whole process";
+    "OwnBook", own_book: bool = Check { default: false }, "play from the opening book";
+    "BookFile", book_file: Option<PathBuf> = Path, "a book to use instead of the built-in one";
+    "BookMargin", book_margin: usize = Spin { default: 0, min: 0, max: 100 },
+        "choose among book moves within this many hundredths of a man of the best";
+    "Variety", variety: usize = Spin { default: 0, min: 0, max: 100 },
+        "the same for a game's first ten plies, in the book and out of it";
 }
 
 /// Why options were not set as asked.
@@ -101,6 +107,9 @@ pub enum OptionError {
     /// `EvalFile` cannot be used.
     #[error(transparent)]
     Network(anyhow::Error),
+    /// `BookFile` cannot be used. The options are set nevertheless, and the engine searches every move.
+    #[error(transparent)]
+    Book(anyhow::Error),
     /// What is wrong in `EndgamePath`. The options are set nevertheless, and the sound files are in use.
     #[error("{}", .0.join("; "))]
     Databases(Vec<String>),
@@ -108,7 +117,7 @@ pub enum OptionError {
 
 impl OptionSpec {
     /// Finds an option whatever its letter case and the spacing of its words.
-    pub(super) fn named(name: &str) -> Result<&'static Self, OptionError> {
+    pub(crate) fn named(name: &str) -> Result<&'static Self, OptionError> {
         let letters = |name: &str| name.replace([' ', '\t', '-', '_'], "").to_ascii_lowercase();
         let wanted = letters(name);
         OPTIONS

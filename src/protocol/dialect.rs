@@ -21,16 +21,16 @@ pub trait Dialect: Default + 'static {
     fn execute(&mut self, command: &str, rest: Result<&str>, turn: &Turn);
 }
 
-/// Tells once in a search that its best move is a proven draw, which a score of 0 cannot.
+/// Tells once in a search what a score cannot: that its best move is a proven draw, or is from the book.
 #[derive(Default)]
-pub struct DrawNotice {
+pub struct Notice {
     is_given: bool,
 }
 
-impl DrawNotice {
+impl Notice {
     pub fn due(&mut self, report: &Analysis) -> Option<&'static str> {
-        let is_due = !self.is_given && report.lines.first().is_some_and(|best| best.is_proven_draw);
-        self.is_given |= is_due;
-        is_due.then_some("proven draw")
+        let draw = report.lines.first().filter(|best| best.is_proven_draw).map(|_| "proven draw");
+        let notice = draw.or(report.is_from_book.then_some("book move"))?;
+        (!std::mem::replace(&mut self.is_given, true)).then_some(notice)
     }
 }

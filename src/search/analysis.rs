@@ -52,6 +52,8 @@ pub struct Analysis {
     pub database_hits: u64,
     /// Whether the search has shown that the mate that it was asked for does not exist.
     pub is_mate_refuted: bool,
+    /// Whether the line is the opening book's, with no search. `depth` is then its length.
+    pub is_from_book: bool,
 }
 
 impl Analysis {

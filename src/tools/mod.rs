@@ -3,6 +3,7 @@
 mod analyse;
 mod append_file;
 mod atomic_file;
+mod book;
 mod endgame;
 mod games;
 mod host;
@@ -46,6 +47,8 @@ pub enum Tool {
     Match(Box<r#match::Args>),
     /// Build, probe and check endgame databases
     Endgame(endgame::Args),
+    /// Build and read opening books
+    Book(book::Args),
     /// Play the engine against itself to make training data
     Selfplay(selfplay::Args),
     /// Train a network on self-play games
@@ -68,6 +71,7 @@ impl Tool {
             Self::Tree(args) => tree::run(args),
             Self::Match(args) => r#match::run(*args),
             Self::Endgame(args) => endgame::run(args),
+            Self::Book(args) => book::run(args),
             Self::Selfplay(args) => selfplay::run(args),
             Self::Train(args) => train::run(args),
             Self::Tune(args) => tune::run(args),

@@ -17,6 +17,10 @@ pub struct Shard {
 }
 
 impl Shard {
+    pub fn count(self) -> u64 {
+        self.count
+    }
+
     /// Whether the item with this index, from 0, belongs to this part.
     pub fn owns(self, index: u64) -> bool {
         index % self.count == self.number - 1

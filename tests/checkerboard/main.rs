@@ -36,7 +36,7 @@ fn it_answers_what_the_gui_asks_and_declines_the_rest() {
     assert!(host.ask("name").starts_with("Crownhead ") && host.ask("about").contains("draughts"));
     assert_eq!([host.ask("get gametype"), host.ask("get protocolversion")], ["21", "2"]);
     assert!(host.ask("get cpus").parse::<u32>().unwrap() > 0);
-    for command in ["get movelist B:W1:B", "get book", "set book 2", "get solve", "help", ""] {
+    for command in ["get movelist B:W1:B", "get learning", "set learning 2", "get solve", "help", ""] {
         assert_eq!(host.command(command), (0, "?".to_owned()), "{command}");
     }
 }
@@ -53,6 +53,10 @@ fn settings_read_back() {
         ("enable_wld", "0"),
         ("max_dbpieces", "4"),
         ("level", "3"),
+        ("book", "0"),
+        ("book", "1"),
+        ("book", "3"),
+        ("book", "2"),
     ] {
         host.ask(&format!("set {name} {value}"));
         assert_eq!(host.ask(&format!("get {name}")), value);
@@ -265,13 +269,26 @@ fn the_settings_file_is_read_at_the_start() {
         let host = Host::new();
         assert_eq!([host.ask("get hashsize"), host.ask("get level")], ["4", "7"]);
         host.play(&mut Game::default(), QUICK);
-        assert_eq!(host.status.text(), "error: engines/crownhead.ini: 'set book 1' is not a setting");
+        assert_eq!(host.status.text(), "error: engines/crownhead.ini: 'set learning 1' is not a setting");
         return;
     }
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("engines")).unwrap();
-    let settings = "\u{feff}# mine\r\nset hashsize 4 ; small\r\n\r\n  ; note\r\nset book 1\r\nset level 7\t#weak";
+    let settings = "\u{feff}# mine\r\nset hashsize 4 ; small\r\n\r\n  ; note\r\nset learning 1\r\nset level 7\t#weak";
     fs::write(folder.path().join("engines/crownhead.ini"), settings).unwrap();
     let run = Command::new(env::current_exe().unwrap()).arg("settings_file").current_dir(&folder).output().unwrap();
     assert!(String::from_utf8_lossy(&run.stdout).contains("ok. 1 passed"), "{run:#?}");
+}
+
+#[test]
+fn the_book_is_on_until_it_is_turned_off() {
+    let host = Host::new();
+    let is_book_move = || {
+        host.play(&mut Game::default(), QUICK);
+        host.status.text().starts_with("book move, ")
+    };
+    assert!(host.ask("get book") == "2" && is_book_move());
+    assert!(host.command("set book 4").1.contains("book must be 0, 1, 2 or 3"));
+    host.ask("set book 0");
+    assert!(!is_book_move());
 }

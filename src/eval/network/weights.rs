@@ -1,6 +1,5 @@
 //! The weights, the units that they are in, and their file.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -10,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::features::{FEATURES, HEADS, STEP_SLOTS};
 use super::layout::Layout;
-use crate::container::Format;
+use crate::container::{Format, open_plain};
 use crate::notation::Printable;
 
 /// Accumulators in a block; the network's width is a multiple of this.
@@ -94,10 +93,9 @@ impl Network {
 
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
-            // Opening a pipe could block, and a wrong file could be huge.
-            ensure!(path.metadata()?.is_file(), "it is not a plain file");
+            // A wrong file could be huge.
             let mut bytes = Vec::new();
-            File::open(path)?
+            open_plain(path)?
                 .take(2 * payload_length(Layout { width: MAX_BLOCKS, is_split: true }) as u64)
                 .read_to_end(&mut bytes)?;
             Self::from_bytes(&bytes)

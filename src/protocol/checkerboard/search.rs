@@ -46,6 +46,8 @@ pub fn think(position: Position, time: TimeArguments, host: &Host) -> Result<(Op
     let _turn = SEARCH.lock().unwrap_or_else(PoisonError::into_inner);
     let (mut game, mut engine) =
         with(|session| (session.game_for(position, time.is_new_game()), session.lend_engine()));
+    // The GUI has no way to give each game a seed.
+    engine.luck = fastrand::u64(..);
     let report = search(&mut engine, &game, time.mode(), &control, host);
     with(|session| session.return_engine(engine));
 

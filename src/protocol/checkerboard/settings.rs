@@ -16,13 +16,21 @@ const SETTINGS_FILE: &str = "engines/crownhead.ini";
 
 const ENDGAME_PIECES: &str = "EndgamePieces";
 const MULTI_PV: &str = "MultiPV";
+const OWN_BOOK: &str = "OwnBook";
+const BOOK_MARGIN: &str = "BookMargin";
 
 /// CheckerBoard's names for our options.
 const ALIASES: [(&str, &str); 4] =
     [("hashsize", "Hash"), ("dbmbytes", "EndgameCache"), ("searchthreads", "Threads"), ("dbpath", "EndgamePath")];
 
-/// Carries out the `set` commands of the settings file, if there is one. The error is the first that failed.
-pub fn read_file(session: &mut Session) -> Result<()> {
+/// The `BookMargin` of the `book` levels 1 to 3: all reasonable moves, good moves and the best.
+const BOOK_MARGINS: [u32; 3] = [10, 4, 0];
+const USUAL_BOOK_LEVEL: &str = "2";
+
+/// Turns the book on, and carries out the `set` commands of the settings file, if there is one. The error is the first
+/// that failed.
+pub fn start(session: &mut Session) -> Result<()> {
+    set_book_level(session, USUAL_BOOK_LEVEL)?;
     let file = match File::open(SETTINGS_FILE) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
         file => file.context(SETTINGS_FILE)?,
@@ -54,6 +62,11 @@ pub fn get(session: &Session, name: &str) -> Option<String> {
     let flag = |is_on| u8::from(is_on).to_string();
     match name {
         "allscores" => session.option(MULTI_PV).map(|lines| flag(lines != "1")),
+        "book" if session.option(OWN_BOOK)? == "false" => Some("0".to_owned()),
+        "book" => {
+            let margin: u32 = session.option(BOOK_MARGIN)?.parse().ok()?;
+            BOOK_MARGINS.iter().position(|&least| margin >= least).map(|index| (index + 1).to_string())
+        }
         "enable_wld" => Some(flag(session.suspended_endgame_pieces.is_none())),
         "max_dbpieces" => session.suspended_endgame_pieces.clone().or_else(|| session.option(ENDGAME_PIECES)),
         _ => session.option(option_name(name)?),
@@ -65,6 +78,7 @@ pub fn set(session: &mut Session, name: &str, value: &str) -> Result<Option<Stri
         "allscores" => {
             session.set_option(MULTI_PV, &if read_flag(name, value)? { maximum(MULTI_PV) } else { 1 }.to_string())
         }
+        "book" => set_book_level(session, value),
         "enable_wld" => enable_databases(session, read_flag(name, value)?),
         "max_dbpieces" => {
             // The dialog's "no limit" is 24 pieces.
@@ -80,6 +94,15 @@ pub fn set(session: &mut Session, name: &str, value: &str) -> Result<Option<Stri
         _ => return option_name(name).map(|option| session.set_option(option, value)).transpose(),
     };
     reply.map(Some)
+}
+
+fn set_book_level(session: &mut Session, text: &str) -> Result<String> {
+    let level = text.parse().ok().filter(|&level: &usize| level <= BOOK_MARGINS.len());
+    let level = level.with_context(|| format!("book must be 0, 1, 2 or 3, not {}", Excerpt(text)))?;
+    if level > 0 {
+        session.set_option(BOOK_MARGIN, &BOOK_MARGINS[level - 1].to_string())?;
+    }
+    session.set_option(OWN_BOOK, &(level > 0).to_string())
 }
 
 fn enable_databases(session: &mut Session, is_on: bool) -> Result<String> {

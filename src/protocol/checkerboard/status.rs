@@ -15,6 +15,7 @@ pub fn line(report: &Analysis, position: &Position) -> String {
         report.nodes,
     );
     match &report.lines[..] {
+        [only] if report.is_from_book => format!("book move, {}, pv {}", value(only), line_text(position, &only.moves)),
         [only] => format!("{}, {progress}, pv {}", value(only), line_text(position, &only.moves)),
         lines => {
             let scores = lines.iter().map(|line| format!("{} {}", position.route(line.moves[0]), value(line)));

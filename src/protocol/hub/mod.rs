@@ -6,7 +6,7 @@ pub(crate) mod syntax;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::dialect::{AUTHOR, Dialect, DrawNotice, NAME, VERSION};
+use super::dialect::{AUTHOR, Dialect, NAME, Notice, VERSION};
 use super::inbox::{Signal, Turn};
 use super::setup::{Setup, replay};
 use crate::engine::{Analysis, Engine, OPTIONS, OptionKind};
@@ -95,9 +95,9 @@ impl Hub {
         let request = self.level.for_search(arguments)?;
         let game = self.setup.game(self.engine.rules())?;
         let wdl_of = self.engine.options().show_wdl.then(|| game.position());
-        let mut draw_notice = DrawNotice::default();
+        let mut notice = Notice::default();
         let report = turn.search(&mut self.engine, game, &request, &mut |report| {
-            draw_notice.due(report).inspect(|notice| note(notice, turn));
+            notice.due(report).inspect(|notice| note(notice, turn));
             show_progress(report, wdl_of, turn);
         });
         self.engine.take_warnings().iter().for_each(|warning| note(&format!("warning: {warning}"), turn));

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::dialect::{AUTHOR, Dialect, DrawNotice, NAME, VERSION};
+use super::dialect::{AUTHOR, Dialect, NAME, Notice, VERSION};
 use super::inbox::{Mode, Signal, Turn};
 use super::setup::{Setup, read_small_count};
 use crate::engine::{Engine, Goal, OPTIONS};
@@ -134,9 +134,9 @@ impl Uci {
                 !position.turn()
             ));
         }
-        let mut draw_notice = DrawNotice::default();
+        let mut notice = Notice::default();
         let mut progress = |report: &_| {
-            draw_notice.due(report).inspect(|notice| turn.say(format!("info string {notice}")));
+            notice.due(report).inspect(|notice| turn.say(format!("info string {notice}")));
             text::info(report, &position, shows_wdl).for_each(|line| turn.say(line));
         };
         let report = turn.search(&mut self.engine, game, &request, &mut progress);

@@ -6,6 +6,7 @@
 use std::mem;
 
 use super::review::{Line, Ply, Review};
+use crate::book::openings;
 use crate::notation::pdn::{Item, MoveNumber, Movetext, Record};
 
 const ENGINE: &str = concat!("Crownhead ", env!("CARGO_PKG_VERSION"));
@@ -25,6 +26,7 @@ pub fn annotated(review: &Review, method: &str) -> Record {
     if review.best_play.is_none() {
         return record;
     }
+    record = review.replay.parts.iter().take(1).fold(record, openings::tagged);
     if record.tag("Annotator").is_none() {
         record = record.with_tag("Annotator", ENGINE);
     }

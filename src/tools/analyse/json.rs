@@ -10,7 +10,9 @@ use crate::tools::record_json;
 /// The object of one game, with its moves if they were `searched`.
 pub fn game(review: &Review, searched: bool) -> Json {
     let mut game = record_json::game(&review.record, &review.replay);
+    game["opening"] = review.opening().map(|opening| json!({ "name": opening.name, "number": opening.number })).into();
     if searched {
+        game["left_book_ply"] = review.book_departure.map(|index| index + 1).into();
         game["start"] = review.start().map(|position| position.to_string()).into();
         game["moves"] = review.plies.iter().enumerate().map(|(index, played)| ply(index, played)).collect();
         game["losing_ply"] = review.losing_ply.map(|index| index + 1).into();

@@ -81,6 +81,7 @@ fn analyse(input: &Input, args: &Args, output: &mut Output) -> Result<()> {
         }
         let proved = review.problem().and_then(|_| lines.pop()?.pop());
         judge::judge(&mut review, lines, proved, &searchers.databases);
+        review.book_departure = review.replay.parts.first().and_then(|game| searchers.book.departure(game));
         progress.suspend(|| output.write(&review))?;
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 
 use super::value::Value;
+use crate::book::openings::{self, Opening};
 use crate::notation::pdn::{Item, MoveNumber, Movetext, Record, Replay};
 use crate::rules::{Color, Game, Move, Position, QUIET_PLY_LIMIT, Rules};
 
@@ -16,6 +17,8 @@ pub struct Review {
     pub best_play: Option<Line>,
     /// The index of the ply that lost the game.
     pub losing_ply: Option<usize>,
+    /// The index of the first ply that the book lacks, if the game starts in it.
+    pub book_departure: Option<usize>,
     /// How many moves of the last position are to be ranked, and then those moves, best first.
     pub wanted_lines: Option<NonZeroUsize>,
     pub lines: Vec<Line>,
@@ -74,11 +77,24 @@ impl Review {
             }
         }
         drop(written);
-        Self { record, replay, plies, best_play: None, losing_ply: None, wanted_lines, lines: Vec::new() }
+        Self {
+            record,
+            replay,
+            plies,
+            best_play: None,
+            losing_ply: None,
+            book_departure: None,
+            wanted_lines,
+            lines: Vec::new(),
+        }
     }
 
     pub fn start(&self) -> Option<Position> {
         self.replay.parts.first().map(Game::start)
+    }
+
+    pub fn opening(&self) -> Option<&'static Opening> {
+        self.replay.parts.first().and_then(openings::of_game)
     }
 
     /// The number of the move that would come next.

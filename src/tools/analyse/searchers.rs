@@ -12,6 +12,7 @@ use super::effort::Effort;
 use super::review::{Line, Question};
 use super::solver;
 use super::value::Value;
+use crate::book::Book;
 use crate::endgame::Databases;
 use crate::engine::{Analysis, Control, Engine, Goal, Limits, Variation};
 use crate::rules::{Position, Rules};
@@ -28,6 +29,7 @@ pub struct Searchers {
     queue: Sender<(Job, Sender<Result<Vec<Line>>>)>,
     /// Those that the options name.
     pub databases: Databases,
+    pub book: Arc<Book>,
 }
 
 pub enum Job {
@@ -48,10 +50,10 @@ impl Searchers {
         let (queue, jobs) = mpsc::channel::<(Job, Sender<_>)>();
         let jobs = Arc::new(Mutex::new(jobs));
         let shown_warnings = Arc::new(Mutex::new(HashSet::new()));
-        let mut databases = Databases::default();
+        let (mut databases, mut book) = Default::default();
         for _ in 0..engines {
             let (mut engine, jobs) = (new_engine(threads_each, options)?, Arc::clone(&jobs));
-            databases = engine.databases().clone();
+            (databases, book) = (engine.databases().clone(), engine.book());
             let shown = Arc::clone(&shown_warnings);
             let is_new = move |warning: &String| shown.lock().is_ok_and(|mut shown| shown.insert(warning.clone()));
             let next_job = move || jobs.lock().ok()?.recv().ok();
@@ -69,7 +71,7 @@ impl Searchers {
             };
             thread::Builder::new().spawn(work).context("cannot start a thread")?;
         }
-        Ok(Self { queue, databases })
+        Ok(Self { queue, databases, book })
     }
 
     pub fn ask(&self, job: Job) -> Answer {

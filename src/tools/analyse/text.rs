@@ -69,7 +69,10 @@ fn write_ply(out: &mut dyn Write, ply: &Ply) -> io::Result<()> {
 
 /// What there is to say about the game as a whole.
 pub fn conclusions(review: &Review) -> Vec<String> {
-    let mut sentences = Vec::new();
+    let mut sentences = Vec::from_iter(review.opening().map(|opening| format!("Opening: {opening}.")));
+    if let Some(ply) = review.book_departure.and_then(|index| review.plies.get(index)) {
+        sentences.push(format!("{} left the book with {ply}", ply.side()));
+    }
     match (&review.replay.fault, review.replay.parts.last().and_then(Game::outcome)) {
         (Some(fault), _) => sentences.push(format!("Stopped at line {}: {}", fault.line, fault.cause)),
         (None, Some(outcome)) => sentences.push(format!("{outcome}.")),

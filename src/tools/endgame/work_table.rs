@@ -13,7 +13,7 @@ use super::layout::Layout;
 use super::solver::Segment;
 use super::table::Table;
 use super::tile::{CLEAR_TILE, Cell, ones};
-use crate::container::{Format, Shape};
+use crate::container::{Format, Shape, open_plain};
 use crate::endgame::material::Material;
 use crate::endgame::slice;
 use crate::rules::Color;
@@ -97,7 +97,7 @@ fn for_each_item(
     rows: Rows,
     mut visit: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
-    let (mut input, mut bytes) = (BufReader::new(slice::open_plain(path)?), Vec::new());
+    let (mut input, mut bytes) = (BufReader::new(open_plain(path)?), Vec::new());
     loop {
         let item = FORMAT.read(&mut input, MAX_ITEM_BYTES, &mut bytes)?;
         ensure!([rows, Rows::All].map(|rows| shape(material, rows)).contains(&item.shape), "it holds another table");

@@ -44,7 +44,8 @@ impl Opening {
         let (start, plies) = (game.start(), game.played().len().saturating_sub(own_plies));
         let fen = if start == Position::START && plies > 0 { String::new() } else { start.to_string() };
         let text = format!("{fen} {}", line_text(&start, &game.played()[..plies])).trim().to_owned();
-        Self { text, name: openings::name_of(&game.positions()[plies]) }
+        let opening = openings::of_game(game).filter(|opening| opening.game.position() == game.positions()[plies]);
+        Self { text, name: opening.and_then(|opening| opening.name) }
     }
 }
 
@@ -87,9 +88,7 @@ pub fn write(played: &Played, names: [&str; 2], identity: &Identity) -> Record {
     for color in COLORS {
         record = record.with_tag(&color.to_string(), names[color as usize]);
     }
-    if let Some(name) = Opening::of(game, infos.len()).name {
-        record = record.with_tag("Opening", name);
-    }
+    record = openings::tagged(record, game);
     let (termination, reason) = explain(end);
     record = record.with_tag("Termination", termination).with_tag("Reason", reason);
     for color in COLORS {

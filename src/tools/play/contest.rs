@@ -6,6 +6,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::strength::{Level, Strength};
 use super::view::alternatives;
+use crate::book::openings;
 use crate::notation::Excerpt;
 use crate::notation::pdn::play_moves;
 use crate::rules::{Color, Game, Move, Route, Square};
@@ -197,7 +198,10 @@ impl Contest {
         }
         let is_crowned = !before.kings().contains(mv.from()) && before.after(mv).kings().contains(mv.to());
         let crowning = if is_crowned { " and gets a king" } else { "" };
-        Ok(format!("{} plays {}{crowning}.", before.turn(), before.route(mv)))
+        let opening = openings::of_game(&self.game).filter(|opening| opening.game.position() == self.game.position());
+        let name =
+            opening.and_then(|opening| opening.name).map(|name| format!(" Opening: {name}.")).unwrap_or_default();
+        Ok(format!("{} plays {}{crowning}.{name}", before.turn(), before.route(mv)))
     }
 
     /// Plays all of the moves in `text` or none, and says the last.

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 
 use super::contest::{Concession, Contest, ENGINE_NAME, MAX_SEED, Side};
 use super::strength::Strength;
+use crate::book::openings;
 use crate::notation::Excerpt;
 use crate::notation::pdn::{GameResult, Reader, Record};
 use crate::rules::Color;
@@ -31,14 +32,14 @@ impl Contest {
             // Stepping back through a study must not shorten it.
             let mut whole = self.clone();
             while whole.redo().is_ok() {}
-            return Record::from_game(&whole.game).with_tag("Event", STUDY).to_string();
+            return openings::tagged(Record::from_game(&whole.game).with_tag("Event", STUDY), &whole.game).to_string();
         };
         let name = |side| if side == player { "Player" } else { ENGINE_NAME };
         let record = Record::from_game(&self.game)
             .with_tag("Event", "Casual game")
             .with_tag("Black", name(Color::Black))
             .with_tag("White", name(Color::White));
-        let mut record = self.strength.stamp(record).with_tag("Seed", self.seed);
+        let mut record = self.strength.stamp(openings::tagged(record, &self.game)).with_tag("Seed", self.seed);
         if let Some((termination, result)) = self.concession.map(|concession| concession.tags(player)) {
             record = record.with_tag("Termination", termination).with_tag("Result", result);
         }

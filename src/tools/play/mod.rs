@@ -20,7 +20,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::house_rules::GameFlags;
-use crate::engine::Engine;
+use crate::engine::{Engine, OptionSpec};
 use crate::notation::Printable;
 use crate::rules::Rules;
 use contest::{Contest, Side};
@@ -32,6 +32,8 @@ use strength::{Level, Strength};
 
 /// The lines that a study shows, unless an option says otherwise.
 const STUDY_LINES: usize = 3;
+/// Enough to vary the games, and too little to weaken them.
+const BOOK_MARGIN: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,7 +60,7 @@ pub struct Args {
     /// Milliseconds for a hint, and for a move at level 10 unless --depth is given [default: 1000]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..))]
     movetime: Option<u64>,
-    /// Makes the choices of levels 1 to 9 repeatable [default: random]
+    /// Makes the choices of the book and of levels 1 to 9 repeatable [default: random]
     #[arg(long, value_parser = clap::value_parser!(u32).range(..=i64::from(contest::MAX_SEED)))]
     seed: Option<u32>,
     /// A folder of endgame databases, for hints and level 10
@@ -83,7 +85,9 @@ pub fn run(args: Args) -> Result<()> {
     let has_screen = is_attended && io::stdout().is_terminal() && !is_dumb && !args.plain;
     let mut archive = Archive::default();
     let (contest, engine) = set_up(&args, &mut archive)?;
-    let opponent = Opponent::new(engine, args.movetime.map(Duration::from_millis), has_screen);
+    let is_own_book = |name| OptionSpec::named(name).is_ok_and(|option| option.name == "OwnBook");
+    let own_book = args.options.iter().any(|(name, _)| is_own_book(name)).then_some(engine.options().own_book);
+    let opponent = Opponent::new(engine, args.movetime.map(Duration::from_millis), own_book, has_screen);
     let mut session = Session::new(contest, opponent, archive, is_attended);
 
     signals::catch().context("cannot catch signals")?;
@@ -112,6 +116,7 @@ fn set_up(args: &Args, archive: &mut Archive) -> Result<(Contest, Engine)> {
     engine.configure(|options| {
         contest.strength.apply(options);
         (options.seed, options.multi_pv) = (args.seed.unwrap_or(contest.seed) as usize, STUDY_LINES);
+        options.book_margin = BOOK_MARGIN;
     })?;
     args.endgame_path.iter().try_for_each(|folder| engine.set_option("EndgamePath", folder))?;
     args.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;

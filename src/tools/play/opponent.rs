@@ -33,6 +33,8 @@ pub struct Opponent {
     databases: Databases,
     /// As the player gave it.
     move_time: Option<Duration>,
+    /// `OwnBook`, if the player gave it.
+    own_book: Option<bool>,
     /// The `MultiPV` of a study.
     lines: usize,
     /// Whether a study without a limit may go on until the position changes.
@@ -56,10 +58,10 @@ pub enum News {
 }
 
 impl Opponent {
-    pub fn new(engine: Engine, move_time: Option<Duration>, studies_freely: bool) -> Self {
+    pub fn new(engine: Engine, move_time: Option<Duration>, own_book: Option<bool>, studies_freely: bool) -> Self {
         let (databases, lines) = (engine.databases().clone(), engine.options().multi_pv);
         let (engine, warnings, warned) = (Arc::new(Mutex::new(engine)), mpsc::channel(), HashSet::new());
-        Self { engine, databases, move_time, lines, studies_freely, warnings, warned }
+        Self { engine, databases, move_time, own_book, lines, studies_freely, warnings, warned }
     }
 
     /// Starts to search the position of a game that is not over.
@@ -75,6 +77,7 @@ impl Opponent {
         let limits = Limits { depth: strength.depth.map(|depth| depth.get().into()), move_time, ..Limits::default() };
         let goal = if matches!(purpose, Purpose::Move | Purpose::Hint) { Goal::Play } else { Goal::Analyse };
         let lines = if is_study { self.lines } else { 1 };
+        let own_book = purpose == Purpose::Move && self.own_book.unwrap_or(strength.suits_book());
 
         let (sender, news) = mpsc::channel();
         let thought = Thought { purpose, control: Control::new(), news };
@@ -84,7 +87,7 @@ impl Opponent {
             let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
             engine.configure(|options| {
                 strength.apply(options);
-                (options.seed, options.multi_pv) = (seed as usize, lines);
+                (options.seed, options.multi_pv, options.own_book) = (seed as usize, lines, own_book);
             })?;
             let analysis = engine.think(&game, goal, &limits, &control, |analysis| {
                 is_study.then(|| progress.send(Ok(News::Progress(analysis.clone()))));

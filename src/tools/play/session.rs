@@ -134,7 +134,8 @@ impl Session {
         Ok(Some(match purpose {
             Purpose::Move => {
                 let played = self.contest.play(best.moves[0])?;
-                self.saved(Reply::Changed(format!("{played}\nPositions looked at: {}", analysis.nodes)))
+                let source = if analysis.is_from_book { " (a book move)" } else { "" };
+                self.saved(Reply::Changed(format!("{played}\nPositions looked at: {}{source}", analysis.nodes)))
             }
             Purpose::Hint => Reply::Hint(position.route(best.moves[0])),
             Purpose::DrawOffer if self.opponent.is_proven_draw(&self.contest.game) || accepts_draw(&position, best) => {

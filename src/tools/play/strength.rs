@@ -17,6 +17,7 @@ pub struct Level(u8);
 impl Level {
     pub const FULL: Self = Self(10);
     pub const DEFAULT: Self = Self(3);
+    const LOWEST_WITH_BOOK: Self = Self(9);
 }
 
 impl FromStr for Level {
@@ -54,6 +55,11 @@ impl Strength {
 
     pub fn of_options(options: &Options, depth: Option<NonZeroU8>) -> Self {
         Self { level: Level(options.level as u8), depth, search: options.search, eval: options.eval }
+    }
+
+    /// Whether it is a top level, with nothing else chosen.
+    pub fn suits_book(self) -> bool {
+        self.level.0 >= Level::LOWEST_WITH_BOOK.0 && self == Self::new(self.level)
     }
 
     /// The textbook algorithm, if it is one. These take no notice of the level.

@@ -14,9 +14,6 @@ pub fn annotated(report: &Report) -> Record {
         record = record
             .with_tag("Result", if aim.goal == Goal::Wins { GameResult::Win(aim.side) } else { GameResult::Draw });
     }
-    if record.tag("GameType").is_none() {
-        record = record.with_tag("GameType", 21);
-    }
     record.items.retain_mut(keep_others_notes);
 
     let (solution, places) = (solution(report), Vec::from_iter(move_places(&record.items).skip(problem.earlier_plies)));

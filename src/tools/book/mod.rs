@@ -1,0 +1,34 @@
+//! `crownhead book`: growing, trimming and reading opening books.
+
+mod build;
+mod graph;
+mod roots;
+mod show;
+mod store;
+mod trim;
+
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Grow a book by drop-out expansion, or go on with one
+    Build(build::Args),
+    /// Give the book's moves and the opening's name for a position
+    Show(show::Args),
+    /// Copy a book without the positions at its edge, which a long search judges better
+    Trim(trim::Args),
+}
+
+pub fn run(args: Args) -> Result<()> {
+    match args.action {
+        Action::Build(args) => build::run(args),
+        Action::Show(args) => show::run(args),
+        Action::Trim(args) => trim::run(args),
+    }
+}

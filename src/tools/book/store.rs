@@ -1,0 +1,63 @@
+//! A growing book on disk: the book's file, and a journal of the searches since that was written.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::book::{Book, Entry};
+use crate::container::HEADER_BYTES;
+use crate::tools::append_file::AppendFile;
+use crate::tools::atomic_file;
+
+/// Each record of the journal is a book of one move.
+const RECORD_BYTES: usize = HEADER_BYTES + size_of::<Entry>();
+
+pub struct Store {
+    path: PathBuf,
+    /// Its lock keeps other runs away from the book too.
+    journal: AppendFile,
+}
+
+impl Store {
+    /// Also gives all that earlier runs found. A file that is no sound book is left as it is.
+    pub fn open(path: &Path) -> Result<(Self, Vec<Entry>)> {
+        let mut entries = if path.exists() { Book::load(path)?.entries().to_vec() } else { Vec::new() };
+        let mut journal_path = path.to_owned();
+        journal_path.as_mut_os_string().push(".journal");
+        let (journal, recent) =
+            open_journal(&journal_path).with_context(|| format!("cannot write {}", journal_path.display()))?;
+        entries.extend(recent);
+        Ok((Self { path: path.to_owned(), journal }, entries))
+    }
+
+    pub fn note(&mut self, entry: Entry) -> Result<()> {
+        self.journal.append_unsynced(&Book::new(vec![entry]).to_bytes())
+    }
+
+    /// `book` must hold all that has been noted.
+    pub fn save(&mut self, book: &Book) -> Result<()> {
+        atomic_file::write(&self.path, &book.to_bytes())?;
+        Ok(self.journal.truncate(0)?)
+    }
+
+    /// Removes the journal, after the last `save`.
+    pub fn close(self) -> Result<()> {
+        Ok(fs::remove_file(self.journal.path())?)
+    }
+}
+
+/// A record that a kill or a power cut has spoilt is passed over, and its search is made again.
+fn open_journal(path: &Path) -> Result<(AppendFile, Vec<Entry>)> {
+    let (mut journal, mut bytes) = (AppendFile::open(path)?, Vec::new());
+    journal.reader()?.read_to_end(&mut bytes)?;
+    let header = Book::default().to_bytes();
+    ensure!(
+        bytes.iter().zip(&header[..8]).all(|(found, magic)| found == magic || *found == 0),
+        "it is no book's journal"
+    );
+    journal.truncate((bytes.len() - bytes.len() % RECORD_BYTES) as u64)?;
+    let books = bytes.chunks_exact(RECORD_BYTES).filter_map(|record| Book::read(record).ok());
+    Ok((journal, books.flat_map(|book| book.entries().to_vec()).collect()))
+}

@@ -109,8 +109,10 @@ impl Cursor {
     }
 }
 
+/// It follows a block's bytes, so that a whole word can be read anywhere.
+const PADDING: [u8; 8] = [0; 8];
+
 pub struct Block {
-    /// Followed by zeros, so that a whole word can be read anywhere.
     bytes: Box<[u8]>,
     /// Where each row starts, once a probe has come that far. Most blocks are probed too seldom to repay finding all.
     starts: Box<[AtomicU64]>,
@@ -119,7 +121,7 @@ pub struct Block {
 impl Block {
     pub fn new(bytes: &[u8], rows: usize) -> Self {
         let starts = (0..rows).map(|_| AtomicU64::new(0)).collect();
-        Self { bytes: [bytes, &[0; 8]].concat().into(), starts }
+        Self { bytes: [bytes, &PADDING].concat().into(), starts }
     }
 
     /// The value of the position of `row` that has `rank` others before it. `rows_from` lists the rows from some
@@ -143,6 +145,15 @@ impl Block {
         }
         cursor.advance(rank + 1, &self.bytes, decoder)?;
         Some(cursor.value)
+    }
+
+    /// Whether its runs have so many positions, and nothing follows them.
+    #[cfg(feature = "tools")]
+    pub fn has_exactly(&self, positions: u32, decoder: &Decoder) -> bool {
+        let mut cursor = Cursor::START;
+        cursor.advance(positions, &self.bytes, decoder).is_some()
+            && cursor.left == 0
+            && cursor.bit.div_ceil(8) as usize + PADDING.len() == self.bytes.len()
     }
 
     pub fn memory_bytes(&self) -> usize {

@@ -120,6 +120,21 @@ impl Segment {
         )
     }
 
+    /// Decodes every block to its end, which a probe has no time for.
+    #[cfg(feature = "tools")]
+    pub fn check_runs(&self, file: &std::fs::File) -> Result<()> {
+        for (number, extents) in self.blocks.chunks(self.blocks_a_window()).enumerate() {
+            let window = self.window(number);
+            let mut rows = self.rows.force.armies_from(self.rows.armies.start).take(self.rows.armies.len());
+            for extent in extents {
+                let positions = rows.by_ref().take(BLOCK_ROWS).map(|army| window.rank(army, MAX_COLUMNS)).sum();
+                let is_whole = Block::new(&extent.read(file)?, 0).has_exactly(positions, &self.decoder);
+                anyhow::ensure!(is_whole, "the runs of a block do not fit its rows");
+            }
+        }
+        Ok(())
+    }
+
     pub fn memory_bytes(&self) -> usize {
         let places = self.places.as_ref().map_or(0, Vec::capacity);
         size_of::<Self>() + places * size_of::<u16>() + self.blocks.capacity() * size_of::<Extent>()

@@ -188,18 +188,22 @@ impl Slice {
     /// Reads the whole file past the cache, and checks every checksum.
     #[cfg(feature = "tools")]
     pub fn check(&self) -> Result<(), Error> {
+        self.check_segments(|segment, file| segment.blocks.iter().try_for_each(|block| block.read(file).map(drop)))
+    }
+
+    /// The same, and decodes it all too.
+    #[cfg(feature = "tools")]
+    pub fn check_runs(&self) -> Result<(), Error> {
+        self.check_segments(Segment::check_runs)
+    }
+
+    #[cfg(feature = "tools")]
+    fn check_segments(&self, check: impl Fn(&Segment, &File) -> Result<()>) -> Result<(), Error> {
         // A version 1 file was checked when it was opened.
         let Body::Segments(directory) = &self.body else { return Ok(()) };
         let check_all = || {
             let file = open_plain(&self.path)?;
-            for number in 0..directory.heads.len() {
-                directory
-                    .read_segment(number, &file)?
-                    .blocks
-                    .iter()
-                    .try_for_each(|block| block.read(&file).map(drop))?;
-            }
-            Ok(())
+            (0..directory.heads.len()).try_for_each(|number| check(&directory.read_segment(number, &file)?, &file))
         };
         check_all().map_err(|error| damage(&self.path, &error))
     }

@@ -122,6 +122,22 @@ fn a_bad_file_is_named_left_unused_and_built_again() {
 }
 
 #[test]
+fn verify_finds_a_malformed_block_whose_checksum_is_right() {
+    let (folder, mut bytes) = (built_folder(), BUILT[FILE].clone());
+    let number = |at: usize| u32::from_le_bytes(BUILT[FILE][at..][..4].try_into().unwrap()) as usize;
+    let (head, head_entry) = (HEADER_BYTES + number(20), 96);
+    let (block, block_entry) = (head + number(head_entry), head + 1 + 3 * 108);
+    bytes[block..][..number(block_entry)].fill(0);
+    for (start, entry) in [(block, block_entry), (head, head_entry)] {
+        let checksum = crc32fast::hash(&bytes[start..][..number(entry)]);
+        bytes[entry + 4..][..4].copy_from_slice(&checksum.to_le_bytes());
+    }
+    fs::write(folder.path().join(FILE), resealed(bytes)).unwrap();
+    let errors = endgame("verify", folder.path(), &["--samples", "1"]).failure(1);
+    assert!(errors.contains(FILE) && errors.contains("do not fit its rows"), "{errors}");
+}
+
+#[test]
 fn a_damaged_block_gives_one_message_and_never_a_wrong_value() {
     let folder = copy_of(five_piece_folder());
     let input = String::from_iter(quiet_positions().map(|position| format!("{position}\n")));

@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<()> {
         )?);
     }
     let materials = expected_materials(&args.folder)?;
-    let damage = |&material: &Material| Slice::open(&args.folder, material).and_then(|slice| slice.check()).err();
+    let damage = |&material: &Material| Slice::open(&args.folder, material).and_then(|slice| slice.check_runs()).err();
     let errors = Vec::from_par_iter(materials.par_iter().filter_map(damage));
     errors.iter().for_each(report);
     ensure!(errors.is_empty(), "{} of the files could not be used; `crownhead endgame build` mends them", errors.len());

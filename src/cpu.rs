@@ -41,6 +41,32 @@ impl Instructions for Avx2 {
     }
 }
 
+/// AVX-512 with its byte instructions and VNNI, on top of [`Avx2`].
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(Avx2);
+
+#[cfg(target_arch = "x86_64")]
+impl Instructions for Avx512 {
+    #[inline(always)]
+    fn run<R>(self, hot: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl,avx512vnni")]
+        fn enabled<R>(hot: impl FnOnce() -> R) -> R {
+            hot()
+        }
+        // SAFETY: only `Cpu::present` makes an `Avx512`, after finding each of these features.
+        unsafe { enabled(hot) }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl From<Avx512> for Avx2 {
+    #[inline(always)]
+    fn from(cpu: Avx512) -> Self {
+        cpu.0
+    }
+}
+
 /// NEON, with or without the dot product of Armv8.2.
 #[cfg(target_arch = "aarch64")]
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +91,8 @@ pub enum Cpu {
     Portable(Portable),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon<false>),
     #[cfg(target_arch = "aarch64")]
@@ -94,15 +122,25 @@ impl Cpu {
 
     /// Those that this processor has, with their names, the best first.
     fn present() -> Vec<(&'static str, Self)> {
+        #[cfg(target_arch = "x86_64")]
+        let avx2 = (is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("fma")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt"))
+        .then_some(Avx2(()));
         let all = [
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx2")
-                && is_x86_feature_detected!("fma")
-                && is_x86_feature_detected!("bmi1")
-                && is_x86_feature_detected!("bmi2")
-                && is_x86_feature_detected!("lzcnt")
-                && is_x86_feature_detected!("popcnt"))
-            .then_some(("avx2", Self::Avx2(Avx2(())))),
+            avx2.filter(|_| {
+                is_x86_feature_detected!("avx512f")
+                    && is_x86_feature_detected!("avx512bw")
+                    && is_x86_feature_detected!("avx512vl")
+                    && is_x86_feature_detected!("avx512vnni")
+            })
+            .map(|avx2| ("avx512", Self::Avx512(Avx512(avx2)))),
+            #[cfg(target_arch = "x86_64")]
+            avx2.map(|avx2| ("avx2", Self::Avx2(avx2))),
             #[cfg(target_arch = "aarch64")]
             std::arch::is_aarch64_feature_detected!("neon").then(|| {
                 let has_dot = std::arch::is_aarch64_feature_detected!("dotprod");
@@ -121,6 +159,8 @@ macro_rules! with_best_cpu {
             $crate::cpu::Cpu::Portable($cpu) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Cpu::Avx2($cpu) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx512($cpu) => $body,
             #[cfg(target_arch = "aarch64")]
             $crate::cpu::Cpu::Neon($cpu) => $body,
             #[cfg(target_arch = "aarch64")]

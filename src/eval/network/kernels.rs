@@ -5,7 +5,7 @@ use std::hint::black_box;
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, pod_read_unaligned};
 
-use super::simd::Simd;
+use super::simd::{NarrowSimd, Simd};
 use super::weights::*;
 use crate::cpu::accelerated;
 use crate::rules::MAX_PIECES;
@@ -54,27 +54,32 @@ pub trait Kernels: Simd {
     /// Applies `changes` to `sums`, and multiplies their clipped halves into `activations`.
     #[inline(always)]
     fn activate(self, block: &Block, changes: &Changes, sums: &mut Sums, activations: &mut Activations) {
-        // Four vectors of each half fit in any processor's registers.
-        let tiles = parts::<[Self::Vector; 4], [i16; ACTIVATIONS]>();
-        accelerated!(
-            self,
-            for tile in 0..tiles {
-                let halves = [tile, tiles + tile];
-                let mut lanes: [[Self::Vector; 4]; 2] = [load(&sums.0, halves[0]), load(&sums.0, halves[1])];
+        accelerated!(self, {
+            // Four vectors of each half fit in any processor's registers.
+            let per_half = parts::<Self::Vector, [i16; ACTIVATIONS]>();
+            let width = if per_half < 4 { per_half } else { 4 };
+            for tile in 0..per_half / width {
+                let starts = [tile * width, per_half + tile * width];
+                let mut lanes = [[Self::Vector::zeroed(); 4]; 2];
+                for (lanes, start) in lanes.iter_mut().zip(starts) {
+                    (0..width).for_each(|index| lanes[index] = load(&sums.0, start + index));
+                }
                 for [came, went] in changes.rows(block) {
-                    for (lanes, half) in lanes.iter_mut().zip(halves) {
-                        for (lane, index) in lanes.iter_mut().zip(4 * half..) {
+                    for (lanes, start) in lanes.iter_mut().zip(starts) {
+                        for (lane, index) in lanes[..width].iter_mut().zip(start..) {
                             *lane = self.update(*lane, load(came, index), load(went, index));
                         }
                     }
                 }
-                for side in 0..2 {
-                    store(&mut sums.0, halves[side], lanes[side]);
-                    let products = self.clipped_products(load(&lanes[0], side), load(&lanes[1], side));
-                    store(&mut activations.0, 2 * tile + side, products);
+                for (lanes, start) in lanes.iter().zip(starts) {
+                    (0..width).for_each(|index| store(&mut sums.0, start + index, lanes[index]));
+                }
+                for pair in 0..width / 2 {
+                    let products = self.clipped_products(load(&lanes[0], pair), load(&lanes[1], pair));
+                    store(&mut activations.0, tile * width / 2 + pair, products);
                 }
             }
-        )
+        })
     }
 
     /// Adds one block's share to the first hidden layer.
@@ -97,24 +102,7 @@ pub trait Kernels: Simd {
     /// The output, in units of `HIDDEN_UNIT * HEAD_WEIGHT_UNIT`.
     #[inline(always)]
     fn run_head(self, head: &Head, hidden: &[i32; FIRST_HIDDEN]) -> i32 {
-        accelerated!(self, {
-            let (mut pairs, mut sums) = ([0; FIRST_HIDDEN / 2], head.second_bias);
-            for index in 0..parts::<Self::Vector, [i16; FIRST_HIDDEN]>() {
-                store(&mut pairs, index, self.clip_and_pack::<0>(load(hidden, index)));
-            }
-            for (&inputs, weights) in black_box(&pairs).iter().zip(&head.second) {
-                for index in 0..parts::<Self::Vector, [i32; SECOND_HIDDEN]>() {
-                    let sum = self.dot_pairs(load(&sums, index), self.splat(inputs), load(weights, index));
-                    store(&mut sums, index, sum);
-                }
-            }
-            let mut output = Self::Vector::zeroed();
-            for index in 0..parts::<Self::Vector, [i16; SECOND_HIDDEN]>() {
-                let inputs = self.clip_and_pack::<{ HEAD_WEIGHT_UNIT.ilog2() as i32 }>(load(&sums, index));
-                output = self.dot_pairs(output, inputs, load(&head.output, index));
-            }
-            self.total(output)
-        })
+        accelerated!(self, run_head(self.narrow(), head, hidden))
     }
 
     /// One policy output, without its bias.
@@ -133,6 +121,26 @@ pub trait Kernels: Simd {
 }
 
 impl<S: Simd> Kernels for S {}
+
+#[inline(always)]
+fn run_head<S: NarrowSimd>(cpu: S, head: &Head, hidden: &[i32; FIRST_HIDDEN]) -> i32 {
+    let (mut pairs, mut sums) = ([0; FIRST_HIDDEN / 2], head.second_bias);
+    for index in 0..parts::<S::Vector, [i16; FIRST_HIDDEN]>() {
+        store(&mut pairs, index, cpu.clip_and_pack::<0>(load(hidden, index)));
+    }
+    for (&inputs, weights) in black_box(&pairs).iter().zip(&head.second) {
+        for index in 0..parts::<S::Vector, [i32; SECOND_HIDDEN]>() {
+            let sum = cpu.dot_pairs(load(&sums, index), cpu.splat(inputs), load(weights, index));
+            store(&mut sums, index, sum);
+        }
+    }
+    let mut output = S::Vector::zeroed();
+    for index in 0..parts::<S::Vector, [i16; SECOND_HIDDEN]>() {
+        let inputs = cpu.clip_and_pack::<{ HEAD_WEIGHT_UNIT.ilog2() as i32 }>(load(&sums, index));
+        output = cpu.dot_pairs(output, inputs, load(&head.output, index));
+    }
+    cpu.total(output)
+}
 
 const fn parts<Part, Whole>() -> usize {
     size_of::<Whole>() / size_of::<Part>()

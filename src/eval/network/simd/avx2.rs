@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::Simd;
+use super::{NarrowSimd, Simd};
 use crate::cpu::{Avx2, Portable};
 use crate::eval::network::weights::{ACCUMULATOR_CEILING, HIDDEN_UNIT};
 
@@ -14,6 +14,11 @@ const IN_ORDER: i32 = 0b11_01_10_00;
 #[expect(clippy::undocumented_unsafe_blocks, reason = "each needs only AVX2, which `self` proves that there is")]
 impl Simd for Avx2 {
     type Vector = __m256i;
+
+    #[inline(always)]
+    fn narrow(self) -> impl NarrowSimd {
+        self
+    }
 
     #[inline(always)]
     fn splat(self, lane: i32) -> __m256i {
@@ -40,6 +45,15 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn total(self, sums: __m256i) -> i32 {
+        let [low, high]: [wide::i32x4; 2] = cast(sums);
+        Portable.total(cast(low + high))
+    }
+}
+
+#[expect(clippy::undocumented_unsafe_blocks, reason = "each needs only AVX2, which `self` proves that there is")]
+impl NarrowSimd for Avx2 {
+    #[inline(always)]
     fn dot_pairs(self, sums: __m256i, inputs: __m256i, weights: __m256i) -> __m256i {
         unsafe { _mm256_add_epi32(sums, _mm256_madd_epi16(inputs, weights)) }
     }
@@ -50,12 +64,6 @@ impl Simd for Avx2 {
             let packed = _mm256_packus_epi32(_mm256_srai_epi32::<SHIFT>(low), _mm256_srai_epi32::<SHIFT>(high));
             _mm256_permute4x64_epi64::<IN_ORDER>(_mm256_min_epu16(packed, _mm256_set1_epi16(HIDDEN_UNIT as i16)))
         }
-    }
-
-    #[inline(always)]
-    fn total(self, sums: __m256i) -> i32 {
-        let [low, high]: [wide::i32x4; 2] = cast(sums);
-        Portable.total(cast(low + high))
     }
 }
 

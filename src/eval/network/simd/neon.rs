@@ -6,11 +6,16 @@ use std::arch::asm;
 use bytemuck::cast;
 use wide::i16x8;
 
-use super::Simd;
+use super::{NarrowSimd, Simd};
 use crate::cpu::{Neon, Portable};
 
 impl<const HAS_DOT: bool> Simd for Neon<HAS_DOT> {
     type Vector = i16x8;
+
+    #[inline(always)]
+    fn narrow(self) -> impl NarrowSimd {
+        Portable
+    }
 
     #[inline(always)]
     fn splat(self, lane: i32) -> i16x8 {
@@ -32,16 +37,6 @@ impl<const HAS_DOT: bool> Simd for Neon<HAS_DOT> {
         let (sums, inputs, weights) = (cast(sums), cast(inputs), cast(weights));
         // SAFETY: `self` proves that the processor has NEON, and the dot product if `HAS_DOT`.
         cast(unsafe { if HAS_DOT { dot_product(sums, inputs, weights) } else { long_products(sums, inputs, weights) } })
-    }
-
-    #[inline(always)]
-    fn dot_pairs(self, sums: i16x8, inputs: i16x8, weights: i16x8) -> i16x8 {
-        Portable.dot_pairs(sums, inputs, weights)
-    }
-
-    #[inline(always)]
-    fn clip_and_pack<const SHIFT: i32>(self, sums: [i16x8; 2]) -> i16x8 {
-        Portable.clip_and_pack::<SHIFT>(sums)
     }
 
     #[inline(always)]

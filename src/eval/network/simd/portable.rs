@@ -3,13 +3,18 @@
 use bytemuck::cast;
 use wide::{i16x8, i32x4, u8x16};
 
-use super::Simd;
+use super::{NarrowSimd, Simd};
 use crate::cpu::Portable;
 use crate::eval::network::weights::{ACCUMULATOR_CEILING, HIDDEN_UNIT};
 
 impl Simd for Portable {
     type Vector = i16x8;
     const MULTIPLIES_BYTES: bool = false;
+
+    #[inline(always)]
+    fn narrow(self) -> impl NarrowSimd {
+        self
+    }
 
     #[inline(always)]
     fn splat(self, lane: i32) -> i16x8 {
@@ -33,6 +38,13 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn total(self, sums: i16x8) -> i32 {
+        cast::<_, i32x4>(sums).reduce_add()
+    }
+}
+
+impl NarrowSimd for Portable {
+    #[inline(always)]
     fn dot_pairs(self, sums: i16x8, inputs: i16x8, weights: i16x8) -> i16x8 {
         cast(cast::<_, i32x4>(sums) + inputs.dot(weights))
     }
@@ -42,11 +54,6 @@ impl Simd for Portable {
         let [low, high]: [i32x4; 2] = cast(sums);
         let packed = i16x8::from_i32x8_saturate(cast([low >> SHIFT, high >> SHIFT]));
         packed.max(i16x8::ZERO).min(i16x8::splat(HIDDEN_UNIT as i16))
-    }
-
-    #[inline(always)]
-    fn total(self, sums: i16x8) -> i32 {
-        cast::<_, i32x4>(sums).reduce_add()
     }
 }
 

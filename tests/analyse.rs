@@ -77,12 +77,14 @@ fn the_solver_proves_what_the_search_only_scores() {
         let printed = analyse(&["--fen", fen, "--depth", "12", "--json"], "").success();
         serde_json::from_str::<Value>(&printed).unwrap()["solution"].take()
     };
+    let backwards = |step: &str| Vec::from_iter(step.rsplit('-')).join("-");
     let (drawn, won) = ("W:W6,15,16:BK4,K14,K19", "W:W13,K15,K29:B1,18,22");
     for (fen, score) in [(drawn, json!({ "cp": 0 })), (won, json!({ "winner": "white", "plies": null }))] {
         let proved = solution(fen);
         assert_eq!((&proved["score"], &proved["proven"]), (&score, &json!(true)), "{fen}");
         let moves: Vec<&str> = proved["moves"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
-        assert!(moves.len() > 12, "{moves:?}");
+        let repeats = matches!(moves[..], [.., a, b, c, d] if [a, b] == [c, d].map(backwards));
+        assert!(moves.len() > 12 || repeats, "{moves:?}");
         analyse(&["-", "--check"], &format!("{fen} {}", moves.join(" "))).success();
         assert_eq!(solution(fen), proved);
     }

@@ -8,7 +8,7 @@ use super::variety::dice;
 use crate::endgame::BUILT_IN_PIECES;
 use crate::eval::Evaluation;
 use crate::rules::{Game, MAX_MOVES};
-use crate::search::{Analysis, Control, Limits, Searcher, Settings, Variation};
+use crate::search::{Analysis, Contempt, Control, Limits, Searcher, Settings, Variation};
 
 pub const FULL_STRENGTH: usize = 10;
 
@@ -80,7 +80,7 @@ impl Handicap {
     }
 
     fn settings<'a>(self, full: &Settings<'a>) -> Settings<'a> {
-        let amateur = Settings { threads: 1, lines: MAX_MOVES, database_pieces: 0, ..*full };
+        let amateur = Settings { threads: 1, lines: MAX_MOVES, database_pieces: 0, contempt: Contempt::NONE, ..*full };
         match self.skill {
             Skill::Novice => Settings { evaluation: Evaluation::Advance, ..amateur },
             Skill::Amateur => amateur,

@@ -40,7 +40,7 @@ use crate::eval::network::Network;
 use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Game, Position, Rules};
 use crate::search::textbook::{Algorithm, passes};
-use crate::search::{Searcher, Settings};
+use crate::search::{Contempt, Searcher, Settings};
 use level::Handicap;
 use variety::{CANDIDATES, VARIED_PLIES};
 
@@ -237,8 +237,10 @@ impl Engine {
         on_report: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
         let options = &self.options;
+        let is_timed_game = goal == Goal::Play && limits.is_timed() && limits.only_moves.is_empty() && lines == 1;
         let settings = &Settings {
             goal,
+            contempt: if is_timed_game { Contempt(options.contempt as i32) } else { Contempt::NONE },
             database_pieces: options.endgame_pieces as u32,
             threads: options.threads,
             lines,

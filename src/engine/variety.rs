@@ -38,14 +38,14 @@ pub fn book_answer(book: &Book, game: &Game, margin: i32, dice: &mut Rng) -> Opt
 
 /// One of `lines`, which are best first, that is within `margin` of the best; the better, the likelier.
 ///
-/// Small losses must not add up to a lost game, so no choice takes the score below `-margin`.
+/// Small losses must not add up to a lost game, so no choice takes the score more than two margins below zero.
 pub fn choose(mut lines: Vec<Variation>, margin: i32, dice: &mut Rng) -> Option<Variation> {
     let best = lines.first()?.clone();
-    let floor = (best.score - margin).max(best.score.min(Score::ZERO - margin));
+    let floor = (best.score - margin).max(best.score.min(Score::ZERO - 2 * margin));
     let is_opinion = |line: &Variation| line.bound == Bound::Exact && !line.score.is_proven() && !line.is_proven_draw;
     lines.retain(|line| is_opinion(&best) && is_opinion(line) && line.score >= floor);
     dice.shuffle(&mut lines);
-    lines.sort_by_cached_key(|line| Reverse(line.score + dice.i32(0..=2 * margin)));
+    lines.sort_by_cached_key(|line| Reverse(line.score + dice.i32(0..=3 * margin)));
     lines.into_iter().next().or(Some(best))
 }
 
@@ -65,7 +65,7 @@ mod tests {
     fn a_choice_keeps_within_the_margin_and_never_deepens_trouble() {
         assert_eq!(chosen(&[5, 0, -5, -6], 10), [-5, 0, 5]);
         assert_eq!(chosen(&[5, 4], 0), [5]);
-        assert_eq!(chosen(&[-7, -10, -11], 10), [-10, -7]);
+        assert_eq!(chosen(&[-17, -20, -21], 10), [-20, -17]);
         assert_eq!(chosen(&[-30, -31], 10), [-30]);
         assert_eq!(chosen(&[29_997, 29_995], 10), [29_997]);
     }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::analysis::{Analysis, Variation};
+use super::difficulty::Trend;
 use super::endings::Mode;
 use super::limits::{Depth, Goal, Limits, MAX_DEPTH};
 use super::path::{Node, Path, Repetition};
@@ -19,11 +20,6 @@ const UNCLAIMED_DRAW_DEPTH: Depth = 6;
 /// In a proven draw, depth serves only to press, and the search ends at this much for each piece on the board.
 const PRESSING_DEPTH_PER_PIECE: Depth = 3;
 
-/// The plies of the best line that decide how much time a move gets, and the limits of their effect.
-const JUDGED_PLIES: usize = 8;
-const LEAST_STAKES: f64 = 0.25;
-const GREATEST_STAKES: f64 = 1.5;
-
 /// Fewer nodes leave next to nothing in the table, and counting it would slow such a search.
 const COUNTABLE_NODES: u64 = 2000;
 
@@ -37,20 +33,16 @@ impl<K: Kernels> Worker<'_, K> {
         let is_drawn = self.mode_for(&moves[0]) == Mode::Press;
         let pressing_depth = PRESSING_DEPTH_PER_PIECE * root.position.occupied().count() as Depth;
 
-        // What stands if not even the first iteration ends.
-        let guess = self.evaluate(&root);
-        let guesses = moves.iter().map(|root_move| Variation::new(guess, Bound::Upper, vec![root_move.mv]));
-        let mut analysis =
-            Analysis { lines: guesses.take(self.shared.settings.lines).collect(), ..Analysis::default() };
-
+        let mut analysis = self.guess(&root, &moves);
+        let mut trend = Trend::new(analysis.lines[0].score);
         for depth in 1..=max_depth.unwrap_or(MAX_DEPTH) {
             self.iterate(&root, &mut moves, depth);
             self.conclude(&root, &moves, depth, &mut analysis);
             on_report(&analysis);
 
             let (budget, score) = (&self.shared.budget, analysis.lines[0].score);
-            let difficulty = if budget.is_flexible() { self.difficulty(&root, &moves[0]) } else { 1.0 };
             let is_exhausted = (max_depth.is_none() && !self.has_estimated) || (is_drawn && depth >= pressing_depth);
+            let difficulty = if budget.is_flexible() { self.difficulty(&root, &moves[0], &mut trend) } else { 1.0 };
             let is_obvious = (is_forced && depth >= FORCED_MOVE_DEPTH) || is_end_in_sight(score, depth);
             if self.is_aborted || goal.is_met_by(score) || !budget.allows_iteration(analysis.nodes, difficulty) {
                 return analysis;
@@ -75,22 +67,32 @@ impl<K: Kernels> Worker<'_, K> {
         analysis
     }
 
-    /// Fills the table for the main thread, which alone decides when the time is up.
-    pub fn help(&mut self, limits: &Limits) {
+    /// Searches beside the main thread, until that has finished or a hard limit is reached.
+    pub fn help(&mut self, limits: &Limits) -> Analysis {
         let root = Node::root(self.shared.game);
         let mut moves = self.first_order(&root);
+        let mut analysis = self.guess(&root, &moves);
         for depth in 1..=limits.max_depth(Goal::Play).unwrap_or(MAX_DEPTH) {
             self.iterate(&root, &mut moves, depth);
+            self.conclude(&root, &moves, depth, &mut analysis);
             if self.is_aborted {
                 break;
             }
         }
+        analysis
+    }
+
+    /// What stands if not even the first iteration ends.
+    fn guess(&mut self, root: &Node, moves: &[RootMove]) -> Analysis {
+        let score = self.evaluate(root).score;
+        let lines = moves.iter().map(|root_move| Variation::new(score, Bound::Upper, vec![root_move.mv]));
+        Analysis { lines: lines.take(self.shared.settings.lines).collect(), ..Analysis::default() }
     }
 
     /// Gives exact scores to the leading moves, unless the search is stopped.
     fn iterate(&mut self, root: &Node, moves: &mut [RootMove], depth: Depth) {
         let shown = self.shared.settings.lines.min(moves.len());
-        (self.selective_depth, self.has_estimated) = (0, false);
+        (self.root_depth, self.selective_depth, self.has_estimated) = (depth, 0, false);
         moves.iter_mut().for_each(|root_move| root_move.is_fresh = false);
         let mut done = 0;
         while done < shown {
@@ -174,7 +176,7 @@ impl<K: Kernels> Worker<'_, K> {
     /// Orders the moves by their value, and then by their static score.
     fn first_order(&mut self, root: &Node) -> Vec<RootMove> {
         let shared = self.shared;
-        let root_move = |&(mv, value)| RootMove::new(mv, value, -self.evaluate(&root.after(mv)));
+        let root_move = |&(mv, value)| RootMove::new(mv, value, -self.evaluate(&root.after(mv)).score);
         let mut moves: Vec<RootMove> = shared.moves.iter().map(root_move).collect();
         let is_quiet = |mv| !root.position.after(mv).has_capture();
         moves.sort_by_key(|root_move| Reverse((root_move.value, is_quiet(root_move.mv), root_move.line.score)));
@@ -222,8 +224,7 @@ impl<K: Kernels> Worker<'_, K> {
             } else if place == 0 {
                 -self.search(&child, depth - 1, -window)
             } else {
-                let reduction = Depth::from(depth >= 4 && place >= 2) + Depth::from(depth >= 8 && place >= 4);
-                self.search_late_move(&child, depth - 1, if self.is_exhaustive { 0 } else { reduction }, window)
+                self.search_late_move(&child, depth - 1, self.root_reduction(depth, place, &moves[place]), window)
             };
             moves[place].nodes += self.nodes - nodes_before;
             if self.is_aborted {
@@ -240,26 +241,6 @@ impl<K: Kernels> Worker<'_, K> {
             }
         }
         best
-    }
-
-    /// A move deserves less time if it took nearly all the effort, and so had no serious rival,
-    /// if it is a proven draw, or if the network has little doubt about where it leads.
-    fn difficulty(&mut self, root: &Node, best: &RootMove) -> f64 {
-        let share = if best.value == Some(Value::Draw) { 1.0 } else { best.nodes as f64 / self.nodes as f64 };
-        (2.0 - 1.5 * share) * self.doubt_along(root, &best.line).clamp(LEAST_STAKES, GREATEST_STAKES)
-    }
-
-    /// The mean doubt about the first positions of `line`, as a multiple of the usual one.
-    fn doubt_along(&mut self, root: &Node, line: &Variation) -> f64 {
-        let (mut position, mut total, mut count) = (root.position, 0.0, 0.0);
-        for &mv in line.moves.iter().take(JUDGED_PLIES) {
-            if !position.has_capture() {
-                self.evaluator.evaluate(self.cpu, &position);
-                (total, count) = (total + self.evaluator.doubt(self.cpu).multiple(), count + 1.0);
-            }
-            position = position.after(mv);
-        }
-        if count == 0.0 { 1.0 } else { total / count }
     }
 }
 

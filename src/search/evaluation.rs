@@ -1,4 +1,4 @@
-//! The score of a node without a search: from the databases, the evaluation cache or the evaluator.
+//! The score of a node without a search: from the databases, the node cache or the evaluator.
 
 use std::ops::ControlFlow;
 
@@ -9,15 +9,13 @@ use super::score::Score;
 use super::worker::Worker;
 use crate::eval::network::Kernels;
 use crate::eval::{Doubt, MAX_EVAL, Priors};
-use crate::rules::Rules;
+use crate::rules::Move;
 
 /// What is known of a node without a capture before any move is searched.
 #[derive(Clone, Copy)]
 pub struct StaticEval {
     pub score: Score,
     pub doubt: Doubt,
-    /// If the evaluation cache had them.
-    pub priors: Option<Priors>,
 }
 
 impl<K: Kernels> Worker<'_, K> {
@@ -39,7 +37,7 @@ impl<K: Kernels> Worker<'_, K> {
         if let Some(Knowledge::Exact(score)) = knowledge {
             return score;
         }
-        let evaluation = self.evaluate(node);
+        let evaluation = self.evaluate(node).score;
         knowledge.map_or(evaluation, |knowledge| knowledge.score(node, evaluation))
     }
 
@@ -50,7 +48,7 @@ impl<K: Kernels> Worker<'_, K> {
         if let Some(Knowledge::Exact(score)) = knowledge {
             return ControlFlow::Break(score);
         }
-        let mut eval = self.evaluate_through_cache(node);
+        let mut eval = self.evaluate(node);
         if let Some(knowledge) = knowledge {
             eval.score = knowledge.score(node, eval.score);
             if let Knowledge::Final(_) = knowledge {
@@ -60,40 +58,40 @@ impl<K: Kernels> Worker<'_, K> {
         ControlFlow::Continue(eval)
     }
 
-    /// For a leaf, whose bucket of the table has not been fetched: evaluating is quicker than waiting for it.
     #[inline(always)]
-    pub fn evaluate(&mut self, node: &Node) -> Score {
+    pub fn evaluate(&mut self, node: &Node) -> StaticEval {
         self.has_estimated = true;
-        adjusted(self.evaluator.evaluate(self.cpu, &node.position), node, self.rules)
-    }
-
-    /// For an inner node, which deepening meets again and again.
-    #[inline(always)]
-    fn evaluate_through_cache(&mut self, node: &Node) -> StaticEval {
-        self.has_estimated = true;
-        let (evaluation, doubt, priors) = match self.shared.table.cached_eval(node.key) {
-            Some(cached) => cached,
+        let slot = self.cache.slot(node.key);
+        let (evaluation, doubt) = match slot.evaluation {
+            Some(known) => known,
             None => {
-                let evaluation = self.evaluator.evaluate(self.cpu, &node.position);
-                let doubt = self.evaluator.doubt(self.cpu);
-                self.shared.table.cache_eval(node.key, evaluation, doubt);
-                (evaluation, doubt, None)
+                let evaluation = self.evaluator.evaluate(self.cpu, &node.position) as i16;
+                *slot.evaluation.insert((evaluation, self.evaluator.doubt(self.cpu)))
             }
         };
-        StaticEval { score: adjusted(evaluation, node, self.rules), doubt, priors }
+        StaticEval { score: self.adjusted(evaluation.into(), node), doubt }
     }
-}
 
-/// An evaluation, with what the evaluator does not see.
-#[inline(always)]
-fn adjusted(evaluation: i32, node: &Node, rules: Rules) -> Score {
-    // Fading towards the 40-move draw makes the side that is ahead prefer progress.
-    const FADE_PLIES: i32 = 200;
-    const LEAD_UNDER_COUNT_WINS: i32 = 200;
-    let faded = evaluation * (FADE_PLIES - node.quiet_plies as i32) / FADE_PLIES;
-    if !rules.count_wins {
-        return Score::from_centi(faded);
+    /// `steps` are the moves of `node`, which has no capture.
+    #[inline(always)]
+    pub fn priors(&mut self, node: &Node, steps: &[Move]) -> Priors {
+        let slot = self.cache.slot(node.key);
+        if !slot.has_priors {
+            (slot.priors, slot.has_priors) = (self.evaluator.priors(self.cpu, &node.position, steps), true);
+        }
+        slot.priors
     }
-    let lead = node.position.own().count().cmp(&node.position.opponent().count()) as i32;
-    Score::from_centi((faded + lead * LEAD_UNDER_COUNT_WINS).clamp(-MAX_EVAL, MAX_EVAL))
+
+    /// An evaluation, with what the evaluator does not see.
+    #[inline(always)]
+    fn adjusted(&self, evaluation: i32, node: &Node) -> Score {
+        // Fading towards the 40-move draw makes the side that is ahead prefer progress.
+        const FADE_PLIES: i32 = 200;
+        const LEAD_UNDER_COUNT_WINS: i32 = 200;
+        let mut score = evaluation * (FADE_PLIES - node.quiet_plies as i32) / FADE_PLIES + self.contempt.bonus(node);
+        if self.rules.count_wins {
+            score += LEAD_UNDER_COUNT_WINS * node.position.own().count().cmp(&node.position.opponent().count()) as i32;
+        }
+        Score::from_centi(score.clamp(-MAX_EVAL, MAX_EVAL))
+    }
 }

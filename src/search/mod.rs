@@ -2,10 +2,14 @@
 
 mod analysis;
 mod budget;
+mod cache;
+mod contempt;
 mod deepening;
+mod difficulty;
 mod disk;
 mod endings;
 mod evaluation;
+mod extensions;
 mod fastest_win;
 mod limits;
 mod memory;
@@ -18,17 +22,21 @@ mod quiescence;
 mod report;
 mod root;
 mod root_filter;
+mod sacrifices;
 mod score;
 mod searcher;
 mod settings;
 mod table;
 pub mod textbook;
+mod threads;
 mod three_kings;
+mod transposition;
 mod traps;
 mod tuning;
 mod worker;
 
 pub use analysis::{Analysis, Variation};
+pub use contempt::Contempt;
 pub use limits::{Clock, Control, Goal, Limits};
 pub use report::{Line, Report};
 #[cfg(feature = "tools")]

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
-use super::evaluation::StaticEval;
 use super::limits::Depth;
 use super::ordering::{MovePicker, capture_promise};
 use super::path::Node;
 use super::pruning::Frame;
+use super::sacrifices::is_blockade;
 use super::score::{Bound, Score, Window};
 use super::table::Entry;
 use super::worker::Worker;
@@ -25,10 +25,10 @@ impl<K: Kernels> Worker<'_, K> {
     /// The score of `node`, exact within `window`.
     #[inline(always)]
     pub fn search(&mut self, node: &Node, depth: Depth, window: Window) -> Score {
+        self.prefetch(node, depth);
         if depth <= 0 {
             return self.quiesce(node, window);
         }
-        self.shared.table.prefetch(node.key);
         admit_input_unless(
             depth <= BRIEF_DEPTH,
             #[inline(always)]
@@ -53,9 +53,8 @@ impl<K: Kernels> Worker<'_, K> {
             _ => {}
         }
 
-        let mut frame = Frame { node, depth, window, eval: None };
-        let key = self.table_key(node, depth);
-        let stored = self.shared.table.probe(key);
+        let mut frame = Frame { node, depth, window, eval: None, is_blockade: false, extension: 0 };
+        let stored = self.recall(node, depth);
         if let Some(score) = self.table_cutoff(&frame, stored) {
             return score;
         }
@@ -64,6 +63,7 @@ impl<K: Kernels> Worker<'_, K> {
                 ControlFlow::Break(score) => return score,
                 ControlFlow::Continue(eval) => frame.eval = Some(eval),
             }
+            frame.is_blockade = is_blockade(&node.position);
         }
         if let Some(score) = self.reverse_futility_pruning(&frame) {
             return score;
@@ -81,7 +81,9 @@ impl<K: Kernels> Worker<'_, K> {
         if let Some(index) = stored_index {
             picker.prefer(index);
         }
-        let (score, best_index) = self.search_moves(&frame, &moves, &mut picker);
+        frame.depth -= self.internal_reduction(&frame, stored);
+        frame.extension = self.singular_extension(&frame, stored, &moves, &picker);
+        let (score, best_index) = self.search_moves(&frame, &moves, &mut picker, 0);
         if !self.is_aborted {
             let entry = Entry {
                 score: score.delayed(-(node.ply as i32)),
@@ -89,35 +91,49 @@ impl<K: Kernels> Worker<'_, K> {
                 depth,
                 best_index: best_index.or(stored_index),
             };
-            self.shared.table.store(key, entry);
+            self.remember(node, entry);
         }
         score
     }
 
-    /// The best score, and the index of its move if that is above alpha.
+    /// The best score, and the index of its move if that is above alpha. `place` counts the moves that have had their
+    /// turn; where a database knows the node's result, only those that hold it.
     #[inline(always)]
-    fn search_moves(&mut self, frame: &Frame, moves: &MoveList, picker: &mut MovePicker) -> (Score, Option<u8>) {
-        let mut window = frame.window;
+    pub fn search_moves(
+        &mut self,
+        frame: &Frame,
+        moves: &MoveList,
+        picker: &mut MovePicker,
+        mut place: usize,
+    ) -> (Score, Option<u8>) {
+        let (mut window, is_sacrificing) = (frame.window, self.is_sacrificing(frame));
         let (mut best_score, mut best_index) = (-Score::INFINITE, None);
         let mut failed = ArrayVec::<Move, MAX_MOVES>::new();
-        // Counts only the moves that hold the node's result, where a database knows it.
-        let mut place = 0;
-        for candidate in picker {
-            let may_skip = frame.allows_skipping(best_score);
-            if may_skip && self.late_move_pruning(frame, candidate) {
-                break;
-            }
+        while let Some(candidate) = picker.next() {
             let mv = moves[usize::from(candidate.index)];
+            let is_shot = is_sacrificing && frame.node.position.after(mv).has_capture();
+            let may_skip = !is_shot && frame.allows_skipping(best_score);
+            if may_skip && self.late_move_pruning(frame, candidate) {
+                if !is_sacrificing {
+                    picker.skip_rest();
+                }
+                continue;
+            }
             let child = frame.node.after(mv);
             if may_skip && self.futility_pruning(frame, &child) {
                 continue;
             }
-            // Captures cost no depth, so combinations are seen to their end.
-            let depth = frame.depth - Depth::from(!mv.is_capture());
+            // Captures and shots cost no depth, so combinations are seen to their end.
+            let depth = frame.depth - Depth::from(!mv.is_capture() && !is_shot);
             let score = if place == 0 {
-                -self.search(&child, depth, -window)
+                -self.search(&child, depth + frame.extension, -window)
             } else {
-                self.search_late_move(&child, depth, self.late_move_reduction(frame, &child, place, candidate), window)
+                let reduction = if is_shot { 0 } else { self.late_move_reduction(frame, &child, place, candidate) };
+                if self.shared.claims.is_taken(child.key, depth - reduction) && picker.put_off(candidate) {
+                    continue;
+                }
+                let _claim = self.shared.claims.claim(child.key, depth - reduction);
+                self.search_late_move(&child, depth, reduction, window)
             };
             if self.is_aborted {
                 break;
@@ -167,15 +183,7 @@ impl<K: Kernels> Worker<'_, K> {
     #[inline(always)]
     fn rank_moves(&mut self, frame: &Frame, moves: &MoveList, picker: &mut MovePicker) {
         let node = frame.node;
-        let priors = match frame.eval {
-            None => Priors::EVEN,
-            Some(StaticEval { priors: Some(priors), .. }) => priors,
-            Some(_) => {
-                let priors = self.evaluator.priors(self.cpu, &node.position, moves);
-                self.shared.table.cache_priors(node.key, priors);
-                priors
-            }
-        };
+        let priors = if frame.eval.is_some() { self.priors(node, moves) } else { Priors::EVEN };
         for (index, &mv) in moves.iter().enumerate() {
             picker.push(if mv.is_capture() {
                 capture_promise(&node.position, mv)

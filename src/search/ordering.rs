@@ -8,6 +8,7 @@ use crate::eval::network::{STEP_SLOTS, step_slot};
 use crate::rules::{MAX_MOVES, Move, Position};
 
 const HISTORY_LIMIT: i32 = 8192;
+const MAX_PUT_OFF: usize = 8;
 
 /// The history heuristic: how often steps have caused a cutoff.
 #[derive(Clone)]
@@ -61,16 +62,19 @@ pub struct Candidate {
 }
 
 /// Hands out a node's moves, best first. It sorts as it goes, since most nodes need only one.
+#[derive(Clone)]
 pub struct MovePicker {
     /// A move's promise above its index, so that one comparison orders both.
     ranks: ArrayVec<i32, MAX_MOVES>,
     best_promise: i32,
+    /// These come after all others.
+    put_off: ArrayVec<Candidate, MAX_PUT_OFF>,
 }
 
 impl MovePicker {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { ranks: ArrayVec::new(), best_promise: -2 * CAPTURE_PROMISE }
+        Self { ranks: ArrayVec::new(), best_promise: -2 * CAPTURE_PROMISE, put_off: ArrayVec::new() }
     }
 
     /// Adds the next legal move.
@@ -88,6 +92,18 @@ impl MovePicker {
             *rank = (3 * CAPTURE_PROMISE) << 8 | i32::from(index);
         }
     }
+
+    /// Takes `candidate` back, to hand it out later, unless no other move is left to come before it.
+    #[inline(always)]
+    pub fn put_off(&mut self, candidate: Candidate) -> bool {
+        !self.ranks.is_empty() && self.put_off.try_push(candidate).is_ok()
+    }
+
+    /// Drops the moves that have not been handed out yet.
+    #[inline(always)]
+    pub fn skip_rest(&mut self) {
+        self.ranks.clear();
+    }
 }
 
 impl Iterator for MovePicker {
@@ -95,7 +111,7 @@ impl Iterator for MovePicker {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Candidate> {
-        let mut best = self.ranks.pop()?;
+        let Some(mut best) = self.ranks.pop() else { return self.put_off.pop() };
         for rank in &mut self.ranks {
             (best, *rank) = (best.max(*rank), best.min(*rank));
         }

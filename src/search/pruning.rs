@@ -4,15 +4,19 @@ use super::evaluation::StaticEval;
 use super::limits::Depth;
 use super::ordering::Candidate;
 use super::path::Node;
+use super::root::RootMove;
 use super::score::{Bound, Score, Window};
 use super::table::Entry;
 use super::worker::Worker;
 use crate::eval::Doubt;
 use crate::eval::network::{Kernels, PRIOR_UNIT};
 
-const MAX_RFP_DEPTH: Depth = 8;
+const MAX_RFP_DEPTH: Depth = 9;
 const MIN_PROBCUT_DEPTH: Depth = 4;
 const MAX_SKIPPING_DEPTH: Depth = 6;
+const MIN_IIR_DEPTH: Depth = 5;
+/// Within this many hundredths of a man of alpha, each one counts for a reduction.
+const CLOSE: i32 = 16;
 
 /// A node whose moves are being searched.
 pub struct Frame<'a> {
@@ -21,6 +25,10 @@ pub struct Frame<'a> {
     pub window: Window,
     /// `None` while there is a capture, which leaves a static score without meaning.
     pub eval: Option<StaticEval>,
+    /// In a blockade nothing is pruned, and moves are reduced less.
+    pub is_blockade: bool,
+    /// The plies that its first move gets beyond the others.
+    pub extension: Depth,
 }
 
 impl Frame<'_> {
@@ -39,32 +47,11 @@ impl Frame<'_> {
 }
 
 impl<K: Kernels> Worker<'_, K> {
-    /// The transposition table already has the answer.
-    #[inline(always)]
-    pub fn table_cutoff(&mut self, frame: &Frame, stored: Option<Entry>) -> Option<Score> {
-        let entry = stored.filter(|entry| entry.depth >= frame.depth && !frame.window.is_open())?;
-        let score = entry.score.delayed(frame.node.ply as i32);
-        let is_true = entry.score.mate_in_plies().is_none_or(|plies| self.mate_holds(frame, plies.unsigned_abs()));
-        let is_settled = is_true && entry.bound.settles(score, frame.window);
-        self.has_estimated |= is_settled;
-        is_settled.then_some(score)
-    }
-
-    /// Whether a mate that was found by another way to this position holds on this one. It must come before
-    /// the 40-move rule, and under `CountWins` it may be a repetition of that other way.
-    #[inline(always)]
-    fn mate_holds(&self, frame: &Frame, plies: u32) -> bool {
-        let node = frame.node;
-        !self.rules.count_wins
-            && (node.quiet_plies == 0
-                || node.has_room_for(plies as usize)
-                || self.feels_forty_move_rule(node, frame.depth))
-    }
-
     /// The evaluation of a node that may be pruned: off the principal variation, with no forced end in question.
     #[inline(always)]
     fn prunable(&self, frame: &Frame) -> Option<StaticEval> {
-        frame.eval.filter(|_| !frame.window.is_open() && !frame.window.beta.is_mate() && !self.is_exhaustive)
+        let is_routine = !frame.window.is_open() && !frame.window.beta.is_mate() && !frame.is_blockade;
+        frame.eval.filter(|_| is_routine && !self.is_exhaustive)
     }
 
     /// Reverse futility pruning: the evaluation is so far above beta that a shallow search will not bring it back.
@@ -76,7 +63,7 @@ impl<K: Kernels> Worker<'_, K> {
             + tuning.rfp_margin_per_ply * frame.depth
             + eval.doubt.scale(tuning.rfp_doubt + tuning.rfp_doubt_per_ply * frame.depth)
             + tuning.rfp_margin_threatened * i32::from(frame.node.position.is_threatened());
-        (eval.score - margin >= frame.window.beta).then_some(eval.score - margin)
+        (eval.score - margin >= frame.window.beta).then_some(eval.score - margin * 2 / 3)
     }
 
     /// ProbCut: a much shallower search clears beta by a margin. This does the work of the null move,
@@ -93,6 +80,13 @@ impl<K: Kernels> Worker<'_, K> {
         }
         let score = self.search(frame.node, frame.depth * 2 / 5, Window::above(raised - 1));
         (score >= raised).then(|| if score.is_proven() { score } else { score - margin })
+    }
+
+    /// Internal iterative reduction: a node that no search of nearly this depth has met is unlikely to matter.
+    #[inline(always)]
+    pub fn internal_reduction(&self, frame: &Frame, stored: Option<Entry>) -> Depth {
+        let is_new = stored.is_none_or(|entry| entry.best_index.is_none() && entry.depth < frame.depth - 4);
+        Depth::from(is_new && frame.depth >= MIN_IIR_DEPTH && !self.is_exhaustive)
     }
 
     /// Late move pruning: near the horizon, steps that the network and history both dislike are not searched.
@@ -119,14 +113,22 @@ impl<K: Kernels> Worker<'_, K> {
     pub fn late_move_reduction(&self, frame: &Frame, child: &Node, place: usize, candidate: Candidate) -> Depth {
         let Some(eval) = frame.eval.filter(|_| frame.depth >= 2 && !self.is_exhaustive) else { return 0 };
         let tuning = &self.tuning;
-        let behind = (frame.window.alpha.centi() - eval.score.centi()).clamp(0, 100);
+        let behind = frame.window.alpha.centi() - eval.score.centi();
         let fraction = tuning.lmr_base
             + tuning.lmr_late * logarithm(frame.depth as usize) * logarithm(place + 1) / (16 * 16)
             + tuning.lmr_unlikely * candidate.shortfall.min(8 * PRIOR_UNIT) / PRIOR_UNIT
-            + tuning.lmr_behind * behind / 100
+            + tuning.lmr_behind * behind.clamp(0, 100) / 100
+            + tuning.lmr_close * behind.clamp(-CLOSE, CLOSE) / CLOSE
             - tuning.lmr_forcing * i32::from(child.position.has_capture())
             - tuning.lmr_pv * i32::from(frame.window.is_open());
-        (fraction / 256).clamp(0, frame.depth - 1)
+        (fraction / if frame.is_blockade { 3 * 256 } else { 256 }).clamp(0, frame.depth - 1)
+    }
+
+    /// The same at the root, where a move that has always been quick to refute is reduced most.
+    pub fn root_reduction(&self, depth: Depth, place: usize, root_move: &RootMove) -> Depth {
+        let late = Depth::from(depth >= 4 && place >= 2) + Depth::from(depth >= 8 && place >= 4);
+        let hopeless = if 30 * root_move.nodes < self.nodes { depth / 6 } else { 0 };
+        if self.is_exhaustive { 0 } else { late + hopeless }
     }
 }
 

@@ -1,7 +1,6 @@
 //! The full search as a whole: what it remembers between moves, and its threads.
-//!
-//! Lazy SMP: helper threads search the same root, and help only through the table that they share.
 
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 
@@ -10,10 +9,11 @@ use anyhow::Result;
 use super::analysis::Analysis;
 use super::budget::Budget;
 use super::limits::{Control, Limits};
-use super::ordering::History;
 use super::settings::Settings;
 use super::table::Table;
-use super::worker::{Shared, Worker};
+use super::threads::{Claims, outvoting};
+use super::transposition::table_depth;
+use super::worker::{Experience, Shared, Worker};
 use super::{memory, root_filter};
 use crate::cpu::with_best_cpu;
 use crate::rules::{Game, Rules};
@@ -24,7 +24,7 @@ pub struct Searcher {
     table: Option<Table>,
     megabytes: usize,
     /// One for each thread.
-    histories: Vec<History>,
+    experiences: Vec<Experience>,
     /// The rules under which the table's scores hold.
     rules: Rules,
     /// What the searches have had to do without, for the user.
@@ -38,18 +38,21 @@ impl Searcher {
 
     /// A searcher that makes its table when it needs it, and a smaller one if memory is short.
     pub fn deferred(megabytes: usize) -> Self {
-        Self { table: None, megabytes, histories: Vec::new(), rules: Rules::STANDARD, warnings: Vec::new() }
+        Self { table: None, megabytes, experiences: Vec::new(), rules: Rules::STANDARD, warnings: Vec::new() }
     }
 
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         self.table.iter_mut().for_each(Table::clear);
-        self.histories.clear();
+        self.experiences.clear();
     }
 
     /// Does now what would slow the first search.
     pub fn prepare(&mut self) {
         self.table().claim();
+        if self.experiences.is_empty() {
+            self.experiences.push(Experience::new());
+        }
     }
 
     pub fn think(
@@ -73,28 +76,28 @@ impl Searcher {
         if threads < settings.threads {
             self.warn(format!("there is memory for only {threads} of {} threads", settings.threads));
         }
-        self.histories.resize(threads, History::EMPTY);
+        self.experiences.resize_with(threads, Experience::new);
         let shared = &Shared {
             game,
             settings,
             moves: root_filter::filter(game, &moves, settings, &budget),
             table: self.table.as_ref().expect("the search has begun"),
+            table_depth: table_depth(threads),
+            claims: Claims::new(threads),
             budget,
             started,
             nodes: AtomicU64::new(0),
             database_hits: AtomicU64::new(0),
             is_over: AtomicBool::new(false),
         };
-        let (main, helpers) = self.histories.split_at_mut(1);
-        thread::scope(|scope| {
-            let _stop_helpers = SetOnDrop(&shared.is_over);
-            for history in helpers {
-                let help = || with_best_cpu!(|cpu| Worker::new(cpu, shared, history).help(limits));
-                // If the system has no thread to give, the search is only slower.
-                thread::Builder::new().spawn_scoped(scope, help).ok();
-            }
-            with_best_cpu!(|cpu| Worker::new(cpu, shared, &mut main[0]).deepen(limits, on_report))
-        })
+        let truthful = |analysis| settings.contempt.discount(&game.position(), analysis);
+        let (mut result, helpers) =
+            run_threads(shared, &mut self.experiences, limits, &mut |analysis| on_report(&truthful(analysis.clone())));
+        if let Some(winner) = outvoting(&result, &helpers) {
+            result.lines = winner.lines.clone();
+            on_report(&truthful(result.clone()));
+        }
+        truthful(result)
     }
 
     fn table(&mut self) -> &mut Table {
@@ -113,6 +116,28 @@ impl Searcher {
             self.warnings.push(warning);
         }
     }
+}
+
+/// The results of the main thread, which is the caller's, and of the helpers.
+fn run_threads(
+    shared: &Shared,
+    experiences: &mut [Experience],
+    limits: &Limits,
+    on_report: &mut dyn FnMut(&Analysis),
+) -> (Analysis, Vec<Analysis>) {
+    let (main, helpers) = experiences.split_at_mut(1);
+    thread::scope(|scope| {
+        let stop_helpers = SetOnDrop(&shared.is_over);
+        let helpers = Vec::from_iter(helpers.iter_mut().filter_map(|experience| {
+            let help = || with_best_cpu!(|cpu| Worker::new(cpu, shared, experience).help(limits));
+            // If the system has no thread to give, the search is only slower.
+            thread::Builder::new().spawn_scoped(scope, help).ok()
+        }));
+        let result = with_best_cpu!(|cpu| Worker::new(cpu, shared, &mut main[0]).deepen(limits, on_report));
+        drop(stop_helpers);
+        let results = helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        (result, results.collect())
+    })
 }
 
 /// Ends the helper threads when dropped, so also if the caller's callback panics.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::contempt::Contempt;
 use super::limits::Goal;
 use super::three_kings;
 use super::tuning::Tuning;
@@ -22,6 +23,7 @@ pub struct Settings<'a> {
     /// The time that a move loses on its way to the clock.
     pub move_overhead: Duration,
     pub tuning: Tuning,
+    pub contempt: Contempt,
     /// Whether every move is searched to the full depth: no pruning but alpha-beta, and no reductions.
     pub is_exhaustive: bool,
 }
@@ -38,6 +40,7 @@ impl<'a> Settings<'a> {
             lines: 1,
             move_overhead: Duration::ZERO,
             tuning: Tuning::BEST,
+            contempt: Contempt::NONE,
             is_exhaustive: false,
         }
     }

@@ -1,5 +1,4 @@
-//! The transposition table and the evaluation cache, side by side so that one read of memory brings
-//! both. An entry is one atomic word, so threads share it without locks.
+//! The transposition table. An entry is one atomic word, so threads share it without locks.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -10,22 +9,12 @@ use super::memory;
 use super::score::{Bound, Score};
 use crate::cpu::high_product;
 use crate::endgame::Value;
-use crate::eval::{Doubt, Priors};
 use crate::system::MmapMut;
 
-/// One cache line.
-#[repr(C, align(64))]
+/// Half a cache line.
+#[repr(C, align(32))]
 struct Bucket {
     entries: [AtomicU64; 4],
-    evals: [EvalSlot; 2],
-}
-
-/// A race can pair one position's evaluation with another's priors. Priors order, prune and reduce moves, so
-/// that costs accuracy; but they never make a mate, nor an illegal move.
-#[repr(C)]
-struct EvalSlot {
-    evaluation: AtomicU64,
-    priors: AtomicU64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -36,6 +25,14 @@ pub struct Entry {
     pub depth: Depth,
     /// A place in the list of legal moves, so that even a collision cannot yield an illegal one.
     pub best_index: Option<u8>,
+}
+
+impl Entry {
+    /// Whether this is worth more than an entry of the same position with `depth`.
+    #[inline(always)]
+    pub fn supersedes(&self, depth: Depth) -> bool {
+        self.bound == Bound::Exact || self.depth + 3 >= depth
+    }
 }
 
 /// Where a value lies in an entry's word.
@@ -71,10 +68,41 @@ const BEST: Field = DEPTH.next(7);
 /// It wraps round, so it decides only what is replaced.
 const AGE: Field = BEST.next(6);
 
-const EVAL_CHECK: Field = Field { shift: 0, bits: 40 };
-const EVALUATION: Field = EVAL_CHECK.next(16);
-const DOUBT: Field = EVALUATION.next(7);
-const HAS_PRIORS: Field = DOUBT.next(1);
+/// An [`Entry`] and some bits of its key, in one word.
+#[derive(Clone, Copy)]
+pub struct PackedEntry(u64);
+
+impl PackedEntry {
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub fn new(key: u64, entry: Entry) -> Self {
+        Self(
+            CHECK.put(key)
+                | SCORE.put(entry.score.centi() as u64)
+                | BOUND.put(entry.bound as u64)
+                | DEPTH.put((entry.depth as u64).min(DEPTH.max()))
+                | BEST.put(entry.best_index.map_or(0, |index| u64::from(index) + 1)),
+        )
+    }
+
+    /// The entry, if it was made with `key`.
+    #[inline(always)]
+    pub fn unpack(self, key: u64) -> Option<Entry> {
+        let word = Some(self.0).filter(|&word| CHECK.get(word) == CHECK.get(key))?;
+        Some(Entry {
+            score: Score::from_centi((SCORE.get(word) as i16).into()),
+            bound: match BOUND.get(word) {
+                0 => return None,
+                1 => Bound::Lower,
+                2 => Bound::Upper,
+                _ => Bound::Exact,
+            },
+            depth: DEPTH.get(word) as Depth,
+            best_index: (BEST.get(word) as u8).checked_sub(1),
+        })
+    }
+}
 
 /// A database value is an entry under a key of its own, and is kept as long as a search of this depth.
 const VALUE_KEY: u64 = 0x6a09_e667_f3bc_c908;
@@ -152,47 +180,29 @@ impl Table {
 
     #[inline(always)]
     pub fn probe(&self, key: u64) -> Option<Entry> {
-        let mut words = self.bucket(key).entries.iter().map(|slot| slot.load(Relaxed));
-        let word = words.find(|&word| CHECK.get(word) == CHECK.get(key))?;
-        Some(Entry {
-            score: Score::from_centi((SCORE.get(word) as i16).into()),
-            bound: match BOUND.get(word) {
-                0 => return None,
-                1 => Bound::Lower,
-                2 => Bound::Upper,
-                _ => Bound::Exact,
-            },
-            depth: DEPTH.get(word) as Depth,
-            best_index: (BEST.get(word) as u8).checked_sub(1),
-        })
+        self.bucket(key).entries.iter().find_map(|slot| PackedEntry(slot.load(Relaxed)).unpack(key))
     }
 
     #[inline(always)]
     pub fn store(&self, key: u64, entry: Entry) {
         let bucket = &self.bucket(key).entries;
-        let (mut victim, mut least_worth) = (&bucket[0], i64::MAX);
+        let (mut victim, mut least_worth) = (&bucket[0], Depth::MAX);
         for slot in bucket {
             let word = slot.load(Relaxed);
-            let worth = DEPTH.get(word) as i64 - 4 * self.age_of(word) as i64;
+            let worth = DEPTH.get(word) as Depth - 4 * self.age_of(word) as Depth;
             if CHECK.get(word) == CHECK.get(key) {
-                if entry.bound != Bound::Exact && worth > i64::from(entry.depth) + 3 {
+                if !entry.supersedes(worth) {
                     return;
                 }
                 victim = slot;
                 break;
             }
-            let worth = if word == 0 { i64::MIN } else { worth };
+            let worth = if word == 0 { Depth::MIN } else { worth };
             if worth < least_worth {
                 (victim, least_worth) = (slot, worth);
             }
         }
-        let word = CHECK.put(key)
-            | SCORE.put(entry.score.centi() as u64)
-            | BOUND.put(entry.bound as u64)
-            | DEPTH.put((entry.depth as u64).min(DEPTH.max()))
-            | BEST.put(entry.best_index.map_or(0, |index| u64::from(index) + 1))
-            | AGE.put(self.searches);
-        victim.store(word, Relaxed);
+        victim.store(PackedEntry::new(key, entry).0 | AGE.put(self.searches), Relaxed);
     }
 
     pub fn cached_value(&self, key: u64) -> Option<Value> {
@@ -202,38 +212,6 @@ impl Table {
     pub fn cache_value(&self, key: u64, value: Value) {
         let score = Score::from_centi(value as i32);
         self.store(key ^ VALUE_KEY, Entry { score, bound: Bound::Exact, depth: VALUE_DEPTH, best_index: None });
-    }
-
-    #[inline(always)]
-    pub fn cached_eval(&self, key: u64) -> Option<(i32, Doubt, Option<Priors>)> {
-        let slot = self.eval_slot(key);
-        let word = slot.evaluation.load(Relaxed);
-        (EVAL_CHECK.get(word) == EVAL_CHECK.get(key)).then(|| {
-            let priors = (HAS_PRIORS.get(word) == 1).then_some(Priors(slot.priors.load(Relaxed)));
-            ((EVALUATION.get(word) as i16).into(), Doubt(DOUBT.get(word) as u8), priors)
-        })
-    }
-
-    #[inline(always)]
-    pub fn cache_eval(&self, key: u64, evaluation: i32, doubt: Doubt) {
-        let word = EVAL_CHECK.put(key) | EVALUATION.put(evaluation as u64) | DOUBT.put(doubt.0.into());
-        self.eval_slot(key).evaluation.store(word, Relaxed);
-    }
-
-    /// Adds priors to the evaluation of the same position, if that is still there.
-    #[inline(always)]
-    pub fn cache_priors(&self, key: u64, priors: Priors) {
-        let slot = self.eval_slot(key);
-        let word = slot.evaluation.load(Relaxed);
-        if EVAL_CHECK.get(word) == EVAL_CHECK.get(key) {
-            slot.priors.store(priors.0, Relaxed);
-            slot.evaluation.store(word | HAS_PRIORS.put(1), Relaxed);
-        }
-    }
-
-    #[inline(always)]
-    fn eval_slot(&self, key: u64) -> &EvalSlot {
-        &self.bucket(key).evals[key as usize % 2]
     }
 
     /// Thousandths of the entries that the current search wrote, from a sample.

@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::budget::Budget;
+use super::cache::NodeCache;
+use super::contempt::Contempt;
 use super::endings::Endings;
 use super::limits::Depth;
 use super::ordering::History;
@@ -10,6 +12,7 @@ use super::path::{MAX_PLY, Node, Path, PvTable, Repetition};
 use super::score::Score;
 use super::settings::Settings;
 use super::table::Table;
+use super::threads::Claims;
 use super::three_kings::distance;
 use super::tuning::Tuning;
 use crate::endgame::Value;
@@ -18,8 +21,8 @@ use crate::eval::network::Kernels;
 use crate::rules::{Game, Move, MoveList, Rules};
 use crate::system::Instant;
 
-/// Nodes between looks at the clock: about a quarter of a millisecond.
-const POLL_INTERVAL: u64 = 1024;
+/// Nodes between looks at the clock: about a tenth of a millisecond.
+const POLL_INTERVAL: u64 = 256;
 /// The first iteration may overrun any limit by this many nodes, so that its move is a sound one.
 const GRACE_NODES: u64 = 20_000;
 
@@ -30,6 +33,8 @@ pub struct Shared<'a> {
     /// The moves to choose from, with their values if the databases decide the root.
     pub moves: Vec<(Move, Option<Value>)>,
     pub table: &'a Table,
+    pub table_depth: Depth,
+    pub claims: Claims,
     pub budget: Budget<'a>,
     pub started: Instant,
     pub nodes: AtomicU64,
@@ -38,17 +43,35 @@ pub struct Shared<'a> {
     pub is_over: AtomicBool,
 }
 
+/// What one thread keeps from search to search.
+pub struct Experience {
+    history: History,
+    cache: NodeCache,
+}
+
+impl Experience {
+    pub fn new() -> Self {
+        Self { history: History::EMPTY, cache: NodeCache::new() }
+    }
+}
+
 pub struct Worker<'a, K> {
     pub cpu: K,
     pub shared: &'a Shared<'a>,
     pub rules: Rules,
     pub tuning: Tuning,
+    pub table_depth: Depth,
+    pub contempt: Contempt,
+    pub contempt_key: u64,
     pub evaluator: Evaluator<'a>,
     pub endings: Endings<'a>,
     pub history: &'a mut History,
+    pub cache: &'a mut NodeCache,
     pub path: Path,
     pub pv: PvTable,
     pub nodes: u64,
+    /// That of the iteration in progress.
+    pub root_depth: Depth,
     pub selective_depth: usize,
     /// As in `Settings`; a search for a mate turns it on.
     pub is_exhaustive: bool,
@@ -62,7 +85,7 @@ pub struct Worker<'a, K> {
 }
 
 impl<'a, K: Kernels> Worker<'a, K> {
-    pub fn new(cpu: K, shared: &'a Shared<'a>, history: &'a mut History) -> Self {
+    pub fn new(cpu: K, shared: &'a Shared<'a>, Experience { history, cache }: &'a mut Experience) -> Self {
         let (game, is_exhaustive) = (shared.game, shared.settings.is_exhaustive);
         let endings = Endings::new(game, shared.settings, shared.table, &shared.budget);
         let converts = shared.moves.iter().any(|(_, value)| matches!(value, Some(Value::Win | Value::Loss)));
@@ -74,12 +97,17 @@ impl<'a, K: Kernels> Worker<'a, K> {
             shared,
             rules: shared.game.rules(),
             tuning: shared.settings.tuning,
+            table_depth: shared.table_depth,
+            contempt: shared.settings.contempt,
+            contempt_key: shared.settings.contempt.key(&game.position()),
             evaluator: Evaluator::new(shared.settings.evaluation),
             path: Path::new(game, repetition, avoids_returns),
             endings,
             history,
+            cache,
             pv: PvTable::new(),
             nodes: 0,
+            root_depth: 0,
             selective_depth: 0,
             is_exhaustive,
             has_estimated: false,
@@ -103,21 +131,6 @@ impl<'a, K: Kernels> Worker<'a, K> {
             return Some(Score::of_draw(self.rules, &node.position, node.ply));
         }
         (self.is_aborted || node.ply >= MAX_PLY).then_some(Score::ZERO)
-    }
-
-    /// Whether the count of quiet plies bears on a search of `node` to `depth`.
-    #[inline(always)]
-    pub fn feels_forty_move_rule(&self, node: &Node, depth: Depth) -> bool {
-        !node.has_room_for(depth as usize + 1) || self.endings.has_distance(&node.position)
-    }
-
-    /// Where the table keeps the score of `node`. Whatever else the score rests on is part of the key, so
-    /// it is never met in a game, at a count of quiet plies or in a kind of search for which it does not hold.
-    #[inline(always)]
-    pub fn table_key(&self, node: &Node, depth: Depth) -> u64 {
-        let clock = if self.feels_forty_move_rule(node, depth) { node.quiet_plies as u64 + 1 } else { 0 };
-        let context = clock << 4 | self.endings.mode_key() << 1 | u64::from(self.is_exhaustive);
-        node.key ^ self.path.history_key(node) ^ context.wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
     /// The score of `node` if one of `captures` takes a king and so wins.

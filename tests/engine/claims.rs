@@ -46,13 +46,14 @@ fn stopped_everywhere(engine: &mut Engine, game: &Game, limits: impl Iterator<It
 #[test]
 fn part_of_an_iteration_gives_neither_a_false_mate_nor_a_move_shown_to_lose() {
     let (game, options) = (standard("W:WK9,K23,K29:BK17,K21"), [("Hash", "1"), ("EndgamePieces", "4")]);
-    for analysis in stopped_everywhere(&mut engine(&options), &game, 1..300) {
+    let results = stopped_everywhere(&mut engine(&options), &game, 1..300);
+    for analysis in &results {
         assert!(analysis.lines[0].score.centi() > -7000, "{analysis:?}");
         assert_well_formed(&game, &analysis.lines[0]);
     }
-    let line = think(&mut engine(&options), &game, Goal::Play, &nodes(28)).lines.remove(0);
-    assert_ne!(game.position().route(line.moves[0]).to_string(), "23-26");
-    assert_ne!(line.bound, Bound::Exact);
+    let bounds = results.iter().map(|analysis| &analysis.lines[0]).filter(|line| line.bound != Bound::Exact);
+    let moves = Vec::from_iter(bounds.map(|line| game.position().route(line.moves[0]).to_string()));
+    assert!(!moves.is_empty() && moves.iter().all(|mv| mv != "23-26"), "{moves:?}");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod common;
 
 mod claims;
+mod contempt;
 #[cfg(feature = "tools")]
 mod databases;
 mod endings;
@@ -11,6 +12,7 @@ mod house_rules;
 mod notation;
 mod options;
 mod rules;
+mod sacrifices;
 mod search;
 mod support;
 mod textbook;

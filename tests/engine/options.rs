@@ -27,7 +27,7 @@ fn a_refused_value_is_named_and_changes_nothing() {
         assert!(format!("{:#}", engine.set_option(name, value).unwrap_err()).contains(value), "{name}");
         assert_eq!(engine.option(name), before);
     }
-    assert!(engine.set_option("Contempt", "1").unwrap_err().to_string().contains("Contempt"));
+    assert!(engine.set_option("Temper", "1").unwrap_err().to_string().contains("Temper"));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn typed_options_are_the_same_options_and_are_set_all_or_none() {
         OptionError::Network(_)
     ));
     assert_eq!(engine.options(), &before);
-    assert!(matches!(engine.set_option("Contempt", "1").unwrap_err().downcast(), Ok(OptionError::Unknown(_))));
+    assert!(matches!(engine.set_option("Temper", "1").unwrap_err().downcast(), Ok(OptionError::Unknown(_))));
 }
 
 #[test]

@@ -66,14 +66,19 @@ fn every_processor_path_has_the_same_signature() {
         assert_eq!((words.len(), words[1], words[3]), (4, "nodes", "nps"));
         words[0].parse::<u64>().unwrap()
     };
-    assert_eq!(signature(&mut Command::new(BINARY)), signature(Command::new(BINARY).env("CROWNHEAD_PORTABLE", "1")));
+    let portable = signature(Command::new(BINARY).env("CROWNHEAD_PORTABLE", "1"));
+    assert_eq!(signature(&mut Command::new(BINARY)), portable);
+    let refusal = run(Command::new(BINARY).arg("bench").env("CROWNHEAD_CPU", "abacus"), "").failure(1);
+    for path in refusal.trim_end().split_once("can only be ").unwrap().1.split(" or ") {
+        assert_eq!(signature(Command::new(BINARY).env("CROWNHEAD_CPU", path)), portable, "{path}");
+    }
 }
 
 /// A change to the search or the network that is meant changes this too, and says so in its commit.
 #[test]
 fn the_bench_signature_is_pinned() {
     let output = run(Command::new(BINARY).arg("bench"), "").success();
-    assert_eq!(output.lines().last().unwrap().split(' ').next(), Some("2977617"));
+    assert_eq!(output.lines().last().unwrap().split(' ').next(), Some("1293706"));
 }
 
 #[test]

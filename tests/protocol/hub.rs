@@ -155,8 +155,15 @@ fn an_unknown_limit_is_named_and_the_others_hold() {
 #[test]
 fn a_score_that_is_not_exact_is_marked() {
     let kings = pos('B', &[(9, 'B'), (23, 'B'), (29, 'B'), (17, 'W'), (21, 'W')]);
-    let lines = hub(&format!("set-param name=endgame-pieces value=4 / {kings} / level nodes=28 / go think"));
-    assert!(["lowerbound", "upperbound"].contains(&value(&lines[lines.len() - 2], "bound")));
+    let stopped = String::from_iter(
+        (20..200).step_by(5).map(|nodes| format!(" / new-game / {kings} / level nodes={nodes} / go think")),
+    );
+    let lines = hub(&format!("set-param name=hash value=1 / set-param name=endgame-pieces value=4{stopped}"));
+    let bounds = Vec::from_iter(lines.iter().filter(|line| line.contains(" bound=")).map(|line| value(line, "bound")));
+    assert!(
+        !bounds.is_empty() && bounds.iter().all(|bound| ["lowerbound", "upperbound"].contains(bound)),
+        "{lines:#?}"
+    );
 }
 
 #[test]

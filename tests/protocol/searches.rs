@@ -114,9 +114,15 @@ fn a_new_game_is_like_a_fresh_process() {
 
 #[test]
 fn a_score_that_is_not_exact_is_marked() {
-    let lines = pipe("setoption name EndgamePieces value 4 / position fen W:WK9,K23,K29:BK17,K21 / go nodes 28");
-    let (last, best) = results(&lines)[0];
-    assert!(number(last, "cp") > 0 && last.contains("bound nodes") && best != "23-26", "{lines:#?}");
+    let stopped = String::from_iter(
+        (20..200)
+            .step_by(5)
+            .map(|nodes| format!(" / ucinewgame / position fen W:WK9,K23,K29:BK17,K21 / go nodes {nodes}")),
+    );
+    let lines = pipe(&format!("setoption name Hash value 1 / setoption name EndgamePieces value 4{stopped}"));
+    let bounds = Vec::from_iter(results(&lines).into_iter().filter(|(last, _)| last.contains("bound nodes")));
+    assert!(!bounds.is_empty(), "{lines:#?}");
+    assert!(bounds.iter().all(|&(last, best)| number(last, "cp") > 0 && best != "23-26"), "{bounds:#?}");
 }
 
 #[test]

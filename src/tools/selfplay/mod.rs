@@ -3,6 +3,7 @@
 pub mod engine_flags;
 pub mod games_file;
 pub mod playout;
+mod random_positions;
 
 use std::io::{self, Write};
 use std::iter;

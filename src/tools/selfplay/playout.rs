@@ -4,9 +4,10 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use super::games_file::{GameId, MAX_SAMPLES, Sample};
+use super::random_positions;
 use crate::endgame::{BUILT_IN_PIECES, Value};
 use crate::eval::network::step_slot;
-use crate::rules::{Bitboard, Color, Game, Move, Piece, Position, Rank, Rules, Square};
+use crate::rules::{Bitboard, Color, Game, Move, Position, Rules};
 use crate::search::{Bound, Control, Limits, Searcher, Settings, Variation};
 
 /// A game with this many plies of no progress is taken as drawn.
@@ -23,8 +24,8 @@ const DECIDED_SAMPLES: u32 = 4;
 /// One game in this many goes on for `CONVERSION_SAMPLES` instead, to show how a win is brought home.
 const CONVERSION_INTERVAL: u32 = 5;
 const CONVERSION_SAMPLES: u32 = 80;
-/// One move in this many is a random one, if it loses no more than a random share of `MAX_STRAY_LOSS`.
-const STRAY_INTERVAL: u32 = 10;
+const MAX_MIDDLEGAME_SCORE: i32 = 120;
+/// Another move than the best is played only if it loses no more than a random share of this.
 const MAX_STRAY_LOSS: i32 = 80;
 
 /// A table that suits searches of so many nodes.
@@ -37,11 +38,13 @@ pub struct Player<'a> {
     searcher: Searcher,
     settings: Settings<'a>,
     nodes: u64,
+    /// The best moves of the last search's iterations.
+    favourites: Vec<Move>,
 }
 
 impl<'a> Player<'a> {
     pub fn new(settings: Settings<'a>, nodes: u64) -> Result<Self> {
-        Ok(Self { searcher: Searcher::new(table_megabytes(nodes))?, settings, nodes })
+        Ok(Self { searcher: Searcher::new(table_megabytes(nodes))?, settings, nodes, favourites: Vec::new() })
     }
 
     /// The result depends only on `id` and on how this player was made.
@@ -51,7 +54,12 @@ impl<'a> Player<'a> {
         let converts = random.u32(..CONVERSION_INTERVAL) == 0;
         let decided_samples = if converts { CONVERSION_SAMPLES } else { DECIDED_SAMPLES };
         let ending = if converts && random.bool() { self.decided_ending(&mut random) } else { None };
-        let mut game = ending.map_or_else(|| self.opening(&mut random), Ok)?;
+        let start = ending.or_else(|| match random.u32(..10) {
+            0 => self.middlegame(&mut random),
+            1 => random_positions::blockade(&mut random).map(|position| Game::new(position, Rules::STANDARD)),
+            _ => None,
+        });
+        let mut game = start.map_or_else(|| self.opening(&mut random), Ok)?;
         let mut samples: Vec<Sample> = Vec::new();
         while game.outcome().is_none() && samples.len() < MAX_SAMPLES && !has_stalled(&game, samples.last()) {
             let (position, moves) = (game.position(), game.legal_moves());
@@ -118,12 +126,7 @@ impl<'a> Player<'a> {
         const TRIES: usize = 200;
         let pieces = self.settings.database_pieces as usize;
         (0..TRIES).find_map(|_| {
-            let mut squares: Vec<Square> = Square::all().collect();
-            random.shuffle(&mut squares);
-            let colors = [Color::Black, Color::White].into_iter().cycle();
-            let piece = |color| Piece { color, rank: if random.bool() { Rank::King } else { Rank::Man } };
-            let position =
-                Position::from_pieces(Color::Black, squares.into_iter().zip(colors.map(piece)).take(pieces)).ok()?;
+            let position = random_positions::ending(pieces, random)?;
             self.settings.databases.probe_stored(&position).filter(|&value| value != Value::Draw)?;
             let game = Game::new(position, Rules::STANDARD);
             self.search(&game, self.nodes, None)
@@ -132,12 +135,24 @@ impl<'a> Player<'a> {
         })
     }
 
-    /// Now and then, a move that is worse than `best` but plausible; play is too narrow without them.
+    /// A random middlegame that is still undecided.
+    fn middlegame(&mut self, random: &mut Rng) -> Option<Game> {
+        const TRIES: usize = 6;
+        (0..TRIES).find_map(|_| {
+            let game = Game::new(random_positions::middlegame(random)?, Rules::STANDARD);
+            let line = self.search(&game, self.nodes / 2, None)?;
+            (line.score.centi().abs() < MAX_MIDDLEGAME_SCORE).then_some(game)
+        })
+    }
+
+    /// Now and then, a move that is worse than `best` but plausible; play is too narrow without them. Most are ones
+    /// that a deeper iteration has just overturned, since there the network is wrong.
     fn stray_move(&mut self, game: &Game, best: &Variation, random: &mut Rng) -> Option<Move> {
-        if random.u32(..STRAY_INTERVAL) != 0 {
-            return None;
-        }
-        let other = random.choice(game.legal_moves()).filter(|&mv| mv != best.moves[0])?;
+        let other = match random.u32(..20) {
+            0 => random.choice(game.legal_moves()).filter(|&mv| mv != best.moves[0])?,
+            1..=3 => self.favourites.iter().copied().rfind(|&mv| mv != best.moves[0])?,
+            _ => return None,
+        };
         let line = self.search(game, self.nodes / 8, Some(other)).filter(|line| line.bound != Bound::Upper)?;
         let is_plausible = line.score.evaluation() >= best.score.evaluation() - random.i32(0..=MAX_STRAY_LOSS);
         (is_plausible && !best.score.is_proven()).then_some(other)
@@ -153,7 +168,9 @@ impl<'a> Player<'a> {
         let limits =
             Limits { nodes: Some(nodes.saturating_mul(8)), only_moves: Vec::from_iter(only_move), ..Limits::default() };
         let control = Control::new();
+        self.favourites.clear();
         let report = self.searcher.think(game, &settings, &limits, &control, &mut |report| {
+            self.favourites.extend(report.best_move());
             if report.nodes >= nodes {
                 control.stop();
             }

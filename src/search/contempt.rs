@@ -1,0 +1,45 @@
+//! Contempt: in a game, a liking for full boards, on which an opponent has more ways to go wrong.
+
+use super::analysis::Analysis;
+use super::path::Node;
+use super::score::Score;
+use crate::rules::{Color, MAX_PIECES, Position};
+
+/// With this many pieces or fewer, there is no liking left.
+const BARE_BOARD: i32 = 6;
+const FULL_BOARD: i32 = 2 * MAX_PIECES as i32;
+
+/// What the side that searches would give to have a full board and not a bare one, in hundredths of a man.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Contempt(pub i32);
+
+impl Contempt {
+    pub const NONE: Self = Self(0);
+
+    /// What is added to the evaluation of `node`, for its side to move.
+    #[inline(always)]
+    pub fn bonus(self, node: &Node) -> i32 {
+        let liking = self.liking(&node.position);
+        if node.ply.is_multiple_of(2) { liking } else { -liking }
+    }
+
+    /// Keeps the scores of different sides and amounts apart in the table.
+    pub fn key(self, root: &Position) -> u64 {
+        let black_liking = if root.turn() == Color::Black { self.0 } else { -self.0 };
+        (black_liking as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
+    }
+
+    /// `analysis` with the bonus taken out of its scores, so that they tell how the position stands.
+    pub fn discount(self, root: &Position, mut analysis: Analysis) -> Analysis {
+        // A draw by the rules has had no bonus.
+        for line in analysis.lines.iter_mut().filter(|line| !line.score.is_proven() && line.score != Score::ZERO) {
+            line.score = line.score - self.liking(&line.moves.iter().fold(*root, |position, &mv| position.after(mv)));
+        }
+        analysis
+    }
+
+    #[inline(always)]
+    fn liking(self, position: &Position) -> i32 {
+        self.0 * (position.occupied().count() as i32 - BARE_BOARD).max(0) / (FULL_BOARD - BARE_BOARD)
+    }
+}

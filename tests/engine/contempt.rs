@@ -1,0 +1,52 @@
+//! `Contempt`: the liking for full boards in a timed game.
+
+use std::time::Duration;
+
+use crownhead::engine::{Analysis, Goal, Limits};
+use crownhead::rules::{Game, Position, Rules};
+
+use crate::support::*;
+
+const OPENINGS: [&str; 6] = ["11-15 23-19", "9-14 22-18", "10-15 21-17", "11-16 24-20", "9-13 23-18", "10-14 24-19"];
+
+/// A timed search that its depth ends, so that it is the same on every machine.
+fn timed() -> Limits {
+    Limits { move_time: Some(Duration::from_secs(3600)), ..depth(10) }
+}
+
+fn analyses(options: &[(&str, &str)], limits: &Limits) -> Vec<(Game, Analysis)> {
+    let analysis = |opening| {
+        let game = game(START, opening, Rules::STANDARD);
+        let analysis = think(&mut engine(options), &game, Goal::Play, limits);
+        (game, analysis)
+    };
+    OPENINGS.map(analysis).into()
+}
+
+#[test]
+fn contempt_keeps_pieces_on_the_board_and_stays_out_of_the_score() {
+    let totals = |contempt| {
+        let (mut pieces, mut score) = (0, 0);
+        for (game, analysis) in analyses(&[("Contempt", contempt)], &timed()) {
+            let line = &analysis.lines[0];
+            let end: Position = line.moves.iter().take(8).fold(game.position(), |position, &mv| position.after(mv));
+            (pieces, score) = (pieces + end.occupied().count(), score + line.score.centi());
+        }
+        (pieces, score / OPENINGS.len() as i32)
+    };
+    let (plain, contemptuous) = (totals("0"), totals("100"));
+    assert!(contemptuous.0 > plain.0, "{plain:?} {contemptuous:?}");
+    // Left in, the bonus would be near 100.
+    assert!((contemptuous.1 - plain.1).abs() < 25, "{plain:?} {contemptuous:?}");
+}
+
+#[test]
+fn there_is_no_contempt_in_analysis() {
+    for (lines, limits) in [("1", depth(10)), ("1", nodes(5000)), ("2", timed())] {
+        let lines = |contempt| {
+            let analyses = analyses(&[("Contempt", contempt), ("MultiPV", lines)], &limits);
+            Vec::from_iter(analyses.into_iter().map(|(_, analysis)| analysis.lines))
+        };
+        assert_eq!(lines("0"), lines("100"));
+    }
+}

@@ -100,6 +100,13 @@ export const conversations = {
     expect((await transcript(start, "")).length === 0, "it spoke first");
   },
 
+  async "the book is inside, but none can be read from a file"(start) {
+    const book = await transcript(start, "setoption name OwnBook value true\ngo depth 3");
+    expect(book[0] === "info string book move" && hasAnswer(book), book);
+    const refusal = await transcript(start, "setoption name BookFile value a.book");
+    expect(/^info string error.*a\.book.*not supported/.test(refusal[0]), refusal);
+  },
+
   async "what WebAssembly lacks is refused, and the engine goes on"(start) {
     const options = ["Threads value 2", "Hash value 8000", "EvalFile value a.net", "EndgamePath value db"];
     const lines = await transcript(start, `${options.map((text) => `setoption name ${text}\n`).join("")}go depth 3`);

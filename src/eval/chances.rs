@@ -60,7 +60,7 @@ pub struct Model {
 
 impl Model {
     /// As `crownhead tune --chances` prints it. A new network needs a new fit.
-    pub const FITTED: Self = Self { midpoint: [37.56, 20.76], knee: [24.11, 42.25], power: 3.22 };
+    pub const FITTED: Self = Self { midpoint: [57.85, 17.14], knee: [8.44, 30.10], power: 2.43 };
 
     pub fn win(&self, centi: f64, pieces: u32) -> f64 {
         let share = f64::from(pieces.clamp(4, 24) - 4) / 20.0;

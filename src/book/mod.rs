@@ -103,3 +103,17 @@ impl Book {
         FORMAT.seal([0; 8], bytemuck::cast_slice(&self.entries))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::openings::THREE_MOVE;
+    use super::*;
+
+    #[test]
+    fn the_built_in_book_covers_every_opening_and_finds_the_barred_ones_most_lopsided() {
+        let (book, mut openings) = (Book::built_in(), Vec::from_iter(THREE_MOVE.iter()));
+        openings.sort_by_key(|opening| Reverse(book.moves(&opening.game.position())[0].score.abs()));
+        let barred = openings[..18].iter().filter(|opening| opening.is_barred).count();
+        assert!(openings.len() == 174 && barred >= 16, "{barred}");
+    }
+}

@@ -104,7 +104,7 @@ impl Book {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "tools"))]
 mod tests {
     use super::openings::THREE_MOVE;
     use super::*;

@@ -81,7 +81,7 @@ options! {
     "BookMargin", book_margin: usize = Spin { default: 0, min: 0, max: 100 },
         "choose among book moves within this many hundredths of a man of the best";
     "Variety", variety: usize = Spin { default: 0, min: 0, max: 100 },
-        "the same for a game's first ten plies, in the book and out of it";
+        "the same for a game's first eight plies, in the book and out of it";
     "Contempt", contempt: usize = Spin { default: 30, min: 0, max: 100 },
         "hundredths of a man that a full board is worth in a timed game; 0 plays as against an equal";
 }

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, anyhow};
+use memmap2::MmapMut;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// More than any machine has cores. Starting a pool takes time as the square of its size.
@@ -22,9 +23,17 @@ impl Threads {
     pub fn pool(self) -> Result<ThreadPool> {
         ThreadPoolBuilder::new()
             .num_threads(self.0)
+            .spawn_handler(|worker| {
+                ensure_room().and_then(|()| std::thread::Builder::new().spawn(|| worker.run()).map(drop))
+            })
             .build()
             .map_err(|error| anyhow!("cannot start {self} threads: {error}"))
     }
+}
+
+/// Under a cap on this process's memory, a thread that gets its stack and nothing more would abort the program.
+pub fn ensure_room() -> std::io::Result<()> {
+    MmapMut::map_anon(16 << 20).map(drop)
 }
 
 impl Default for Threads {

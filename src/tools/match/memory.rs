@@ -1,8 +1,9 @@
 //! Refusing a match that the machine has no memory for, before the system starts to kill processes.
 
 use anyhow::{Context, Result, ensure};
-use memmap2::MmapMut;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::tools::threads;
 
 /// Fails unless a copy of each of these processes fits in the free memory. One may stand several times.
 pub fn ensure_room_for_copies(processes: &[u32]) -> Result<()> {
@@ -33,7 +34,6 @@ fn free_bytes() -> u64 {
     system.cgroup_limits().map_or(free, |cap| free.min(cap.total_memory.saturating_sub(cap.rss)))
 }
 
-/// Under a cap on this process's memory, a thread that gets its stack and nothing more would abort the program.
 pub fn ensure_room_for_threads() -> Result<()> {
-    MmapMut::map_anon(16 << 20).map(drop).context("the referee is out of memory")
+    threads::ensure_room().context("the referee is out of memory")
 }

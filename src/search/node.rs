@@ -123,8 +123,8 @@ impl<K: Kernels> Worker<'_, K> {
             if may_skip && self.futility_pruning(frame, &child) {
                 continue;
             }
-            // Captures and shots cost no depth, so combinations are seen to their end.
-            let depth = frame.depth - Depth::from(!mv.is_capture() && !is_shot);
+            // Captures, shots and last tempi cost no depth, so combinations are seen to their end.
+            let depth = frame.depth - Depth::from(!mv.is_capture() && !is_shot && !self.spends_last_tempo(frame, mv));
             let score = if place == 0 {
                 -self.search(&child, depth + frame.extension, -window)
             } else {

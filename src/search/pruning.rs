@@ -121,7 +121,8 @@ impl<K: Kernels> Worker<'_, K> {
             + tuning.lmr_close * behind.clamp(-CLOSE, CLOSE) / CLOSE
             - tuning.lmr_forcing * i32::from(child.position.has_capture())
             - tuning.lmr_pv * i32::from(frame.window.is_open());
-        (fraction / if frame.is_blockade { 3 * 256 } else { 256 }).clamp(0, frame.depth - 1)
+        let caution = if frame.is_blockade { 3 } else { 1 + i32::from(self.is_in_combination(frame.node)) };
+        (fraction / (256 * caution)).clamp(0, frame.depth - 1)
     }
 
     /// The same at the root, where a move that has always been quick to refute is reduced most.

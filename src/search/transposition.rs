@@ -71,6 +71,10 @@ impl<K: Kernels> Worker<'_, K> {
         if 5 * depth < 3 * frame.depth || score.is_proven() || frame.window.beta.is_proven() || self.is_exhaustive {
             return None;
         }
+        // A combination looks hopeless until the ply that wins.
+        if self.is_in_combination(frame.node) {
+            return None;
+        }
         let margin = self.tuning.table_margin * (1 + frame.depth - depth);
         if bound != Bound::Upper && score - margin >= frame.window.beta {
             return Some(score - margin);

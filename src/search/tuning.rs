@@ -87,6 +87,6 @@ tuning! {
     singular_doubt = 8, step 4, knob "singular_doubt";
     /// A side is sacrificing only if its evaluation is this far behind...
     sacrifice_margin = 60, step 30, knob "sacrifice_margin";
-    /// ...and the node has this depth.
+    /// ...and, unless it is in a combination, the node has this depth.
     sacrifice_depth = 5, step 1, knob "sacrifice_depth";
 }

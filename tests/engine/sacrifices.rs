@@ -14,3 +14,18 @@ fn a_series_of_shots_is_followed_to_the_win() {
         assert_eq!((best_text(&game, &report), report.lines[0].score.to_string()), (key.into(), score.into()), "{fen}");
     }
 }
+
+#[test]
+fn quiet_moves_after_a_sacrifice_are_searched_until_the_other_side_has_none_left() {
+    for (fen, key) in [
+        ("B:WK3,K4,8,11,12,14,16,20,30:BK2,K6,K15,K19", "15-10"),
+        ("B:WK1,K2,K3,K4,5,8,13,21,30:B7,9,17,K19", "7-10"),
+        ("B:WK1,K3,K4,5,8,13,14,17,20,30:BK6,10,K11,K16,K23,K31", "11-7"),
+        ("B:WK1,K2,K3,K4,5,8,13,22,29,30:BK6,9,11,K16,17,26", "6-10"),
+    ] {
+        let game = standard(fen);
+        let report = search(&mut engine(&[]), &game, &nodes(100_000));
+        let is_won = report.lines[0].score.mate_in_plies().is_some_and(|plies| plies > 0);
+        assert_eq!((best_text(&game, &report), is_won), (key.into(), true), "{fen}");
+    }
+}

@@ -42,7 +42,7 @@ use crate::rules::{Game, Position, Rules};
 use crate::search::textbook::{Algorithm, passes};
 use crate::search::{Contempt, Searcher, Settings};
 use level::Handicap;
-use variety::{CANDIDATES, VARIED_PLIES};
+use variety::{CANDIDATES, Trust, VARIED_PLIES};
 
 /// A player: its options, and what it remembers from earlier searches.
 pub struct Engine {
@@ -217,7 +217,7 @@ impl Engine {
             None => {
                 let show_best = &mut |all: &Analysis| on_report(&Analysis { lines: all.lines[..1].to_vec(), ..*all });
                 let all = self.find_lines(game, goal, CANDIDATES, limits, control, show_best);
-                Analysis { lines: Vec::from_iter(variety::choose(all.lines, variety, dice)), ..all }
+                Analysis { lines: Vec::from_iter(variety::choose(all.lines, variety, Trust::SEARCH, dice)), ..all }
             }
         };
         if !analysis.lines.is_empty() {

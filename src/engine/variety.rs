@@ -12,8 +12,25 @@ pub const VARIED_PLIES: usize = 8;
 pub const CANDIDATES: usize = 4;
 /// From this score on a game is decided. A book knows no way to the end, so the search takes over.
 pub const DECIDED: i32 = 200;
-/// An opening that is worse than this is often lost in fast games.
-const SAFE_DEFICIT: i32 = 6;
+
+/// How closely a choice follows the scores.
+#[derive(Clone, Copy)]
+pub struct Trust {
+    /// How often a move's chance halves on the way from the best score to the margin.
+    halvings: i32,
+    /// An opening that scores worse than this is often lost in fast games.
+    safe_deficit: i32,
+}
+
+impl Trust {
+    const BOOK: Self = Self { halvings: 6, safe_deficit: 5 };
+    /// One short search overstates how much moves differ.
+    pub const SEARCH: Self = Self { halvings: 3, safe_deficit: 15 };
+
+    fn weight(self, loss: i32, margin: i32) -> u64 {
+        1 << (self.halvings - self.halvings * loss.max(0) / margin.max(1))
+    }
+}
 
 /// Random numbers that depend on `seed` and on where `game` stands.
 pub fn dice(seed: u64, game: &Game) -> Rng {
@@ -32,20 +49,24 @@ pub fn book_answer(book: &Book, game: &Game, margin: i32, dice: &mut Rng) -> Opt
     moves.first().filter(|best| best.score.abs() < DECIDED)?;
     let lines =
         moves.iter().map(|it| Variation::new(Score::from_centi(it.score), Bound::Exact, book.line(&position, it.mv)));
-    let line = choose(lines.collect(), margin, dice)?;
+    let line = choose(lines.collect(), margin, Trust::BOOK, dice)?;
     Some(Analysis { depth: line.moves.len() as u32, lines: vec![line], is_from_book: true, ..Analysis::default() })
 }
 
-/// One of `lines`, which are best first, that is within `margin` of the best.
+/// One of `lines`, which are best first, that is within `margin` of the best. The less it loses, the likelier it is.
 ///
 /// Small losses must not add up to a lost game, so no choice takes the score further below zero than is safe,
 /// or than half of a wide margin.
-pub fn choose(mut lines: Vec<Variation>, margin: i32, dice: &mut Rng) -> Option<Variation> {
+pub fn choose(mut lines: Vec<Variation>, margin: i32, trust: Trust, dice: &mut Rng) -> Option<Variation> {
     let best = lines.first()?.clone();
-    let floor = (best.score - margin).max(best.score.min(Score::ZERO - SAFE_DEFICIT.max(margin / 2)));
+    let floor = (best.score - margin).max(best.score.min(Score::ZERO - trust.safe_deficit.max(margin / 2)));
     let is_opinion = |line: &Variation| line.bound == Bound::Exact && !line.score.is_proven() && !line.is_proven_draw;
     lines.retain(|line| is_opinion(&best) && is_opinion(line) && line.score >= floor);
-    dice.choice(lines).or(Some(best))
+    let weights =
+        Vec::from_iter(lines.iter().map(|line| trust.weight(best.score.centi() - line.score.centi(), margin)));
+    let mut roll = dice.u64(..weights.iter().sum::<u64>().max(1));
+    let is_hit = |&weight: &u64| roll.checked_sub(weight).inspect(|&rest| roll = rest).is_none();
+    Some(weights.iter().position(is_hit).map_or(best, |place| lines.swap_remove(place)))
 }
 
 #[cfg(test)]
@@ -54,17 +75,29 @@ mod tests {
 
     use super::*;
 
-    fn chosen(scores: &[i32], margin: i32) -> Vec<i32> {
+    fn picks(scores: &[i32], margin: i32, count: u64) -> impl Iterator<Item = i32> {
         let line = |&score| Variation::new(Score::from_centi(score), Bound::Exact, Vec::new());
-        let pick = |seed| choose(scores.iter().map(line).collect(), margin, &mut Rng::with_seed(seed)).unwrap();
-        Vec::from_iter(BTreeSet::from_iter((0..300).map(|seed| pick(seed).score.centi())))
+        let dice = |seed| Rng::with_seed(seed);
+        (0..count).map(move |seed| {
+            choose(scores.iter().map(line).collect(), margin, Trust::BOOK, &mut dice(seed)).unwrap().score.centi()
+        })
+    }
+
+    fn chosen(scores: &[i32], margin: i32) -> Vec<i32> {
+        Vec::from_iter(BTreeSet::from_iter(picks(scores, margin, 2000)))
+    }
+
+    #[test]
+    fn a_move_is_rarer_the_more_it_loses() {
+        let counts = [5, 3, 0].map(|score| picks(&[5, 3, 0], 10, 1000).filter(|&pick| pick == score).count());
+        assert!(2 * counts[0] > 3 * counts[1] && counts[1] > 3 * counts[2] && counts[2] > 50, "{counts:?}");
     }
 
     #[test]
     fn a_choice_keeps_within_the_margin_and_never_deepens_trouble() {
         assert_eq!(chosen(&[5, 0, -5, -6], 10), [-5, 0, 5]);
         assert_eq!(chosen(&[5, 4], 0), [5]);
-        assert_eq!(chosen(&[-3, -6, -7], 10), [-6, -3]);
+        assert_eq!(chosen(&[-3, -5, -6], 10), [-5, -3]);
         assert_eq!(chosen(&[-3, -20, -21], 40), [-20, -3]);
         assert_eq!(chosen(&[-30, -31], 10), [-30]);
         assert_eq!(chosen(&[29_997, 29_995], 10), [29_997]);

@@ -70,7 +70,6 @@ fn opening(own_book: bool, variety: usize, seed: usize) -> Vec<Move> {
 fn variety_follows_the_seed_in_the_book_and_out_of_it() {
     let count = |own_book, variety| HashSet::<_>::from_iter((0..40).map(|seed| opening(own_book, variety, seed))).len();
     let counts = [count(true, 10), count(false, 10), count(false, 0)];
-    // So shallow a search finds fewer safe moves than the book has.
-    assert!(counts[0] >= 35 && counts[1] >= 20 && counts[2] == 1, "{counts:?}");
+    assert!(counts[0] >= 35 && counts[1] >= 35 && counts[2] == 1, "{counts:?}");
     assert_eq!(opening(true, 10, 7), opening(true, 10, 7));
 }

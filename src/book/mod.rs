@@ -17,6 +17,7 @@ use crate::rules::{Game, Move, Position, Rules};
 pub use entry::{BookMove, Entry};
 
 const FORMAT: Format = Format { name: "book", magic: *b"CROWNBOK", version: 1 };
+const BUILT_IN_FILE: &[u8] = include_bytes!("built-in.book");
 pub const MAX_ENTRIES: usize = 1 << 26;
 
 /// Scored moves by position, under the standard rules. A position also serves with the colours reversed.
@@ -28,9 +29,9 @@ pub struct Book {
 
 impl Book {
     pub fn built_in() -> Arc<Self> {
-        static BUILT_IN: LazyLock<Arc<Book>> = LazyLock::new(|| {
-            Book::read(&include_bytes!("built-in.book")[..]).expect("the built-in book is valid").into()
-        });
+        // A test checks its moves, which would take most of the time that the engine has to get ready.
+        static BUILT_IN: LazyLock<Arc<Book>> =
+            LazyLock::new(|| Book::read_entries(BUILT_IN_FILE).expect("the built-in book is valid").into());
         Arc::clone(&BUILT_IN)
     }
 
@@ -39,17 +40,21 @@ impl Book {
         read().with_context(|| format!("cannot load the book {}", Printable(path.display())))
     }
 
-    pub fn read(mut input: impl Read) -> Result<Self> {
+    pub fn read(input: impl Read) -> Result<Self> {
+        let book = Self::read_entries(input)?;
+        ensure!(book.entries.iter().all(|entry| entry.decode().is_some()), "the book is malformed");
+        Ok(book)
+    }
+
+    /// It does not check that they are legal moves.
+    fn read_entries(mut input: impl Read) -> Result<Self> {
         let (limit, mut bytes) = (container::HEADER_BYTES + MAX_ENTRIES * size_of::<Entry>(), Vec::new());
         let records = FORMAT.read(&mut input, limit as u64, &mut bytes)?.payload.chunks_exact(size_of::<Entry>());
         ensure!(input.read(&mut [0])? == 0, "the book is altered: something follows its end");
         let is_whole = records.remainder().is_empty();
         let entries: Vec<Entry> = records.map(bytemuck::pod_read_unaligned).collect();
         let is_in_order = entries.is_sorted_by(|one, next| one.order() < next.order());
-        ensure!(
-            is_whole && is_in_order && entries.iter().all(|entry| entry.decode().is_some()),
-            "the book is malformed"
-        );
+        ensure!(is_whole && is_in_order, "the book is malformed");
         Ok(Self { entries })
     }
 
@@ -108,6 +113,11 @@ impl Book {
 mod tests {
     use super::openings::THREE_MOVE;
     use super::*;
+
+    #[test]
+    fn the_built_in_book_passes_every_check_of_a_file() {
+        assert_eq!(Book::read(BUILT_IN_FILE).unwrap().to_bytes(), Book::built_in().to_bytes());
+    }
 
     #[test]
     fn the_built_in_book_covers_every_opening_and_finds_the_barred_ones_most_lopsided() {

@@ -53,7 +53,8 @@ impl<K: Kernels> Worker<'_, K> {
             _ => {}
         }
 
-        let mut frame = Frame { node, depth, window, eval: None, is_blockade: false, extension: 0 };
+        let is_combination = self.is_combination(node);
+        let mut frame = Frame { node, depth, window, eval: None, is_combination, is_blockade: false, extension: 0 };
         let stored = self.recall(node, depth);
         if let Some(score) = self.table_cutoff(&frame, stored) {
             return score;

@@ -25,6 +25,8 @@ pub struct Frame<'a> {
     pub window: Window,
     /// `None` while there is a capture, which leaves a static score without meaning.
     pub eval: Option<StaticEval>,
+    /// In a combination no shallower search is trusted, and moves are reduced less.
+    pub is_combination: bool,
     /// In a blockade nothing is pruned, and moves are reduced less.
     pub is_blockade: bool,
     /// The plies that its first move gets beyond the others.
@@ -121,7 +123,7 @@ impl<K: Kernels> Worker<'_, K> {
             + tuning.lmr_close * behind.clamp(-CLOSE, CLOSE) / CLOSE
             - tuning.lmr_forcing * i32::from(child.position.has_capture())
             - tuning.lmr_pv * i32::from(frame.window.is_open());
-        let caution = if frame.is_blockade { 3 } else { 1 + i32::from(self.is_in_combination(frame.node)) };
+        let caution = if frame.is_blockade { 3 } else { 1 + i32::from(frame.is_combination) };
         (fraction / (256 * caution)).clamp(0, frame.depth - 1)
     }
 

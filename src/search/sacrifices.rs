@@ -24,7 +24,7 @@ impl<K: Kernels> Worker<'_, K> {
     /// Whether the mover is so many pieces behind, so near the root, that this may be a combination. Further out, it
     /// has nearly always lost them by mistakes.
     #[inline(always)]
-    pub fn is_in_combination(&self, node: &Node) -> bool {
+    pub fn is_combination(&self, node: &Node) -> bool {
         let deficit = -lead(&node.position);
         deficit > 0
             && node.ply as Depth <= PLIES_PER_PIECE * deficit + (self.root_depth - USUAL_ROOT_DEPTH).div_euclid(4)
@@ -35,7 +35,7 @@ impl<K: Kernels> Worker<'_, K> {
     #[inline(always)]
     pub fn is_sacrificing(&self, frame: &Frame) -> bool {
         let Some(eval) = frame.eval.filter(|eval| !eval.score.is_proven()) else { return false };
-        let is_due = if self.is_in_combination(frame.node) {
+        let is_due = if frame.is_combination {
             frame.depth >= MIN_COMBINATION_DEPTH
         } else {
             frame.depth >= self.tuning.sacrifice_depth && lead(&frame.node.position) <= -FAR_AHEAD

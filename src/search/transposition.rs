@@ -72,7 +72,7 @@ impl<K: Kernels> Worker<'_, K> {
             return None;
         }
         // A combination looks hopeless until the ply that wins.
-        if self.is_in_combination(frame.node) {
+        if frame.is_combination {
             return None;
         }
         let margin = self.tuning.table_margin * (1 + frame.depth - depth);

@@ -62,11 +62,13 @@ pub fn choose(mut lines: Vec<Variation>, margin: i32, trust: Trust, dice: &mut R
     let floor = (best.score - margin).max(best.score.min(Score::ZERO - trust.safe_deficit.max(margin / 2)));
     let is_opinion = |line: &Variation| line.bound == Bound::Exact && !line.score.is_proven() && !line.is_proven_draw;
     lines.retain(|line| is_opinion(&best) && is_opinion(line) && line.score >= floor);
-    let weights =
-        Vec::from_iter(lines.iter().map(|line| trust.weight(best.score.centi() - line.score.centi(), margin)));
-    let mut roll = dice.u64(..weights.iter().sum::<u64>().max(1));
-    let is_hit = |&weight: &u64| roll.checked_sub(weight).inspect(|&rest| roll = rest).is_none();
-    Some(weights.iter().position(is_hit).map_or(best, |place| lines.swap_remove(place)))
+    let mut total = 0;
+    let running_totals = Vec::from_iter(lines.iter().map(|line| {
+        total += trust.weight(best.score.centi() - line.score.centi(), margin);
+        total
+    }));
+    let roll = dice.u64(..total.max(1));
+    Some(running_totals.iter().position(|&so_far| roll < so_far).map_or(best, |place| lines.swap_remove(place)))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Contempt: in a game, a liking for full boards, on which an opponent has more ways to go wrong.
 
-use super::analysis::Analysis;
+use super::analysis::{Analysis, Variation};
 use super::path::Node;
 use super::score::Score;
 use crate::rules::{Color, MAX_PIECES, Position};
@@ -31,11 +31,17 @@ impl Contempt {
 
     /// `analysis` with the bonus taken out of its scores, so that they tell how the position stands.
     pub fn discount(self, root: &Position, mut analysis: Analysis) -> Analysis {
-        // A draw by the rules has had no bonus.
-        for line in analysis.lines.iter_mut().filter(|line| !line.score.is_proven() && line.score != Score::ZERO) {
-            line.score = line.score - self.liking(&line.moves.iter().fold(*root, |position, &mv| position.after(mv)));
-        }
+        analysis.lines.iter_mut().for_each(|line| line.score = self.plain_score(root, line));
         analysis
+    }
+
+    /// The score of `line` without the bonus.
+    pub fn plain_score(self, root: &Position, line: &Variation) -> Score {
+        // A draw by the rules has had none.
+        if line.score.is_proven() || line.score == Score::ZERO {
+            return line.score;
+        }
+        line.score - self.liking(&line.moves.iter().fold(*root, |position, &mv| position.after(mv)))
     }
 
     #[inline(always)]

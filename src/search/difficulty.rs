@@ -6,19 +6,26 @@ use super::root::RootMove;
 use super::score::Score;
 use super::worker::Worker;
 use crate::endgame::Value;
+use crate::eval::chances::Chances;
 use crate::eval::network::Kernels;
+use crate::rules::Position;
 
-/// The plies of the best line whose doubt counts, and the limits of its effect.
+/// Makes the difficulty about 1 over the first forty moves of a game.
+const SCALE: f64 = 0.75;
+const LEAST_DIFFICULTY: f64 = 0.1;
+const GREATEST_DIFFICULTY: f64 = 3.5;
+/// The plies of the best line whose doubt counts, and the limit of its effect.
 const JUDGED_PLIES: usize = 8;
-const LEAST_STAKES: f64 = 0.2;
-const GREATEST_STAKES: f64 = 2.0;
+const GREATEST_DOUBT: f64 = 2.0;
+/// A greater lead counts as this one: even a proven win has yet to be converted.
+const DECISIVE_LEAD: i32 = 200;
 
 /// The mean score of the last few iterations.
 pub struct Trend(f64);
 
 impl Trend {
     pub fn new(score: Score) -> Self {
-        Self(score.centi().clamp(-200, 200).into())
+        Self(score.centi().clamp(-DECISIVE_LEAD, DECISIVE_LEAD).into())
     }
 
     /// Takes in the next score, and gives more than 1 if that has fallen.
@@ -30,12 +37,14 @@ impl Trend {
 }
 
 impl<K: Kernels> Worker<'_, K> {
-    /// A move deserves more time if its score is falling. It deserves less if it took nearly all the effort, and so
-    /// had no serious rival, if it is a proven draw, or if the network has little doubt about where it leads.
+    /// A move deserves time as far as more of it may change the game's result: if other moves took much of the effort
+    /// to refute, if the network has doubts about where it leads, if much is at stake, and if its score is falling.
     pub fn difficulty(&mut self, root: &Node, best: &RootMove, trend: &mut Trend) -> f64 {
         let share = if best.value == Some(Value::Draw) { 1.0 } else { best.nodes as f64 / self.nodes as f64 };
-        let stakes = self.doubt_along(root, &best.line).clamp(LEAST_STAKES, GREATEST_STAKES);
-        (2.2 - 1.8 * share) * stakes * trend.alarm(best.line.score)
+        let rivalry = 1.02 - share;
+        let doubt = self.doubt_along(root, &best.line).min(GREATEST_DOUBT);
+        let stakes = stakes(&root.position, self.contempt.plain_score(&root.position, &best.line));
+        (SCALE * rivalry * doubt * stakes * trend.alarm(best.line.score)).clamp(LEAST_DIFFICULTY, GREATEST_DIFFICULTY)
     }
 
     /// The mean doubt about the first positions of `line`, as a multiple of the usual one.
@@ -48,5 +57,27 @@ impl<K: Kernels> Worker<'_, K> {
             node = node.after(mv);
         }
         if count == 0.0 { 1.0 } else { total / count }
+    }
+}
+
+/// How open the result is, as its standard deviation, times the pieces that are left to change it.
+fn stakes(position: &Position, score: Score) -> f64 {
+    let Chances { win, draw, loss } = Chances::new(score.centi().clamp(-DECISIVE_LEAD, DECISIVE_LEAD), position);
+    let [win, loss] = [win, loss].map(|chance| f64::from(chance) / f64::from(win + draw + loss));
+    (win + loss - (win - loss).powi(2)).sqrt() * f64::from(position.occupied().count())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn most_is_at_stake_on_a_full_board_between_a_draw_and_a_win() {
+        let ending: Position = "B:W21-24:B9-12".parse().unwrap();
+        let at = |position, centi| stakes(position, Score::from_centi(centi));
+        assert!(at(&Position::START, 0) > 5.0 * at(&ending, 0));
+        assert!(at(&ending, 50) > 2.0 * at(&ending, 200) && at(&ending, 50) > 2.0 * at(&ending, 0));
+        assert_eq!(at(&ending, -50), at(&ending, 50));
+        assert!(stakes(&ending, Score::win_in(60)) > at(&ending, 0));
     }
 }

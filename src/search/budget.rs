@@ -13,6 +13,8 @@ const LAST_START: f64 = 0.7;
 /// A game that is played on its increment keeps about this much on the clock, to survive a stall.
 const CUSHION: Duration = Duration::from_millis(200);
 const HURRY: Duration = Duration::from_millis(100);
+/// About what a desktop processor searches in that time.
+const FEW_NODES: u64 = 400_000;
 /// Longer times are treated as this one, so that arithmetic on them cannot overflow.
 const FOREVER: Duration = Duration::from_secs(1 << 32);
 
@@ -81,6 +83,11 @@ impl<'a> Budget<'a> {
         self.target.or(self.deadline).is_some_and(|time| time < HURRY)
     }
 
+    /// Whether time or nodes will end the search soon, so that it cannot afford to look for rare wins.
+    pub fn is_short(&self) -> bool {
+        self.is_hurried() || self.nodes < FEW_NODES
+    }
+
     fn has_passed(&self, time: Option<Duration>) -> bool {
         time.is_some_and(|time| self.control.time_on_clock().is_some_and(|used| used >= time))
     }
@@ -121,6 +128,17 @@ mod tests {
         };
         assert_eq!(times(exact.clone()), (None, Some(time)));
         assert_eq!(times(exact.averaged()), (Some(time), Some(4 * time)));
+    }
+
+    #[test]
+    fn any_tight_limit_makes_a_search_short() {
+        let control = Control::new();
+        let is_short = |limits: Limits| Budget::new(&limits, &control, Duration::ZERO).is_short();
+        let time = |millis| Limits { move_time: Some(Duration::from_millis(millis)), ..Limits::default() };
+        assert!(is_short(time(99)) && is_short(time(99).averaged()));
+        assert!(!is_short(time(100)) && !is_short(time(100).averaged()));
+        assert!(is_short(Limits { nodes: Some(399_999), ..time(5000) }));
+        assert!(!is_short(Limits { nodes: Some(400_000), ..Limits::default() }) && !is_short(Limits::default()));
     }
 
     #[test]

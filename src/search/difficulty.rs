@@ -19,13 +19,15 @@ const JUDGED_PLIES: usize = 8;
 const GREATEST_DOUBT: f64 = 2.0;
 /// A greater lead counts as this one: even a proven win has yet to be converted.
 const DECISIVE_LEAD: i32 = 200;
+/// What is left of the rivalry if the best move took all the effort.
+const LEAST_RIVALRY: f64 = 0.02;
 
 /// The mean score of the last few iterations.
 pub struct Trend(f64);
 
 impl Trend {
     pub fn new(score: Score) -> Self {
-        Self(score.centi().clamp(-DECISIVE_LEAD, DECISIVE_LEAD).into())
+        Self(capped(score).into())
     }
 
     /// Takes in the next score, and gives more than 1 if that has fallen.
@@ -41,7 +43,7 @@ impl<K: Kernels> Worker<'_, K> {
     /// to refute, if the network has doubts about where it leads, if much is at stake, and if its score is falling.
     pub fn difficulty(&mut self, root: &Node, best: &RootMove, trend: &mut Trend) -> f64 {
         let share = if best.value == Some(Value::Draw) { 1.0 } else { best.nodes as f64 / self.nodes as f64 };
-        let rivalry = 1.02 - share;
+        let rivalry = 1.0 + LEAST_RIVALRY - share;
         let doubt = self.doubt_along(root, &best.line).min(GREATEST_DOUBT);
         let stakes = stakes(&root.position, self.contempt.plain_score(&root.position, &best.line));
         (SCALE * rivalry * doubt * stakes * trend.alarm(best.line.score)).clamp(LEAST_DIFFICULTY, GREATEST_DIFFICULTY)
@@ -62,9 +64,13 @@ impl<K: Kernels> Worker<'_, K> {
 
 /// How open the result is, as its standard deviation, times the pieces that are left to change it.
 fn stakes(position: &Position, score: Score) -> f64 {
-    let Chances { win, draw, loss } = Chances::new(score.centi().clamp(-DECISIVE_LEAD, DECISIVE_LEAD), position);
+    let Chances { win, draw, loss } = Chances::new(capped(score), position);
     let [win, loss] = [win, loss].map(|chance| f64::from(chance) / f64::from(win + draw + loss));
     (win + loss - (win - loss).powi(2)).sqrt() * f64::from(position.occupied().count())
+}
+
+fn capped(score: Score) -> i32 {
+    score.centi().clamp(-DECISIVE_LEAD, DECISIVE_LEAD)
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Sacrifices. Pruning ends any line in which a side is far behind, so the two ways in which such a side can still
 //! win are spared: more shots, and a block that leaves the other side without a move.
+//!
+//! A short search leaves out combinations and last tempi, which would cost it about 5 Elo.
 
 use super::limits::Depth;
 use super::path::Node;
@@ -10,7 +12,7 @@ use crate::rules::{Move, Position};
 
 /// A sacrifice is followed this many plies for each piece that it has cost...
 const PLIES_PER_PIECE: Depth = 3;
-/// ...at this depth of the root, and one more for every four beyond it. A short search has better uses for its nodes.
+/// ...at this depth of the root, and one more for every four beyond it.
 const USUAL_ROOT_DEPTH: Depth = 20;
 const MIN_COMBINATION_DEPTH: Depth = 2;
 /// In pieces. One piece is won and lost all over the tree, and sparing all those lines costs a sixth more nodes.
@@ -27,6 +29,7 @@ impl<K: Kernels> Worker<'_, K> {
     pub fn is_combination(&self, node: &Node) -> bool {
         let deficit = -lead(&node.position);
         deficit > 0
+            && !self.is_short
             && node.ply as Depth <= PLIES_PER_PIECE * deficit + (self.root_depth - USUAL_ROOT_DEPTH).div_euclid(4)
     }
 
@@ -54,6 +57,7 @@ impl<K: Kernels> Worker<'_, K> {
             && lead(position) > 0
             && position.step_count() <= LAST_STEPS
             && !position.is_reversible(mv)
+            && !self.is_short
             && !self.is_exhaustive
     }
 }

@@ -75,6 +75,8 @@ pub struct Worker<'a, K> {
     pub selective_depth: usize,
     /// As in `Settings`; a search for a mate turns it on.
     pub is_exhaustive: bool,
+    /// As [`Budget::is_short`] tells.
+    pub is_short: bool,
     /// Stays false through an iteration whose every line ends in a database or with the game.
     pub has_estimated: bool,
     pub has_result: bool,
@@ -110,6 +112,7 @@ impl<'a, K: Kernels> Worker<'a, K> {
             root_depth: 0,
             selective_depth: 0,
             is_exhaustive,
+            is_short: shared.budget.is_short(),
             has_estimated: false,
             has_result: false,
             is_aborted: false,

@@ -1,5 +1,7 @@
 //! Wins that start by giving up piece after piece. The positions were made by playing backwards from blockades.
 
+use crownhead::engine::Limits;
+
 use crate::support::*;
 
 #[test]
@@ -24,8 +26,17 @@ fn quiet_moves_after_a_sacrifice_are_searched_until_the_other_side_has_none_left
         ("B:WK1,K2,K3,K4,5,8,13,22,29,30:BK6,9,11,K16,17,26", "6-10"),
     ] {
         let game = standard(fen);
-        let report = search(&mut engine(&[]), &game, &nodes(100_000));
+        let report = search(&mut engine(&[]), &game, &depth(12));
         let is_won = report.lines[0].score.mate_in_plies().is_some_and(|plies| plies > 0);
         assert_eq!((best_text(&game, &report), is_won), (key.into(), true), "{fen}");
     }
+}
+
+#[test]
+fn a_short_search_spends_no_nodes_on_a_combination() {
+    let game = standard("B:WK1,K3,K4,5,8,13,14,17,20,30:BK6,10,K11,K16,K23,K31");
+    let within = |limit| search(&mut engine(&[]), &game, &Limits { nodes: Some(limit), ..depth(5) });
+    let (short, long) = (within(399_999), within(400_000));
+    assert!(short.nodes < long.nodes);
+    assert_eq!([short, long].map(|report| report.lines[0].score.mate_in_plies().is_some()), [false, true]);
 }

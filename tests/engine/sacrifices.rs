@@ -29,6 +29,7 @@ fn quiet_moves_after_a_sacrifice_are_searched_until_the_other_side_has_none_left
         let report = search(&mut engine(&[]), &game, &depth(12));
         let is_won = report.lines[0].score.mate_in_plies().is_some_and(|plies| plies > 0);
         assert_eq!((best_text(&game, &report), is_won), (key.into(), true), "{fen}");
+        assert!(report.nodes <= 100_000, "{fen} took {} nodes", report.nodes);
     }
 }
 

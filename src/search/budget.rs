@@ -15,6 +15,10 @@ const CUSHION: Duration = Duration::from_millis(200);
 const HURRY: Duration = Duration::from_millis(100);
 /// About what a desktop processor searches in that time.
 const FEW_NODES: u64 = 400_000;
+/// A move that the rules force is searched only for its score: for this many nodes where time can be saved up...
+const FORCED_MOVE_NODES: u64 = 50_000;
+/// ...and otherwise for this part of its time.
+const FORCED_MOVE_PART: u32 = 5;
 /// Longer times are treated as this one, so that arithmetic on them cannot overflow.
 const FOREVER: Duration = Duration::from_secs(1 << 32);
 
@@ -67,6 +71,12 @@ impl<'a> Budget<'a> {
     /// Whether another iteration is worth starting; `difficulty` is 1 for an average move.
     pub fn allows_iteration(&self, nodes: u64, difficulty: f64) -> bool {
         !self.is_spent(nodes) && !self.has_passed(self.target.map(|target| target.mul_f64(LAST_START * difficulty)))
+    }
+
+    /// Whether a move that the rules force has had enough for a true score.
+    pub fn has_scored_forced_move(&self, nodes: u64) -> bool {
+        let part = self.deadline.map(|deadline| deadline / FORCED_MOVE_PART);
+        if self.is_flexible() { nodes >= FORCED_MOVE_NODES } else { self.has_passed(part) }
     }
 
     /// Whether the time for this move depends on how hard it is.

@@ -3,7 +3,7 @@
 use super::analysis::{Analysis, Variation};
 use super::path::Node;
 use super::score::Score;
-use crate::rules::{Color, MAX_PIECES, Position};
+use crate::rules::{Color, Game, MAX_PIECES, Position};
 
 /// With this many pieces or fewer, there is no liking left.
 const BARE_BOARD: i32 = 6;
@@ -30,18 +30,23 @@ impl Contempt {
     }
 
     /// `analysis` with the bonus taken out of its scores, so that they tell how the position stands.
-    pub fn discount(self, root: &Position, mut analysis: Analysis) -> Analysis {
-        analysis.lines.iter_mut().for_each(|line| line.score = self.plain_score(root, line));
+    pub fn discount(self, game: &Game, mut analysis: Analysis) -> Analysis {
+        analysis.lines.iter_mut().for_each(|line| line.score = self.plain_score(game, line));
         analysis
     }
 
-    /// The score of `line` without the bonus.
-    pub fn plain_score(self, root: &Position, line: &Variation) -> Score {
-        // A draw by the rules has had none.
-        if line.score.is_proven() || line.score == Score::ZERO {
+    /// The score of `line`, from the last position of `game`, without the bonus.
+    pub fn plain_score(self, game: &Game, line: &Variation) -> Score {
+        if self == Self::NONE || line.score.is_proven() {
             return line.score;
         }
-        line.score - self.liking(&line.moves.iter().fold(*root, |position, &mv| position.after(mv)))
+        let mut game = game.clone();
+        line.moves.iter().try_for_each(|&mv| game.play(mv)).ok();
+        let end = game.position();
+        let repeats = game.repeatable_positions().iter().filter(|&&position| position == end).count() > 1;
+        // A draw by the rules has had no bonus. An evaluation that the bonus brings to zero has.
+        let is_drawn = line.score == Score::ZERO && (repeats || game.outcome().is_some());
+        if is_drawn { line.score } else { line.score - self.liking(&end) }
     }
 
     #[inline(always)]

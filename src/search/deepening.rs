@@ -14,8 +14,6 @@ use super::worker::Worker;
 use crate::endgame::Value;
 use crate::eval::network::Kernels;
 
-/// In a game, a move that the rules force is searched this deep, only to give it a score.
-const FORCED_MOVE_DEPTH: Depth = 4;
 const UNCLAIMED_DRAW_DEPTH: Depth = 6;
 /// In a proven draw, depth serves only to press, and the search ends at this much for each piece on the board.
 const PRESSING_DEPTH_PER_PIECE: Depth = 3;
@@ -43,7 +41,8 @@ impl<K: Kernels> Worker<'_, K> {
             let (budget, score) = (&self.shared.budget, analysis.lines[0].score);
             let is_exhausted = (max_depth.is_none() && !self.has_estimated) || (is_drawn && depth >= pressing_depth);
             let difficulty = if budget.is_flexible() { self.difficulty(&root, &moves[0], &mut trend) } else { 1.0 };
-            let is_obvious = (is_forced && depth >= FORCED_MOVE_DEPTH) || is_end_in_sight(score, depth);
+            let is_obvious =
+                (is_forced && budget.has_scored_forced_move(analysis.nodes)) || is_end_in_sight(score, depth);
             if self.is_aborted || goal.is_met_by(score) || !budget.allows_iteration(analysis.nodes, difficulty) {
                 return analysis;
             }

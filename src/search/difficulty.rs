@@ -45,7 +45,7 @@ impl<K: Kernels> Worker<'_, K> {
         let share = if best.value == Some(Value::Draw) { 1.0 } else { best.nodes as f64 / self.nodes as f64 };
         let rivalry = 1.0 + LEAST_RIVALRY - share;
         let doubt = self.doubt_along(root, &best.line).min(GREATEST_DOUBT);
-        let stakes = stakes(&root.position, self.contempt.plain_score(&root.position, &best.line));
+        let stakes = stakes(&root.position, self.contempt.plain_score(self.shared.game, &best.line));
         (SCALE * rivalry * doubt * stakes * trend.alarm(best.line.score)).clamp(LEAST_DIFFICULTY, GREATEST_DIFFICULTY)
     }
 

@@ -17,7 +17,7 @@ pub const MAX_DEPTH: Depth = 100;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Goal {
-    /// A move in a game. Under a time limit, one that the rules force is played at once.
+    /// A move in a game. Under a time limit, one that the rules force gets only a part of the time.
     #[default]
     Play,
     /// A score, for which even a forced move gets its time.

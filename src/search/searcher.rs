@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::analysis::Analysis;
 use super::budget::Budget;
+use super::contempt::Contempt;
 use super::limits::{Control, Limits};
 use super::settings::Settings;
 use super::table::Table;
@@ -77,10 +78,13 @@ impl Searcher {
             self.warn(format!("there is memory for only {threads} of {} threads", settings.threads));
         }
         self.experiences.resize_with(threads, Experience::new);
+        let moves = root_filter::filter(game, &moves, settings, &budget);
+        // Where the databases decide the root, scores must keep to their verdict.
+        let contempt = if moves[0].1.is_some() { Contempt::NONE } else { settings.contempt };
         let shared = &Shared {
             game,
-            settings,
-            moves: root_filter::filter(game, &moves, settings, &budget),
+            settings: &Settings { contempt, ..*settings },
+            moves,
             table: self.table.as_ref().expect("the search has begun"),
             table_depth: table_depth(threads),
             claims: Claims::new(threads),
@@ -90,7 +94,7 @@ impl Searcher {
             database_hits: AtomicU64::new(0),
             is_over: AtomicBool::new(false),
         };
-        let truthful = |analysis| settings.contempt.discount(&game.position(), analysis);
+        let truthful = |analysis| contempt.discount(game, analysis);
         let (mut result, helpers) =
             run_threads(shared, &mut self.experiences, limits, &mut |analysis| on_report(&truthful(analysis.clone())));
         if let Some(winner) = outvoting(&result, &helpers) {

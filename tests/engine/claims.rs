@@ -76,16 +76,25 @@ fn under_count_wins_only_a_third_repetition_is_the_end() {
 }
 
 #[test]
-fn only_a_move_that_the_rules_force_in_a_game_is_played_at_once() {
-    let limits = Limits { move_time: Some(Duration::from_secs(3600)), ..depth(9) };
+fn only_a_move_that_the_rules_force_in_a_game_is_played_early() {
+    let limits = Limits { average_time: Some(Duration::from_secs(3600)), ..depth(24) };
     let reached = |game: &Game, goal, only_moves: &[_]| {
         think(&mut engine(&[]), game, goal, &Limits { only_moves: only_moves.to_vec(), ..limits.clone() }).depth
     };
     let forced = game(START, "11-15 22-18", Rules::STANDARD);
-    assert_eq!(reached(&forced, Goal::Play, &[]), 4);
-    assert_eq!(reached(&forced, Goal::Analyse, &[]), 9);
-    assert_eq!(reached(&forced, Goal::Play, &forced.legal_moves()), 9);
-    assert_eq!(reached(&Game::default(), Goal::Play, &Game::default().legal_moves()[..1]), 9);
+    assert!(reached(&forced, Goal::Play, &[]) < 20);
+    assert_eq!(reached(&forced, Goal::Analyse, &[]), 24);
+    assert_eq!(reached(&forced, Goal::Play, &forced.legal_moves()), 24);
+    assert_eq!(reached(&Game::default(), Goal::Play, &Game::default().legal_moves()[..1]), 24);
+}
+
+#[test]
+fn a_forced_move_gets_a_true_score() {
+    let (game, hour) = (standard("W:WK12,21,22,25,27:B9,13,14,16,20,26"), Some(Duration::from_secs(3600)));
+    for limits in [Limits { move_time: hour, ..depth(20) }, Limits { average_time: hour, ..Limits::default() }] {
+        let score = think(&mut engine(&[]), &game, Goal::Play, &limits).lines[0].score;
+        assert!(score.centi() > 130, "{score} under {limits:?}");
+    }
 }
 
 #[test]

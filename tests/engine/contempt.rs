@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crownhead::engine::{Analysis, Goal, Limits};
+use crownhead::engine::{Analysis, Control, Goal, Limits};
 use crownhead::rules::{Game, Position, Rules};
 
 use crate::support::*;
@@ -49,4 +49,22 @@ fn there_is_no_contempt_in_analysis() {
         };
         assert_eq!(lines("0"), lines("100"));
     }
+}
+
+#[test]
+fn only_a_draw_by_the_rules_scores_zero_with_the_bonus_left_in() {
+    let scores = |game: &Game, contempt: &str| {
+        let (limits, mut scores) = (Limits { depth: Some(15), ..timed() }, Vec::new());
+        engine(&[("Contempt", contempt)])
+            .think(game, Goal::Play, &limits, &Control::new(), |so_far| scores.push(so_far.lines[0].score.centi()));
+        scores
+    };
+    // The bonus about makes up for what Black is behind.
+    let behind = standard("B:W21-24,26-32:B1-5,7,8,11,12,13,15");
+    for contempt in ["20", "25", "30"] {
+        assert!(scores(&behind, contempt)[5..].iter().all(|&score| score < -8), "{:?}", scores(&behind, contempt));
+    }
+    // Black is far behind, and steps back into a third repetition.
+    let drawn = game("W:WK32,21-26,29,30:BK1,4,12", "32-28 1-6 28-32 6-1 32-28 1-6 28-32", Rules::STANDARD);
+    assert_eq!(scores(&drawn, "100"), [0; 15]);
 }

@@ -168,7 +168,8 @@ fn a_score_that_is_not_exact_is_marked() {
 
 #[test]
 fn analysis_of_a_forced_move_uses_its_limits() {
-    let lines = hub(&format!("{START} moves=\"11-15 22-18\" / level depth=8 move-time=9999 / go think / go analyze"));
+    let lines = hub(&format!("{START} moves=\"11-15 22-18\" / level depth=22 time=9999 / go think / go analyze"));
     let depths = lines.windows(2).filter(|pair| pair[1].starts_with("done")).map(|pair| value(&pair[0], "depth"));
-    assert_eq!(depths.collect::<Vec<_>>(), ["4", "8"]);
+    let depths = Vec::from_iter(depths.map(|depth| depth.parse::<u32>().unwrap()));
+    assert!(matches!(depths[..], [..20, 22]), "{depths:?}");
 }

@@ -1,12 +1,13 @@
 //! A small host, written from CheckerBoard's reference and sharing no code with the library.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::ffi::{CStr, CString, c_char, c_int};
 use std::sync::atomic::{AtomicI32, AtomicU8, Ordering::SeqCst};
 
 use crownhead::rules::{Color, Game, Position, Rank, Square};
 use libloading::Library;
 use tempfile::TempDir;
+
+use crate::common::OWN_LIBRARY;
 
 pub type Board = [[c_int; 8]; 8];
 /// `struct CBmove` is all `int`s.
@@ -46,15 +47,14 @@ pub struct Host {
     pub status: Buffer,
     pub play_now: AtomicI32,
     _library: Library,
-    _folder: TempDir,
+    pub folder: TempDir,
 }
 
 impl Host {
     pub fn new() -> Self {
-        let name = format!("{DLL_PREFIX}crownhead{DLL_SUFFIX}");
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let copy = folder.path().join(&name);
-        std::fs::copy(std::env::current_exe().unwrap().with_file_name(name), &copy).unwrap();
+        let copy = folder.path().join(OWN_LIBRARY.file_name().unwrap());
+        std::fs::copy(&*OWN_LIBRARY, &copy).unwrap();
         // SAFETY: the library is ours, and these are the documented types of its exports.
         unsafe {
             let library = Library::new(&copy).unwrap();
@@ -64,7 +64,7 @@ impl Host {
                 status: Buffer::new(1024),
                 play_now: AtomicI32::new(0),
                 _library: library,
-                _folder: folder,
+                folder,
             }
         }
     }

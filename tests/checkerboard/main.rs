@@ -1,5 +1,7 @@
 //! The library's C interface, called as CheckerBoard calls it.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod host;
 
 use std::ffi::c_int;

@@ -3,6 +3,7 @@
 // Each test program uses its own part of this.
 #![allow(dead_code)]
 
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,23 @@ use std::{env, fs, thread};
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_crownhead");
+
+/// The CheckerBoard library that was built with the tests.
+///
+/// Cargo tells a test nothing of it, and its place differs between Cargo's layouts. It is somewhere in the profile's
+/// folder, and any copy of older sources is older.
+pub static OWN_LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let (test, build_folder) = (env::current_exe().unwrap(), Path::new(env!("CARGO_TARGET_TMPDIR")).parent());
+    let is_build_folder = |folder: &Path| folder.canonicalize().ok() == build_folder.unwrap().canonicalize().ok();
+    let profile = test.ancestors().find(|folder| folder.parent().is_some_and(is_build_folder)).unwrap();
+    let copies = files_named(&format!("{DLL_PREFIX}crownhead{DLL_SUFFIX}"), profile);
+    copies.into_iter().max_by_key(|copy| copy.metadata().unwrap().modified().unwrap()).expect("the library is built")
+});
+
+fn files_named(name: &str, folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.flat_map(|it| if it.file_name() == name { vec![it.path()] } else { files_named(name, &it.path()) }).collect()
+}
 
 /// A finished run.
 #[derive(Debug)]

@@ -1,8 +1,9 @@
 //! CheckerBoard libraries as players.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::{env, fs};
+use std::env::consts::DLL_SUFFIX;
+use std::fs;
 
+use crate::common::OWN_LIBRARY;
 use crate::support::{Folder, LIBRARY, assert_has, library, mock};
 
 #[test]
@@ -76,8 +77,7 @@ fn an_installed_library_runs_in_checkerboards_folder_and_finds_the_users_paths()
 
 #[test]
 fn our_own_library_reports_its_speed() {
-    let ours = env::current_exe().unwrap().with_file_name(format!("{DLL_PREFIX}crownhead{DLL_SUFFIX}"));
     let flags = "--games 1 --movetime 2 --option-a hashsize=1 --option-a book=0";
-    let result = Folder::new().json(&[ours.to_str().unwrap(), &mock("fault=illegal at=4")], flags);
+    let result = Folder::new().json(&[OWN_LIBRARY.to_str().unwrap(), &mock("fault=illegal at=4")], flags);
     assert!(result["a"]["nodes_per_second"].as_u64() > Some(0), "{result}");
 }

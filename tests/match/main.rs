@@ -6,6 +6,7 @@
 mod common;
 
 mod faults;
+mod files;
 mod hub;
 mod libraries;
 mod log;

@@ -91,6 +91,9 @@ fn a_bad_option_fails_the_command() {
     let folder = Folder::new();
     let refusal = |player: &str, option| folder.run(&[player, BINARY], &format!("--option-a {option}")).failure(1);
     assert_has(&refusal(&mock(""), "Hash=16"), "cannot set Hash=16: its options are Skill Level");
+    for plain in ["plain=1", "plain=1 dialect=hub strict=1"] {
+        assert_has(&refusal(&mock(plain), "Nonsense=2"), "cannot set Nonsense=2: it lists no options");
+    }
     assert_has(&refusal(BINARY, "Hash=lots"), "cannot set Hash=lots: ");
 }
 
@@ -103,6 +106,13 @@ fn house_rules_bind_the_referee_and_the_players() {
     assert_eq!(run.stderr.matches("warning").count(), 2);
     assert_eq!(folder.tags("m.pdn", "Reason"), ["Black wins: a king was captured"; 2]);
     assert_eq!(folder.tags("m.pdn", "Regicide"), ["true"; 2]);
+}
+
+#[test]
+fn a_player_that_lists_no_options_plays_under_house_rules_with_a_warning() {
+    let run = Folder::new().run(&[&mock("plain=1"), &mock("fault=illegal")], "--games 1 --regicide");
+    assert_has(&run.stderr, "Mock (A) has no option Regicide");
+    run.success();
 }
 
 #[test]

@@ -10,18 +10,22 @@ use super::tally::Tally;
 use super::{input, journal};
 
 pub fn tally(files: &[PathBuf]) -> Result<(Identity, Tally)> {
-    let mut combined = None;
+    let (mut combined, mut has_same_files) = (None, true);
     for file in files {
         let mut add = || {
             journal::read_games(&input::read(file)?, |identity, entry| {
                 let (first, tally) = combined.get_or_insert_with(|| (identity.clone(), Tally::new(&identity)));
                 first.ensure_same_but_for_builds(&identity).context("it is from another match than the first game")?;
+                has_same_files &= first.has_same_files(&identity);
                 tally.add(entry)
             })
         };
         add().with_context(|| format!("cannot use {}", file.display()))?;
     }
     let (identity, tally) = combined.context("the files hold no finished game")?;
+    if !has_same_files {
+        writeln!(io::stderr(), "warning: a file among the players' arguments or options differs between games").ok();
+    }
     if let gaps @ 1.. = tally.gaps() {
         writeln!(io::stderr(), "warning: {gaps} games are missing; a shard is left out or has not finished").ok();
     }

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::plan::Plan;
 use super::player::{PlayerSpec, Setting};
+use super::player_files::PlayerFiles;
 use super::schedule::{MAX_PLAYERS, PlayerId, Schedule};
 use crate::notation::pdn::Record;
 
@@ -17,6 +18,7 @@ const TAGS: [(&str, &str); 4] = [
     ("Conditions", "the rules, the margin or the adjudication differ"),
     ("Builds", "a player's program or network has changed"),
 ];
+const FILES_TAG: &str = "Files";
 const GAUNTLET: &str = "gauntlet";
 const TOURNAMENT_OPENINGS: &str = "; tournament";
 
@@ -25,6 +27,8 @@ const TOURNAMENT_OPENINGS: &str = "; tournament";
 pub struct Identity {
     players: Vec<String>,
     others: [String; TAGS.len()],
+    /// Release 0.1.0 did not save them.
+    files: Option<PlayerFiles>,
 }
 
 impl Identity {
@@ -40,14 +44,16 @@ impl Identity {
             plan.players.iter().map(|player| format!("{:08x} ", build_checksum(player))).collect(),
         ];
         let as_tag = |value: String| value.replace(char::is_control, " ").trim().to_owned();
-        Self { players: plan.players.iter().map(description).map(as_tag).collect(), others: others.map(as_tag) }
+        let players = plan.players.iter().map(description).map(as_tag).collect();
+        Self { players, others: others.map(as_tag), files: Some(PlayerFiles::find(&plan.players)) }
     }
 
     pub fn of_record(record: &Record) -> Result<Self> {
         let players = (0..MAX_PLAYERS).map_while(|index| record.tag(&player_tag(index)));
         let players: Vec<String> = players.map(str::to_owned).collect();
         ensure!(players.len() >= 2, "it has no {} tag", player_tag(players.len()));
-        Ok(Self { players, others: TAGS.map(|(name, _)| record.tag(name).unwrap_or_default().to_owned()) })
+        let others = TAGS.map(|(name, _)| record.tag(name).unwrap_or_default().to_owned());
+        Ok(Self { players, others, files: record.tag(FILES_TAG).map(PlayerFiles::from_tag) })
     }
 
     pub fn schedule(&self) -> Schedule {
@@ -63,7 +69,14 @@ impl Identity {
         self.players.iter().filter_map(|player| player.split("; ").next())
     }
 
-    /// The tags that have a value.
+    /// The tags of a game that has just ended.
+    pub fn tags_to_save(&mut self) -> Vec<(String, String)> {
+        self.files.iter_mut().for_each(PlayerFiles::settle);
+        let files = self.files.iter().map(|files| (FILES_TAG.to_owned(), files.to_tag()));
+        self.tags().map(|(name, value)| (name, value.clone())).chain(files).collect()
+    }
+
+    /// The tags that have a value and are settled before play.
     pub fn tags(&self) -> impl Iterator<Item = (String, &String)> {
         let players = (0..).map(player_tag).zip(&self.players);
         players
@@ -71,8 +84,15 @@ impl Identity {
             .filter(|tag| !tag.1.is_empty())
     }
 
-    pub fn ensure_same(&self, other: &Self) -> Result<()> {
-        self.ensure_same_tags(other, TAGS.len())
+    /// Checks that a game which was saved as `earlier` belongs to this match.
+    pub fn continue_from(&mut self, earlier: &Self) -> Result<()> {
+        self.ensure_same_tags(earlier, TAGS.len())?;
+        self.files.as_mut().zip(earlier.files.as_ref()).map_or(Ok(()), |(own, earlier)| own.continue_from(earlier))
+    }
+
+    /// Whether the files that both know of have the same contents.
+    pub fn has_same_files(&self, other: &Self) -> bool {
+        self.files.as_ref().zip(other.files.as_ref()).is_none_or(|(own, other)| own.agrees_with(other))
     }
 
     /// Shards may have been played on other machines, with builds of their own.

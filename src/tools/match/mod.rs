@@ -17,6 +17,7 @@ mod openings;
 mod own_flags;
 mod plan;
 mod player;
+mod player_files;
 mod pool;
 mod ratings;
 mod record;

@@ -73,7 +73,7 @@ impl Entry {
     }
 }
 
-pub fn write(played: &Played, names: [&str; 2], identity: &Identity) -> Record {
+pub fn write(played: &Played, names: [&str; 2], identity: &mut Identity) -> Record {
     let Played { round, game, infos, end } = played;
     let opening_plies = game.played().len() - infos.len();
     let comments = std::iter::repeat_n("book".to_owned(), opening_plies).chain(infos.iter().map(ToString::to_string));
@@ -94,7 +94,7 @@ pub fn write(played: &Played, names: [&str; 2], identity: &Identity) -> Record {
     for color in COLORS {
         record = record.with_tag(&format!("{color}Usage"), usage[color as usize]);
     }
-    record = identity.tags().fold(record, |record, (name, value)| record.with_tag(&name, value));
+    record = identity.tags_to_save().into_iter().fold(record, |record, (name, value)| record.with_tag(&name, value));
     record.with_tag("Result", end.winner().map_or(GameResult::Draw, GameResult::Win))
 }
 

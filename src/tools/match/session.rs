@@ -34,10 +34,10 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Takes up the games that are in `journal`, if they are this match's.
-    pub fn resume(plan: &'a Plan, identity: Identity, mut journal: Journal) -> Result<Self> {
+    pub fn resume(plan: &'a Plan, mut identity: Identity, mut journal: Journal) -> Result<Self> {
         let mut tally = Tally::new(&identity);
         journal.resume(|saved, entry| {
-            identity.ensure_same(&saved).context("it is from another match")?;
+            identity.continue_from(&saved).context("it is from another match")?;
             ensure!(plan.owns(entry.round), "it is from another shard");
             tally.add(entry)
         })?;
@@ -113,7 +113,7 @@ impl<'a> Session<'a> {
     fn save(&mut self, played: &Played, progress: &Progress, log: &Log) -> Result<()> {
         let round = played.round;
         let names = COLORS.map(|color| self.tally.players[self.plan.schedule.player(round, color).0].name.as_str());
-        let record = record::write(played, names, &self.identity);
+        let record = record::write(played, names, &mut self.identity);
         self.journal.append(&record)?;
         log.write(format_args!("game {round}: {}, {}", record.result(), record.tag("Reason").unwrap_or_default()));
         if let End::Forfeit { loser, fault, details } = &played.end {

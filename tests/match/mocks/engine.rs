@@ -5,7 +5,7 @@
 //! - `fault=KIND at=N`: misbehaves at its Nth `go`, the first by default. With `once=FILE`, only if FILE is new.
 //! - `dialect=ugi`: knows only UGI, and with `strict=1` exits at another greeting.
 //! - `dialect=hub`: knows only what pydraughts sends, so not `ping`, and lets the real engine choose at depth 1.
-//! - `option=NAME`: lists that option too.
+//! - `option=NAME`: lists that option too. `plain=1`: lists none.
 //! - `share=PERCENT`: uses that much of a `movetime`. `sleep=MS`: takes that long.
 //! - `score=CP`: reports that score, and with `bound=1` a bound after it.
 //! - `log=FILE`: adds its input to FILE. `pids=FILE`: adds its processes' ids.
@@ -55,6 +55,9 @@ fn main() {
         append(keys.get("log"), &line);
         let words: Vec<&str> = line.split(' ').collect();
         match words[0] {
+            greeting if greeting == dialect && keys.contains_key("plain") => {
+                println!("id name Mock\nid name=Mock\n{}", if dialect == "hub" { "wait" } else { "uciok" });
+            }
             "hub" if dialect == "hub" => {
                 println!("id name=Mock version=2\nparam name=skill-level value=1 type=int min=1 max=9");
                 println!("param name=variant value=normal type=enum values=\"normal english\"\nwait");

@@ -200,7 +200,10 @@ impl<'a> Player<'a> {
         if matches!(self.spec.limit, Limit::MoveTime(_)) && self.listed(&average.name).is_some() {
             self.set(&average)?;
         }
-        for setting in &self.spec.settings {
+        // Databases load slowly, so their folder comes after the options that say how.
+        let mut settings = Vec::from_iter(&self.spec.settings);
+        settings.sort_by_key(|setting| setting.name.to_lowercase().ends_with("path"));
+        for setting in settings {
             if let Some(refusal) = self.set(setting)? {
                 bail!("cannot set {setting}: {refusal}");
             }
@@ -229,10 +232,13 @@ impl<'a> Player<'a> {
 
     /// Returns the reason if the player does not take the option.
     fn set(&mut self, Setting { name, value }: &Setting) -> Result<Option<String>> {
-        // Libraries list no options, and neither do the simplest engines.
+        // A library lists no options, but says which it does not take.
         let listed = self.listed(name);
-        if listed.is_none() && !self.options.is_empty() {
-            return Ok(Some(format!("its options are {}", self.options.join(", "))));
+        if listed.is_none() && !self.spec.program.is_library() {
+            return Ok(Some(match self.options.join(", ") {
+                options if options.is_empty() => "it lists no options".to_owned(),
+                options => format!("its options are {options}"),
+            }));
         }
         let command = self.dialect.set_option(listed.unwrap_or(name), value);
         self.process.send(&command);

@@ -13,7 +13,7 @@ pub struct Program {
     pub text: String,
     /// The library or the executable.
     pub file: PathBuf,
-    arguments: Vec<String>,
+    pub arguments: Vec<String>,
 }
 
 impl Program {

@@ -9,8 +9,8 @@ use super::cache::{self, Access};
 use super::egdb::{self, Driver};
 use super::error::Error;
 use super::folder::Folder;
-use super::look_ahead::{self, Store, is_stored};
-use super::value::{Distance, Value};
+use super::look_ahead::{self, Gap, Store, is_stored};
+use super::value::Value;
 use crate::rules::Position;
 
 /// How many pieces beyond the databases a probe may have. On a crowded board the tree of captures is huge.
@@ -19,7 +19,7 @@ const CAPTURES_FOLLOWED: u32 = 4;
 /// Sets the size of the cache through which the whole process reads databases from disk.
 pub fn set_cache_megabytes(megabytes: usize) {
     cache::resize(megabytes);
-    egdb::resize_caches(cache::megabytes());
+    egdb::resize_caches();
 }
 
 /// Everything that can be probed. The default has only the built-in table.
@@ -40,18 +40,35 @@ impl Databases {
     /// Missing or damaged files are no error here: the others are used, and [`take_faults`](Self::take_faults)
     /// names them.
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let folder = folder.as_ref();
+        let databases = Self::find(folder.as_ref())?;
+        if let Some(driver) = databases.driver() {
+            driver.load(driver.pieces);
+            driver.take_fault().map_or(Ok(()), Err)?;
+        }
+        Ok(databases)
+    }
+
+    /// As `from_folder`, but another engine's databases wait for [`load`](Self::load).
+    pub(crate) fn find(folder: &Path) -> Result<Self, Error> {
         Ok(Self(Some(match Folder::open(folder) {
-            Err(Error::NoDatabases { .. }) if egdb::is_for_driver(folder) => {
-                Files::Theirs(Driver::shared(folder, cache::megabytes())?)
-            }
+            Err(Error::NoDatabases { .. }) if egdb::is_for_driver(folder) => Files::Theirs(Driver::shared(folder)?),
             ours => Files::Ours(ours?.into()),
         })))
     }
 
+    /// Has the driver open another engine's databases of up to so many pieces, which can take long the first time.
+    pub(crate) fn load(&self, pieces: u32) {
+        self.driver().filter(|_| pieces > BUILT_IN_PIECES).inspect(|driver| driver.load(pieces));
+    }
+
     /// Whatever of `folder` is usable, with an error for all that is not.
+    #[cfg(feature = "tools")]
     pub(crate) fn open(folder: &Path) -> (Self, Vec<anyhow::Error>) {
-        match Self::from_folder(folder) {
+        Self::with_faults(Self::from_folder(folder))
+    }
+
+    pub(crate) fn with_faults(opened: Result<Self, Error>) -> (Self, Vec<anyhow::Error>) {
+        match opened {
             Ok(databases) => (databases.clone(), databases.take_faults().into_iter().map(Into::into).collect()),
             Err(error) => (Self::default(), vec![error.into()]),
         }
@@ -59,7 +76,11 @@ impl Databases {
 
     /// What has been found wrong since the last call, on opening or by a probe. A file is named once.
     pub fn take_faults(&self) -> Vec<Error> {
-        if let Some(Files::Ours(folder)) = &self.0 { folder.take_faults() } else { Vec::new() }
+        match &self.0 {
+            Some(Files::Ours(folder)) => folder.take_faults(),
+            Some(Files::Theirs(driver)) => Vec::from_iter(driver.take_fault()),
+            None => Vec::new(),
+        }
     }
 
     /// No position with more pieces than this is stored.
@@ -80,7 +101,7 @@ impl Databases {
     /// The value if one look-up gives it. Beyond four pieces, that is where neither side could capture.
     #[cfg(feature = "tools")]
     pub(crate) fn probe_stored(&self, position: &Position) -> Option<Value> {
-        self.prober(Access::Disk).stored(position)
+        self.prober(Access::Disk).stored(position).ok()
     }
 
     /// As `probe`, but without the built-in table, so that files can be held against it.
@@ -90,7 +111,6 @@ impl Databases {
     }
 
     /// The driver, if these are another engine's databases.
-    #[cfg(feature = "tools")]
     pub(crate) fn driver(&self) -> Option<&Driver> {
         if let Some(Files::Theirs(driver)) = &self.0 { Some(driver) } else { None }
     }
@@ -131,12 +151,14 @@ impl Prober<'_> {
 }
 
 impl Store for Prober<'_> {
-    fn stored(&self, position: &Position) -> Option<Value> {
-        let built_in = distance(position).filter(|_| self.uses_built_in).map(Distance::value);
-        built_in.or_else(|| match self.databases.0.as_ref().filter(|_| is_stored(position))? {
-            Files::Ours(folder) => folder.value(position, self.access),
+    fn stored(&self, position: &Position) -> Result<Value, Gap> {
+        if let Some(built_in) = distance(position).filter(|_| self.uses_built_in) {
+            return Ok(built_in.value());
+        }
+        match self.databases.0.as_ref().filter(|_| is_stored(position)).ok_or(Gap::Other)? {
+            Files::Ours(folder) => folder.value(position, self.access).ok_or(Gap::Other),
             Files::Theirs(driver) => driver.value(position, self.access),
-        })
+        }
     }
 
     fn has_material_of(&self, position: &Position) -> bool {

@@ -76,7 +76,8 @@ impl Engine {
         OPTIONS.iter().try_for_each(|spec| spec.check(&(spec.write)(&options)))?;
         let is_changed = |spec: &&OptionSpec| (spec.write)(&options) != (spec.write)(&self.options);
         let changed: Vec<&str> = OPTIONS.iter().filter(is_changed).map(|spec| spec.name).collect();
-        self.adopt(options, &changed)
+        self.adopt(options, &changed)?;
+        if changed.contains(&"EndgamePath") { self.load_databases() } else { Ok(()) }
     }
 
     /// Sets one of [`OPTIONS`] from text, in any letter case. A file or folder is read again even if it is the same.
@@ -102,7 +103,8 @@ impl Engine {
         }
         let mut faults = Vec::new();
         if has("EndgamePath") {
-            (self.databases, faults) = options.endgame_path.as_deref().map(Databases::open).unwrap_or_default();
+            let found = options.endgame_path.as_deref().map(Databases::find);
+            (self.databases, faults) = found.map(Databases::with_faults).unwrap_or_default();
         }
         if let Some(searcher) = searcher {
             self.searcher = searcher;
@@ -150,12 +152,21 @@ impl Engine {
     pub fn new_game(&mut self) {
         self.searcher.clear();
         self.prepare();
+        self.load_driver();
     }
 
     /// Claims the table's memory now, which would otherwise slow the first searches. Once that is
     /// done, it costs nothing until `Hash` is set again.
     pub fn prepare(&mut self) {
         self.searcher.prepare();
+    }
+
+    /// Opens Kingsrow's or Cake's databases now, which the first search would otherwise wait for.
+    ///
+    /// Setting `EndgamePath` does not, because `EndgameCache` and `EndgamePieces` decide how they are opened.
+    pub fn load_databases(&self) -> Result<(), OptionError> {
+        let faults = Vec::from_iter(self.databases().take_faults().iter().map(ToString::to_string));
+        if faults.is_empty() { Ok(()) } else { Err(OptionError::Databases(faults)) }
     }
 
     /// What has gone wrong since the last call without stopping a search, such as a damaged block of a
@@ -167,7 +178,13 @@ impl Engine {
 
     /// The built-in databases, and those of `EndgamePath`.
     pub fn databases(&self) -> &Databases {
+        self.load_driver();
         &self.databases
+    }
+
+    /// A failure is left for `take_warnings`.
+    fn load_driver(&self) {
+        self.databases.load(self.options.endgame_pieces as u32);
     }
 
     /// The static evaluation for the side to move.
@@ -236,6 +253,7 @@ impl Engine {
         control: &Control,
         on_report: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
+        self.load_driver();
         let options = &self.options;
         let is_timed_game = goal == Goal::Play && limits.is_timed() && limits.only_moves.is_empty() && lines == 1;
         let settings = &Settings {

@@ -74,7 +74,7 @@ options! {
     "AverageMoveTime", average_move_time: bool = Check { default: false },
         "if true, a time for one move is an average: less for easy moves and more for hard ones";
     "UCI_ShowWDL", show_wdl: bool = Check { default: false }, "add the chances of a win, a draw and a loss to each score";
-    "EndgameCache", endgame_cache: usize = Spin { default: DEFAULT_CACHE_MEGABYTES as i64, min: 1, max: 1 << 20 },
+    "EndgameCache", endgame_cache: usize = Spin { default: DEFAULT_CACHE_MEGABYTES as i64, min: 0, max: 1 << 20 },
         "megabytes for databases read from disk, shared by the whole process";
     "OwnBook", own_book: bool = Check { default: false }, "play from the opening book";
     "BookFile", book_file: Option<PathBuf> = Path, "a book to use instead of the built-in one";

@@ -89,7 +89,7 @@ impl Conversation {
     fn in_dialect<D: Dialect>(say: Say) -> Self {
         let work = |inbox: &Inbox| {
             let mut dialect = D::default();
-            while let Some((line, turn)) = inbox.next() {
+            while let Some((line, turn)) = inbox.next(|turn| dialect.get_ready(turn)) {
                 let (command, rest) = split(&line);
                 dialect.execute(&command, rest, &turn);
             }

@@ -172,8 +172,9 @@ impl Inbox {
         self.announce(state);
     }
 
-    /// Waits for the next line, and answers the pings before it; `None` once the input has ended and all is done.
-    pub fn next(&self) -> Option<(Line, Turn<'_>)> {
+    /// Waits for the next line; `None` once the input has ended and all is done. Each ping before it is answered, after
+    /// `get_ready`.
+    pub fn next(&self, mut get_ready: impl FnMut(&Turn)) -> Option<(Line, Turn<'_>)> {
         let is_idle = |state: &mut State| state.lines.is_empty() && state.pings.is_empty() && !state.is_closed;
         loop {
             let mut state = self.wait_while(self.lock(), is_idle);
@@ -184,8 +185,10 @@ impl Inbox {
                 state.text_bytes -= line.lossy().len();
                 return Some((line, Turn { inbox: self, stamp }));
             }
+            let turn = Turn { inbox: self, stamp: state.arrived };
             drop(state);
-            (self.say)(self.pong);
+            get_ready(&turn);
+            turn.say(self.pong);
         }
     }
 

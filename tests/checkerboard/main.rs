@@ -2,13 +2,13 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod files;
 mod host;
 
 use std::ffi::c_int;
-use std::process::Command;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
-use std::{env, fs, ptr, thread};
+use std::{ptr, thread};
 
 use crownhead::notation::{MoveText, line_text};
 use crownhead::rules::{Game, Move, Position, Rules};
@@ -48,7 +48,9 @@ fn settings_read_back() {
     let host = Host::new();
     for (name, value) in [
         ("hashsize", "8"),
+        ("dbmbytes", "0"),
         ("dbmbytes", "96"),
+        ("drawplies", "79"),
         ("searchthreads", "2"),
         ("allscores", "1"),
         ("allscores", "0"),
@@ -144,23 +146,42 @@ fn without_gamehist_it_follows_the_game_itself() {
 }
 
 #[test]
-fn a_history_that_was_cut_to_fit_still_counts_to_forty_moves() {
-    let (host, mut game) = (Host::new(), game("B:WK29,K32:BK1,K4"));
+fn a_history_that_was_cut_to_fit_still_counts_to_the_hosts_draw() {
+    count_to_draw(Host::new(), 79);
+    let by_the_rules = Host::new();
+    by_the_rules.ask("set drawplies 80");
+    count_to_draw(by_the_rules, 80);
+}
+
+fn count_to_draw(host: Host, plies: usize) {
+    let mut game = game("B:WK29,K32:BK1,K4");
     let fresh = |game: &Game| {
-        let is_new = |after: Position| !game.positions().contains(&after) && !after.has_capture();
+        let visits = |mv: &Move| game.positions().iter().filter(|&&seen| seen == game.position().after(*mv)).count();
         let is_apart = |mv: &Move| (mv.from().number() > 16) == (mv.to().number() > 16);
-        game.legal_moves().into_iter().find(|mv| is_apart(mv) && is_new(game.position().after(*mv))).unwrap()
+        let is_safe = |mv: &Move| is_apart(mv) && !game.position().after(*mv).has_capture();
+        game.legal_moves().into_iter().filter(is_safe).min_by_key(visits).unwrap()
     };
     let send_from = |game: &Game, ply: usize| {
         let start = game.positions()[ply];
         host.ask(&format!("set gamehist {start} {}", line_text(&start, &game.played()[ply..])));
     };
-    (0..77).for_each(|_| game.play(fresh(&game)).unwrap());
+    (0..plies - 3).for_each(|_| game.play(fresh(&game)).unwrap());
     send_from(&game, 0);
     assert_eq!(host.play(&mut game, QUICK), UNKNOWN);
     game.play(fresh(&game)).unwrap();
     send_from(&game, 50);
     assert_eq!(host.play(&mut game, QUICK), DRAW);
+}
+
+#[test]
+fn a_win_is_claimed_only_if_it_comes_before_checkerboards_draw() {
+    // Six quiet plies and a capture.
+    const FEN: &str = "B:WK2:BK1,K14";
+    let host = Host::new();
+    for (quiet_plies, claim) in [(72, WIN), (73, UNKNOWN)] {
+        host.ask(&format!("set gamehist {FEN}:H{quiet_plies}"));
+        assert_eq!(host.play(&mut game(FEN), QUICK), claim, "{}", host.status.text());
+    }
 }
 
 #[test]
@@ -262,24 +283,6 @@ fn the_static_evaluation_names_its_side() {
     let host = Host::new();
     host.ask("set eval material");
     assert!(host.ask("staticevaluation W:W32:B1,2,3.").starts_with("-200 for White"));
-}
-
-/// The file is found from the working folder, which threads share, so the test runs itself again in another.
-#[test]
-fn the_settings_file_is_read_at_the_start() {
-    if fs::exists("engines").unwrap() {
-        let host = Host::new();
-        assert_eq!([host.ask("get hashsize"), host.ask("get level")], ["4", "7"]);
-        host.play(&mut Game::default(), QUICK);
-        assert_eq!(host.status.text(), "error: engines/crownhead.ini: 'set learning 1' is not a setting");
-        return;
-    }
-    let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("engines")).unwrap();
-    let settings = "\u{feff}# mine\r\nset hashsize 4 ; small\r\n\r\n  ; note\r\nset learning 1\r\nset level 7\t#weak";
-    fs::write(folder.path().join("engines/crownhead.ini"), settings).unwrap();
-    let run = Command::new(env::current_exe().unwrap()).arg("settings_file").current_dir(&folder).output().unwrap();
-    assert!(String::from_utf8_lossy(&run.stdout).contains("ok. 1 passed"), "{run:#?}");
 }
 
 #[test]

@@ -29,7 +29,9 @@ pub static OWN_LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
 
 fn files_named(name: &str, folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.flat_map(|it| if it.file_name() == name { vec![it.path()] } else { files_named(name, &it.path()) }).collect()
+    entries
+        .flat_map(|it| if it.file_name() == name { vec![it.path()] } else { files_named(name, &it.path()) })
+        .collect()
 }
 
 /// A finished run.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crownhead::endgame::{Databases, Value, set_cache_megabytes};
 use tempfile::TempDir;
 
-use crate::common::{compile, crownhead};
+use crate::common::{BINARY, compile, crownhead};
 use crate::support::{endgame, probe_in};
 
 const KINGS_AHEAD: &str = "B:W29,30,31:B2,3,K4";
@@ -26,6 +26,16 @@ impl Installation {
 
     fn databases(&self) -> PathBuf {
         self.0.path().join("db")
+    }
+
+    /// A line for each time that the driver was opened: the layout, the pieces and the megabytes.
+    fn calls(&self) -> String {
+        fs::read_to_string(self.databases().join("calls")).unwrap_or_default()
+    }
+
+    /// The engine's answers to lines that are separated by ` / `, with `DIR` for the databases.
+    fn answers(&self, lines: &str) -> String {
+        crownhead(&[], lines.replace(" / ", "\n").replace("DIR", self.databases().to_str().unwrap())).success()
     }
 }
 
@@ -80,7 +90,59 @@ fn one_driver_serves_the_process_and_follows_the_size_of_the_cache() {
     set_cache_megabytes(77);
     let position = KINGS_AHEAD.parse().unwrap();
     assert_eq!((first.probe(&position), second.probe_cached(&position)), (Some(Value::Win), None));
-    assert_eq!(fs::read_to_string(installation.databases().join("calls")).unwrap(), "open 0 6 512\nopen 0 6 77\n");
+    assert_eq!(installation.calls(), "open 0 6 512\nopen 0 6 77\n");
+}
+
+#[test]
+fn a_side_to_move_that_the_files_leave_out_is_found_from_its_moves() {
+    let installation = Installation::new("9 10 one-sided");
+    for (fen, answer) in [
+        ("W:W29,30,31:B2,3,K4", "loss"),
+        ("W:W29,30,K31:B2,3,K4", "draw"),
+        ("W:W29,K30,K31:B2,3,K4", "win"),
+        // Only crowning levels the kings.
+        ("W:W5,30,31:B12,16,K20", "draw"),
+        ("W:WK29,K30,K31:BK2,K3,K4,K8", "unknown"),
+    ] {
+        assert_eq!(probe_in(&installation.databases(), fen).success(), format!("{answer}\n"), "{fen}");
+    }
+}
+
+#[test]
+fn the_driver_is_opened_once_and_for_no_more_than_the_options_allow() {
+    let uci = "setoption name EndgamePath value DIR / setoption name EndgameCache value 77 / setoption name EndgamePieces value";
+    let hub = "hub / set-param name=endgame-path value=\"DIR\" / set-param name=endgame-cache value=77";
+    for (lines, calls) in [
+        (format!("{uci} 6 / isready"), "open 0 6 77\n"),
+        (format!("{uci} 6 / go depth 1 / isready / ucinewgame / go depth 1"), "open 0 6 77\n"),
+        (format!("{uci} 12 / ucinewgame"), "open 0 10 77\n"),
+        (format!("{uci} 4 / isready / go depth 1"), ""),
+        (
+            format!("{uci} 6 / isready / setoption name EndgamePieces value 8 / go depth 1"),
+            "open 0 6 77\nopen 0 8 77\n",
+        ),
+        (format!("{hub} / ping / set-param name=endgame-pieces value=8 / init"), "open 0 8 77\n"),
+    ] {
+        let installation = Installation::new("9 10");
+        assert!(!installation.answers(&lines).contains("error"), "{lines}");
+        assert_eq!(installation.calls(), calls, "{lines}");
+    }
+
+    let installation = Installation::new("9 10");
+    let path = format!("--option-a=EndgamePath={}", installation.databases().display());
+    let flags = ["--option-a=EndgameCache=77", "--option=Hash=1", "--nodes=1", "--games=1"];
+    crownhead(&[&["match", BINARY, BINARY, &path], &flags[..]].concat(), "").success();
+    assert_eq!(installation.calls(), "open 0 10 77\n");
+}
+
+#[test]
+fn a_driver_that_cannot_open_says_so_once() {
+    for (ending, kind) in [("isready / go depth 1", "error"), ("go depth 1 / go depth 1", "warning")] {
+        let installation = Installation::new("9 10 refuses");
+        let answers = installation.answers(&format!("setoption name EndgamePath value DIR / {ending}"));
+        let said = Vec::from_iter(answers.lines().filter(|line| line.contains("Cannot open db4.cpr")));
+        assert!(said.len() == 1 && said[0].contains(kind) && installation.calls().lines().count() == 1, "{answers}");
+    }
 }
 
 #[test]

@@ -18,6 +18,7 @@ pub struct Handle {
     close: extern "C" fn(*mut Handle) -> c_int,
     is_altered: bool,
     has_small_endings: bool,
+    is_one_sided: bool,
 }
 
 fn folder(name: *const c_char) -> PathBuf {
@@ -51,16 +52,19 @@ pub extern "C" fn egdb_open(
         message(c"Cannot open db4.cpr\n".as_ptr());
         return std::ptr::null_mut();
     }
-    let [is_altered, has_small_endings] = ["altered", "small"].map(|word| index(name).contains(word));
-    Box::into_raw(Box::new(Handle { lookup, reset_stats: 0, get_stats: 0, verify, close, is_altered, has_small_endings }))
+    let [is_altered, has_small_endings, is_one_sided] = ["altered", "small", "one-sided"].map(|word| index(name).contains(word));
+    let handle = Handle { lookup, reset_stats: 0, get_stats: 0, verify, close, is_altered, has_small_endings, is_one_sided };
+    Box::into_raw(Box::new(handle))
 }
 
 extern "C" fn lookup(handle: *mut Handle, board: *const [u32; 4], color: c_int, is_cached_only: c_int) -> c_int {
     let [black, white, kings, _] = unsafe { *board };
     let lead = (black & kings).count_ones() as i32 - (white & kings).count_ones() as i32 + 12 * (black & 1) as i32;
     match (if color == 0 { lead } else { -lead }).signum() {
-        _ if is_cached_only != 0 => -1,
         _ if (black | white).count_ones() <= 4 && unsafe { !(*handle).has_small_endings } => 0,
+        // White's turn is left out, and with seven pieces Black's too.
+        _ if unsafe { (*handle).is_one_sided } && (color == 1 || (black | white).count_ones() == 7) => 0,
+        _ if is_cached_only != 0 => -1,
         _ if white >> 31 == 1 => 5,
         1 => 1,
         -1 => 2,

@@ -24,7 +24,7 @@ fn value<'a>(line: &'a str, name: &str) -> &'a str {
 fn the_argument_selects_hub_with_no_handshake() {
     let mut client = Client::start(&["hub"]);
     client.send("init / ping / isready");
-    assert_eq!(kinds(&client.finish()), ["ready", "pong", "error"]);
+    assert_eq!(kinds(&client.finish()), ["ready", "pong"]);
 }
 
 #[test]
@@ -172,4 +172,9 @@ fn analysis_of_a_forced_move_uses_its_limits() {
     let depths = lines.windows(2).filter(|pair| pair[1].starts_with("done")).map(|pair| value(&pair[0], "depth"));
     let depths = Vec::from_iter(depths.map(|depth| depth.parse::<u32>().unwrap()));
     assert!(matches!(depths[..], [..20, 22]), "{depths:?}");
+}
+
+#[test]
+fn an_unknown_command_is_ignored() {
+    assert_eq!(hub("castle / castle side=\"king / uci / = / init"), ["ready"]);
 }

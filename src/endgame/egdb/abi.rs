@@ -8,11 +8,15 @@ use std::ptr::NonNull;
 use anyhow::{Context, Result};
 
 use crate::endgame::cache::Access;
+use crate::endgame::look_ahead::Gap;
 use crate::endgame::value::Value;
 use crate::rules::{Color, Position};
 
 /// The layout of positions in which bit 0 is square 1.
 const NORMAL_LAYOUT: c_int = 0;
+
+/// `EGDB_UNKNOWN`: the files do not have the position.
+const UNKNOWN: c_int = 0;
 
 type Identify = unsafe extern "C" fn(*const c_char, *mut c_int, *mut c_int) -> c_int;
 type Open = unsafe extern "C" fn(c_int, c_int, c_int, *const c_char, unsafe extern "C" fn(*const c_char)) -> *mut Calls;
@@ -88,18 +92,21 @@ unsafe impl Sync for Handle {}
 
 impl Handle {
     /// The driver's answer, which is silently wrong if either side could capture.
-    pub fn lookup(&self, position: &Position, access: Access) -> Option<Value> {
+    pub fn lookup(&self, position: &Position, access: Access) -> Result<Value, Gap> {
+        match self.answer(position, access) {
+            1 => Ok(Value::Win),
+            2 => Ok(Value::Loss),
+            3 => Ok(Value::Draw),
+            UNKNOWN if self.answer(&position.passed(), Access::Cache) != UNKNOWN => Err(Gap::SideToMove),
+            _ => Err(Gap::Other),
+        }
+    }
+
+    fn answer(&self, position: &Position, access: Access) -> c_int {
         let mut board = [position.pieces(Color::Black).0, position.pieces(Color::White).0, position.kings().0, 0];
         let (color, is_cached_only) = (position.turn() == Color::White, access == Access::Cache);
         // SAFETY: the handle is open, and the board has the size of the driver's largest layout.
-        let answer =
-            unsafe { (self.0.as_ref().lookup)(self.0.as_ptr(), &raw mut board, color.into(), is_cached_only.into()) };
-        match answer {
-            1 => Some(Value::Win),
-            2 => Some(Value::Loss),
-            3 => Some(Value::Draw),
-            _ => None,
-        }
+        unsafe { (self.0.as_ref().lookup)(self.0.as_ptr(), &raw mut board, color.into(), is_cached_only.into()) }
     }
 
     /// Has the driver compare its files with the checksums that it knows.

@@ -5,13 +5,14 @@ mod cake;
 
 use std::ffi::CString;
 use std::path::{self, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockWriteGuard, Weak};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::cache::Access;
+use super::cache::{self, Access};
 use super::error::Error;
+use super::look_ahead::Gap;
 use super::value::Value;
 use crate::rules::{Bitboard, Position};
 use abi::{Handle, Library};
@@ -32,8 +33,16 @@ pub struct Driver {
     folder: CString,
     pub pieces: u32,
     pieces_a_side: u32,
-    /// With the megabytes of its cache. `None` only if it could not be opened again at any size.
-    handle: RwLock<Option<(Handle, usize)>>,
+    loaded: RwLock<Loaded>,
+}
+
+/// What the driver was last asked to open. That fills its whole cache, so it waits until the options are settled.
+#[derive(Default)]
+struct Loaded {
+    pieces: u32,
+    megabytes: usize,
+    handle: Option<Handle>,
+    fault: Option<Error>,
 }
 
 /// Whether `folder` has files named as Kingsrow's, Cake's and Chinook's indexes are.
@@ -45,18 +54,21 @@ pub fn is_for_driver(folder: &Path) -> bool {
 }
 
 /// A driver's cache is fixed when it opens, so each is opened again.
-pub fn resize_caches(megabytes: usize) {
+pub fn resize_caches() {
     for driver in DRIVERS.lock().unwrap_or_else(PoisonError::into_inner).iter().filter_map(Weak::upgrade) {
-        let mut handle = driver.handle.write().unwrap_or_else(PoisonError::into_inner);
-        if let Some(old) = handle.take_if(|(_, old)| *old != megabytes).map(|(_, old)| old) {
-            let open = |size| Some((driver.library.open(&driver.folder, driver.pieces, size).ok()?, size));
-            *handle = open(megabytes).or_else(|| open(old));
+        driver.forget_failure();
+        let mut loaded = driver.lock();
+        let Loaded { pieces, megabytes: old, .. } = *loaded;
+        if loaded.handle.is_some() && old != cache::megabytes() && !driver.open(&mut loaded, pieces, cache::megabytes())
+        {
+            driver.open(&mut loaded, pieces, old);
         }
     }
 }
 
 impl Driver {
-    pub fn shared(folder: &Path, cache_megabytes: usize) -> Result<Arc<Self>, Error> {
+    /// It gives no values before [`load`](Self::load).
+    pub fn shared(folder: &Path) -> Result<Arc<Self>, Error> {
         let open = || -> Result<Arc<Self>> {
             let folder = path::absolute(folder)?;
             let name = folder.to_str().filter(|name| name.is_ascii()).context("the driver needs a path in ASCII")?;
@@ -65,16 +77,17 @@ impl Driver {
             let mut drivers = DRIVERS.lock().unwrap_or_else(PoisonError::into_inner);
             drivers.retain(|driver| driver.strong_count() > 0);
             if let Some(driver) = drivers.iter().filter_map(Weak::upgrade).find(|driver| driver.folder == name) {
+                driver.forget_failure();
                 return Ok(driver);
             }
-            let driver = Arc::new(Self::open(&folder, name, cache_megabytes)?);
+            let driver = Arc::new(Self::identify(&folder, name)?);
             drivers.push(Arc::downgrade(&driver));
             Ok(driver)
         };
         open().map_err(|error| Error::Driver { path: folder.to_owned(), reason: format!("{error:#}") })
     }
 
-    fn open(path: &Path, folder: CString, cache_megabytes: usize) -> Result<Self> {
+    fn identify(path: &Path, folder: CString) -> Result<Self> {
         let file = find_library(path).with_context(|| {
             format!("they need {LIBRARY}, from CheckerBoard's folder; copy it there or beside this program")
         })?;
@@ -91,25 +104,67 @@ impl Driver {
         if kind == CAKE {
             cake::check_lengths(path)?;
         }
-        let handle = RwLock::new(Some((library.open(&folder, pieces, cache_megabytes)?, cache_megabytes)));
-        Ok(Self { library, folder, pieces, pieces_a_side, handle })
+        Ok(Self { library, folder, pieces, pieces_a_side, loaded: RwLock::default() })
+    }
+
+    /// Opens the files of up to so many pieces, unless that has been done or has failed.
+    pub fn load(&self, pieces: u32) {
+        let (pieces, mut loaded) = (pieces.min(self.pieces), self.lock());
+        if loaded.pieces < pieces {
+            self.open(&mut loaded, pieces, cache::megabytes());
+        }
+    }
+
+    /// Why the files could not be opened.
+    pub fn take_fault(&self) -> Option<Error> {
+        self.lock().fault.take()
+    }
+
+    fn open(&self, loaded: &mut Loaded, pieces: u32, megabytes: usize) -> bool {
+        // The old cache is freed first.
+        (loaded.handle, loaded.pieces, loaded.megabytes) = (None, pieces, megabytes);
+        match self.library.open(&self.folder, pieces, megabytes) {
+            Ok(handle) => loaded.handle = Some(handle),
+            Err(error) => {
+                let path = self.folder.to_string_lossy().into_owned().into();
+                loaded.fault = Some(Error::Driver { path, reason: format!("{error:#}") });
+            }
+        }
+        loaded.handle.is_some()
+    }
+
+    fn forget_failure(&self) {
+        let mut loaded = self.lock();
+        if loaded.handle.is_none() {
+            loaded.pieces = 0;
+        }
+    }
+
+    fn lock(&self) -> RwLockWriteGuard<'_, Loaded> {
+        self.loaded.write().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn has_material_of(&self, position: &Position) -> bool {
-        let is_held = |side: Bitboard| (1..=self.pieces_a_side).contains(&side.count());
-        position.occupied().count() <= self.pieces && is_held(position.own()) && is_held(position.opponent())
+        self.with_handle(position, |_| ()).is_some()
     }
 
     /// The value of a position in which neither side could capture.
-    pub fn value(&self, position: &Position, access: Access) -> Option<Value> {
-        let handle = self.handle.read().ok().filter(|_| self.has_material_of(position))?;
-        handle.as_ref()?.0.lookup(position, access)
+    pub fn value(&self, position: &Position, access: Access) -> Result<Value, Gap> {
+        self.with_handle(position, |handle| handle.lookup(position, access)).unwrap_or(Err(Gap::Other))
+    }
+
+    /// Calls `ask` if the open files have the material of `position`.
+    fn with_handle<T>(&self, position: &Position, ask: impl FnOnce(&Handle) -> T) -> Option<T> {
+        let loaded = self.loaded.read().ok()?;
+        let is_held = |side: Bitboard| (1..=self.pieces_a_side).contains(&side.count());
+        let is_open = position.occupied().count() <= loaded.pieces;
+        loaded.handle.as_ref().filter(|_| is_open && is_held(position.own()) && is_held(position.opponent())).map(ask)
     }
 
     /// Whether the files have the checksums that the driver knows.
     #[cfg(feature = "tools")]
     pub fn verify(&self) -> bool {
-        self.handle.read().is_ok_and(|handle| handle.as_ref().is_some_and(|(handle, _)| handle.verify()))
+        self.lock().handle.as_ref().is_some_and(Handle::verify)
     }
 }
 

@@ -8,11 +8,14 @@ use anyhow::{Context, Result};
 
 use super::instance;
 use super::session::Session;
-use super::settings::{first_word, get, set};
+use super::settings::{first_word, get, set_and_note};
 use crate::endgame::Databases;
 use crate::protocol::dialect::{NAME, VERSION};
 use crate::protocol::setup::{read_move, replay};
-use crate::rules::{Game, Position};
+use crate::rules::{Game, Position, QUIET_PLY_LIMIT};
+
+/// CheckerBoard calls a draw one ply before the rules do. It makes itself known by sending `gamehist`.
+const CHECKERBOARDS_DRAW_PLIES: usize = QUIET_PLY_LIMIT - 1;
 
 /// The reply, or `None` for a command that we do not know.
 pub fn execute(command: &str) -> Result<Option<String>> {
@@ -30,13 +33,14 @@ pub fn execute(command: &str) -> Result<Option<String>> {
         ("get", "gametype") => {
             // A GUI asks this when it loads an engine.
             instance::with(Session::claim_table);
+            instance::with(Session::load_databases);
             Ok(Some("21".to_owned()))
         }
         ("get", "cpus") => Ok(Some(thread::available_parallelism().map_or(1, NonZeroUsize::get).to_string())),
         ("get", _) => Ok(instance::with(|session| get(session, &name))),
         ("set", "check_wld_dir") => check_databases(value).map(Some),
         ("set", "gamehist") => instance::with(|session| set_history(session, value)).map(Some),
-        ("set", _) => instance::with(|session| set(session, &name, value).inspect(|_| session.claim_table())),
+        ("set", _) => instance::with(|session| set_and_note(session, &name, value).inspect(|_| session.claim_table())),
         _ => Ok(None),
     }
 }
@@ -44,13 +48,14 @@ pub fn execute(command: &str) -> Result<Option<String>> {
 fn set_history(session: &mut Session, text: &str) -> Result<String> {
     let rules = session.rules();
     session.given = Some(Game::default());
+    session.draw_plies.get_or_insert(CHECKERBOARDS_DRAW_PLIES);
     let mut words = text.split_whitespace();
     let game = replay(words.next().context("gamehist needs a FEN")?.parse()?, rules, words, read_move)?;
     Ok(format!("history set to {} plies", session.given.insert(game).played().len()))
 }
 
 fn check_databases(folder: &str) -> Result<String> {
-    let (databases, faults) = Databases::open(Path::new(folder));
+    let (databases, faults) = Databases::with_faults(Databases::find(Path::new(folder)));
     let count = faults.len();
     match faults.into_iter().next() {
         None => Ok(format!("The databases cover up to {} pieces.", databases.max_pieces())),

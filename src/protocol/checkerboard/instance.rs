@@ -15,7 +15,7 @@ pub fn with<T>(work: impl FnOnce(&mut Session) -> T) -> T {
     work(SESSION.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| {
         atexit(free_session);
         let mut session = Session::new();
-        session.unreported = settings::start(&mut session).err().into_iter().collect();
+        settings::start(&mut session);
         session
     }))
 }

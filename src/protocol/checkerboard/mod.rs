@@ -3,6 +3,7 @@
 pub mod abi;
 mod c_text;
 mod commands;
+mod folders;
 mod instance;
 mod search;
 mod session;

@@ -10,9 +10,10 @@ use anyhow::{Context, Result};
 
 use super::abi::{Claim, TimeArguments, TimeMode};
 use super::instance::with;
+use super::session::Session;
 use super::status;
 use crate::engine::{Analysis, Clock, Control, Engine, Goal, Limits};
-use crate::rules::{Game, Move, Position};
+use crate::rules::{Game, Move, Position, QUIET_PLY_LIMIT};
 
 /// How often `playnow` is read.
 const POLL_PERIOD: Duration = Duration::from_millis(2);
@@ -44,11 +45,12 @@ pub fn think(position: Position, time: TimeArguments, host: &Host) -> Result<(Op
     let control = Control::new();
     KEEP_LOADED.with(|_| ());
     let _turn = SEARCH.lock().unwrap_or_else(PoisonError::into_inner);
-    let (mut game, mut engine) =
-        with(|session| (session.game_for(position, time.is_new_game()), session.lend_engine()));
+    let (mut game, draw_plies, mut engine) =
+        with(|session| (session.game_for(position, time.is_new_game()), session.draw_plies, session.lend_engine()));
+    let mut judged = as_host_counts(&game, draw_plies.unwrap_or(QUIET_PLY_LIMIT));
     // The GUI has no way to give each game a seed.
     engine.luck = fastrand::u64(..);
-    let report = search(&mut engine, &game, time.mode(), &control, host);
+    let report = search(&mut engine, &judged, time.mode(), &control, host);
     with(|session| session.return_engine(engine));
 
     let report = report?.unwrap_or_else(|payload| panic::resume_unwind(payload));
@@ -56,13 +58,26 @@ pub fn think(position: Position, time: TimeArguments, host: &Host) -> Result<(Op
         (host.show)("no legal move: the game is lost");
         return Ok((None, Claim::Loss));
     };
-    if let Some(error) = with(|session| session.unreported.pop_front()) {
-        (host.show)(&status::error(&error));
+    if let Some(failure) = with(Session::next_failure) {
+        (host.show)(&failure);
     }
     game.play(best)?;
-    let claim = claim(&game, &report);
+    judged.play(best)?;
     with(|session| session.history = game);
-    Ok((Some(best), claim))
+    Ok((Some(best), claim(&judged, &report)))
+}
+
+/// The end of `game`, with its count of quiet plies put forward so that the rules call a draw when the host does.
+fn as_host_counts(game: &Game, draw_plies: usize) -> Game {
+    // The book is only for a count of 0, from which the draw is far off.
+    if game.quiet_plies() == 0 || draw_plies == QUIET_PLY_LIMIT {
+        return game.clone();
+    }
+    let quiet_moves = &game.played()[game.positions().len() - game.repeatable_positions().len()..];
+    let earlier = game.quiet_plies() - quiet_moves.len() + QUIET_PLY_LIMIT - draw_plies;
+    let mut judged = Game::new(game.repeatable_positions()[0], game.rules()).with_quiet_plies(earlier);
+    quiet_moves.iter().for_each(|&mv| judged.play(mv).expect("the game has played it"));
+    judged
 }
 
 /// A long search gets a thread, while this one serves the GUI. A short one cannot afford it: on a busy machine a new

@@ -5,6 +5,7 @@ use std::mem;
 
 use anyhow::{Context, Error, Result};
 
+use super::status;
 use crate::engine::{Engine, OPTIONS, Score};
 use crate::rules::{Game, Position, Rules};
 
@@ -20,8 +21,10 @@ pub struct Session {
     pub given: Option<Game>,
     /// The `EndgamePieces` to go back to, while `enable_wld` is off.
     pub suspended_endgame_pieces: Option<String>,
-    /// Failures that had no reply to go in. The status line shows one after each move.
-    pub unreported: VecDeque<Error>,
+    /// After how many quiet plies the host calls a draw, if it has given a sign.
+    pub draw_plies: Option<usize>,
+    /// Failures whose reply nobody reads, each after the setting that it is about.
+    unreported: VecDeque<(String, String)>,
 }
 
 impl Session {
@@ -46,8 +49,30 @@ impl Session {
             self.options.push((name, value.to_owned()));
             return Ok(format!("{name} will be set to {value} after this search"));
         };
-        engine.set_option(name, value)?;
-        Ok(format!("{name} set to {value}"))
+        let old = engine.option(name).unwrap_or_default();
+        let result = engine.set_option(name, value);
+        // A slip in a dialog should not cost the book that was in use.
+        if result.is_err() && name == "BookFile" {
+            engine.set_option(name, &old).ok();
+        }
+        result.map(|()| format!("{name} set to {value}"))
+    }
+
+    /// Keeps the failure of a setting for the status line. A later try at it takes the place of an earlier one.
+    pub fn note(&mut self, setting: &str, failure: Option<&Error>) {
+        self.unreported.retain(|(earlier, _)| earlier != setting);
+        self.unreported.extend(failure.map(|error| (setting.to_owned(), status::error(error))));
+    }
+
+    /// The status line shows one after each move.
+    pub fn next_failure(&mut self) -> Option<String> {
+        self.unreported.pop_front().map(|(_, text)| text)
+    }
+
+    pub fn load_databases(&mut self) {
+        if let Some(Err(error)) = self.engine.as_ref().map(Engine::load_databases) {
+            self.note("EndgamePath", Some(&error.into()));
+        }
     }
 
     /// Does now, off the clock, what would slow the first searches: the first touch of each page of the table.
@@ -66,10 +91,13 @@ impl Session {
     }
 
     pub fn return_engine(&mut self, engine: Engine) {
-        let engine = self.engine.insert(engine);
-        self.unreported.extend(engine.take_warnings().into_iter().map(Error::msg));
-        let changes = self.options.drain(..).skip(OPTIONS.len());
-        self.unreported.extend(changes.filter_map(|(name, value)| engine.set_option(name, &value).err()));
+        for warning in self.engine.insert(engine).take_warnings() {
+            self.note(&warning.clone(), Some(&Error::msg(warning)));
+        }
+        for (name, value) in mem::take(&mut self.options).into_iter().skip(OPTIONS.len()) {
+            let failure = self.set_option(name, &value).err();
+            self.note(name, failure.as_ref());
+        }
     }
 
     /// The known history if it leads to `position`, perhaps by the opponent's one move.

@@ -2,14 +2,17 @@
 
 use std::fs::File;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::folders;
 use super::session::Session;
+use crate::endgame::{self, Databases};
 use crate::engine::{OPTIONS, OptionKind};
 use crate::notation::{Decoder, Excerpt, Lines};
 use crate::protocol::setup::read_small_count;
+use crate::rules::QUIET_PLY_LIMIT;
 
 /// CheckerBoard does not remember an engine's settings. It runs engines in its own folder.
 const SETTINGS_FILE: &str = "engines/crownhead.ini";
@@ -27,10 +30,19 @@ const ALIASES: [(&str, &str); 4] =
 const BOOK_MARGINS: [u32; 3] = [10, 4, 0];
 const USUAL_BOOK_LEVEL: &str = "2";
 
-/// Turns the book on, and carries out the `set` commands of the settings file, if there is one. The error is the first
-/// that failed.
-pub fn start(session: &mut Session) -> Result<()> {
-    set_book_level(session, USUAL_BOOK_LEVEL)?;
+/// Turns on the book and CheckerBoard's databases, and then obeys the settings file.
+pub fn start(session: &mut Session) {
+    set_and_note(session, "book", USUAL_BOOK_LEVEL).ok();
+    let has_databases = |folder: &PathBuf| !matches!(Databases::find(folder), Err(endgame::Error::NoDatabases { .. }));
+    if let Some(folder) = folders::installed_databases().filter(has_databases) {
+        set_and_note(session, "dbpath", &folder.to_string_lossy()).ok();
+    }
+    let failure = read_settings_file(session).err();
+    session.note(SETTINGS_FILE, failure.as_ref());
+}
+
+/// Carries out its `set` commands, if there is one. The error is the first that failed.
+fn read_settings_file(session: &mut Session) -> Result<()> {
     let file = match File::open(SETTINGS_FILE) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
         file => file.context(SETTINGS_FILE)?,
@@ -55,6 +67,7 @@ fn apply_setting(session: &mut Session, line: &str) -> Result<()> {
     let (verb, rest) = first_word(line);
     let (name, value) = first_word(rest);
     ensure!(verb == "set" && set(session, &name, value)?.is_some(), "{} is not a setting", Excerpt(line));
+    session.note(option_name(&name).unwrap_or(&name), None);
     Ok(())
 }
 
@@ -67,18 +80,33 @@ pub fn get(session: &Session, name: &str) -> Option<String> {
             let margin: u32 = session.option(BOOK_MARGIN)?.parse().ok()?;
             BOOK_MARGINS.iter().position(|&least| margin >= least).map(|index| (index + 1).to_string())
         }
+        "drawplies" => Some(session.draw_plies.unwrap_or(QUIET_PLY_LIMIT).to_string()),
         "enable_wld" => Some(flag(session.suspended_endgame_pieces.is_none())),
         "max_dbpieces" => session.suspended_endgame_pieces.clone().or_else(|| session.option(ENDGAME_PIECES)),
         _ => session.option(option_name(name)?),
     }
 }
 
-pub fn set(session: &mut Session, name: &str, value: &str) -> Result<Option<String>> {
+/// The dialogs discard most replies, so a failure goes to the status line too.
+pub fn set_and_note(session: &mut Session, name: &str, value: &str) -> Result<Option<String>> {
+    let reply = set(session, name, value);
+    session.note(option_name(name).unwrap_or(name), reply.as_ref().err());
+    reply
+}
+
+fn set(session: &mut Session, name: &str, value: &str) -> Result<Option<String>> {
     let reply = match name {
         "allscores" => {
             session.set_option(MULTI_PV, &if read_flag(name, value)? { maximum(MULTI_PV) } else { 1 }.to_string())
         }
         "book" => set_book_level(session, value),
+        "bookfile" => session.set_option("BookFile", &folders::locate(value)),
+        "evalfile" => session.set_option("EvalFile", &folders::locate(value)),
+        "drawplies" => {
+            ensure!(matches!(value, "79" | "80"), "{name} must be 79 or 80, not {}", Excerpt(value));
+            session.draw_plies = value.parse().ok();
+            Ok(format!("{name} set to {value}"))
+        }
         "enable_wld" => enable_databases(session, read_flag(name, value)?),
         "max_dbpieces" => {
             // The dialog's "no limit" is 24 pieces.

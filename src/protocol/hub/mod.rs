@@ -4,7 +4,7 @@ mod level;
 pub(crate) mod notation;
 pub(crate) mod syntax;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::dialect::{AUTHOR, Dialect, NAME, Notice, VERSION};
 use super::inbox::{Signal, Turn};
@@ -37,7 +37,6 @@ impl Dialect for Hub {
     }
 
     fn execute(&mut self, command: &str, rest: Result<&str>, turn: &Turn) {
-        let is_readable = rest.is_ok();
         let arguments = rest.and_then(Arguments::read);
         if let Ok(arguments) = &arguments
             && let Some(skipped) = level::skipped(command, arguments)
@@ -47,7 +46,7 @@ impl Dialect for Hub {
         // A client waits for the closing line whatever else it is told, so that comes even after an error.
         let (result, closing) = match command {
             "hub" => (arguments.map(|_| self.introduce(turn)), Some("wait".to_owned())),
-            "init" => (arguments.map(drop), Some("ready".to_owned())),
+            "init" => (arguments.and_then(|_| Ok(self.engine.load_databases()?)), Some("ready".to_owned())),
             "set-param" => (arguments.and_then(|arguments| self.set_parameter(&arguments)), None),
             "new-game" => (arguments.map(|_| self.engine.new_game()), None),
             "pos" => (self.setup.set(arguments.and_then(|arguments| self.read_game(&arguments))), None),
@@ -56,8 +55,10 @@ impl Dialect for Hub {
                 Ok(answer) => (Ok(()), Some(answer)),
                 Err(error) => (Err(error), Some("done move=none".to_owned())),
             },
-            _ if is_readable => (Err(anyhow!("unknown command {}", Excerpt(command))), None),
-            _ => (arguments.map(drop), None),
+            // A signal gets here only in a line that cannot be read.
+            _ if Self::signal(command).is_some() => (arguments.map(drop), None),
+            // The protocol has unknown commands ignored.
+            _ => return,
         };
         if let Err(error) = result {
             turn.say(format!("error message={}", quoted(&error)));

@@ -41,6 +41,12 @@ impl Dialect for Uci {
         }
     }
 
+    fn get_ready(&mut self, turn: &Turn) {
+        if let Err(error) = self.engine.load_databases() {
+            complain(&error.into(), turn);
+        }
+    }
+
     fn execute(&mut self, command: &str, rest: Result<&str>, turn: &Turn) {
         let result = match command {
             "position" => self.setup.set(rest.and_then(|rest| arguments::game(rest, self.engine.rules()))),

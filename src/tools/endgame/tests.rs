@@ -17,7 +17,7 @@ use super::verify::random_position;
 use super::{plan, solver, work_table};
 use crate::endgame::army::{Army, Placement};
 use crate::endgame::cache::Access;
-use crate::endgame::look_ahead::{Store, is_stored, resolve};
+use crate::endgame::look_ahead::{Gap, Store, is_stored, resolve};
 use crate::endgame::material::{ByMaterial, Force, MAX_DATABASE_PIECES, Material};
 use crate::endgame::runs::{Block, Decoder};
 use crate::endgame::slice::{self, Slice};
@@ -161,8 +161,9 @@ fn each_built_in_distance_follows_from_the_best_move() {
 struct AsInFiles(fn(Material) -> bool);
 
 impl Store for AsInFiles {
-    fn stored(&self, position: &Position) -> Option<Value> {
-        distance(position).filter(|_| is_stored(position) && self.has_material_of(position)).map(Distance::value)
+    fn stored(&self, position: &Position) -> Result<Value, Gap> {
+        let known = distance(position).filter(|_| is_stored(position) && self.has_material_of(position));
+        known.map(Distance::value).ok_or(Gap::Other)
     }
 
     fn has_material_of(&self, position: &Position) -> bool {
@@ -182,4 +183,29 @@ fn looking_ahead_fills_the_gaps_and_never_guesses() {
         }
     }
     assert!(unknown > 0);
+}
+
+/// The same, with only Black to move.
+struct OneSided;
+
+impl Store for OneSided {
+    fn stored(&self, position: &Position) -> Result<Value, Gap> {
+        let value = AsInFiles(|_| true).stored(position)?;
+        if position.turn() == crate::rules::Color::Black { Ok(value) } else { Err(Gap::SideToMove) }
+    }
+
+    fn has_material_of(&self, _: &Position) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_side_to_move_that_is_left_out_is_found_from_its_moves() {
+    let positions = Vec::from_iter(sample(BUILT_IN_PIECES, 1_000));
+    let found = Vec::from_iter(positions.iter().filter_map(|position| Some((position, resolve(&OneSided, position)?))));
+    for &(position, value) in &found {
+        assert_eq!(Some(value), distance(position).map(Distance::value), "{position}");
+    }
+    println!("{} of {}", found.len(), positions.len());
+    assert!(found.len() > positions.len() * 9 / 10, "{} of {}", found.len(), positions.len());
 }

@@ -74,7 +74,8 @@ impl Library {
         let mut reply = Text::new();
         // SAFETY: the command ends with a zero, and both buffers have at least the documented size.
         let known = unsafe { (self.engine_command)(bytes.as_mut_ptr().cast(), reply.0.as_mut_ptr().cast()) };
-        if known == 0 { Err(reply.to_line()) } else { Ok(reply.to_line()) }
+        let reply = reply.to_line();
+        if known == 0 || reply == "?" { Err(reply) } else { Ok(reply) }
     }
 
     /// The board after the library's move, and its status line. What it claims about the result is unreliable.

@@ -14,7 +14,7 @@ use std::{env, thread};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::notation::{MoveText, line_text};
-use crate::rules::{Color, Game, Position, Rules};
+use crate::rules::{Color, Game, Position, QUIET_PLY_LIMIT, Rules};
 use library::{Library, MAX_COMMAND_BYTES};
 
 /// Engines recurse with large frames, and count on the stack of a GUI's search thread or more.
@@ -76,6 +76,10 @@ struct Host {
 impl Host {
     fn introduce(&mut self) -> String {
         let name = self.library.command("name").ok().filter(|name| !name.is_empty());
+        // Our library would take a host that sends it a history for CheckerBoard, which calls a draw early.
+        if name.as_ref().is_some_and(|name| name.starts_with("Crownhead")) {
+            self.library.command(&format!("set drawplies {QUIET_PLY_LIMIT}")).ok();
+        }
         name.map(|name| format!("id name {name}\n")).unwrap_or_default() + "uciok\n"
     }
 
@@ -84,9 +88,11 @@ impl Host {
             text.strip_prefix("name ").and_then(|text| text.split_once(" value")).context("no value")?;
         // The interface's names are in lower case.
         let name = name.to_lowercase();
-        let (mut value, path) = (value.trim(), self.users_folder.join(value.trim()));
         let has_moved = env::current_dir().is_ok_and(|folder| folder != self.users_folder);
-        if has_moved && !value.is_empty() && (name.ends_with("path") || name.ends_with("file")) && path.exists() {
+        // A library looks for a bare name in its own folder.
+        let folder = if has_moved { &self.users_folder } else { Path::new(".") };
+        let (mut value, path) = (value.trim(), folder.join(value.trim()));
+        if !value.is_empty() && (name.ends_with("path") || name.ends_with("file")) && path.exists() {
             value = path.to_str().unwrap_or(value);
         }
         let command = format!("set {name} {value}");

@@ -13,11 +13,12 @@ use crate::rules::Color;
 /// The `info` line for whatever can be made out in `status`, which is about a move by `mover`.
 pub fn info_line(status: &str, mover: Color) -> String {
     let status = status.to_ascii_lowercase();
-    // Cake's "value" is for the mover, and GuiNN's "Eval" is for Black.
-    let for_black = figure(&status, "eval").map(|score| if mover == Color::Black { score } else { -score });
+    // Kingsrow starts with a "value" for Black. Cake's comes later and is the mover's, and GuiNN's "Eval" is Black's.
+    let label = if status.starts_with("value") { "value" } else { "eval" };
+    let for_black = figure(&status, label).map(|score| if mover == Color::Black { score } else { -score });
     // Ours starts with the mover's score.
     let leading = status.starts_with(['+', '-']).then(|| figure(&status, "")).flatten();
-    let score = figure(&status, "value").or(for_black).or(leading);
+    let score = for_black.or(figure(&status, "value")).or(leading);
     let end = |verdict| status.starts_with(verdict).then(|| figure(&status, verdict)).flatten();
     let mate = end("win in").or(end("loss in").map(|moves| -moves));
     let (depth, nodes) = (figure(&status, "depth"), figure(&status, "nodes"));
@@ -45,6 +46,9 @@ mod tests {
         assert_eq!(info_line(cake, Color::White), "info depth 10 score cp 146 nodes 30649");
         let guinn = "Eval: -121  Depth: 12/21 (0/7)  Move: 21-17  Speed 1666 KN/s   Nodes: 40.01 kn (db: 0 n) 21-17";
         assert_eq!(info_line(guinn, Color::White), "info depth 12 score cp 121 nodes 40010");
+        let kingsrow = "value=-36,  depth 17/16.4/30,  0.5s,  4500 kN/s,  pv 22-18 15x22";
+        assert_eq!(info_line(kingsrow, Color::White), "info depth 17 score cp 36");
+        assert_eq!(info_line(kingsrow, Color::Black), "info depth 17 score cp -36");
         let ours = "-7, depth 14/22, 0.1 s, 3100 kN/s, nodes 310000, pv 22-18";
         assert_eq!(info_line(ours, Color::White), "info depth 14 score cp -7 nodes 310000");
         assert_eq!(info_line("loss in 3, depth 6/6", Color::Black), "info depth 6 score mate -3");

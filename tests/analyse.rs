@@ -306,7 +306,8 @@ fn an_interrupt_keeps_the_finished_games() {
     assert_eq!(child.wait().unwrap().code(), Some(1));
     assert!(first.unwrap().unwrap().contains("\"error\":null"));
     assert!(fs::read_to_string(folder.path().join("out.pdn")).unwrap().contains("W:W5:BK1"));
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    assert!(folder.path().join("out.pdn.journal").exists());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
 }
 
 #[test]

@@ -61,12 +61,7 @@ impl Databases {
         self.driver().filter(|_| pieces > BUILT_IN_PIECES).inspect(|driver| driver.load(pieces));
     }
 
-    /// Whatever of `folder` is usable, with an error for all that is not.
-    #[cfg(feature = "tools")]
-    pub(crate) fn open(folder: &Path) -> (Self, Vec<anyhow::Error>) {
-        Self::with_faults(Self::from_folder(folder))
-    }
-
+    /// Whatever of a folder is usable, with an error for all that is not.
     pub(crate) fn with_faults(opened: Result<Self, Error>) -> (Self, Vec<anyhow::Error>) {
         match opened {
             Ok(databases) => (databases.clone(), databases.take_faults().into_iter().map(Into::into).collect()),

@@ -1,10 +1,9 @@
 //! The subcommands that are built on the engine.
 
 mod analyse;
-mod append_file;
-mod atomic_file;
 mod book;
 mod endgame;
+mod endgame_flags;
 mod games;
 mod host;
 mod house_rules;
@@ -17,6 +16,7 @@ mod progress;
 mod record_json;
 mod selfplay;
 mod shard;
+mod signals;
 mod solve;
 mod statistics;
 mod threads;

@@ -16,6 +16,11 @@ pub fn report(error: &impl fmt::Display) {
     writeln!(io::stderr(), "error: {}", Printable(format!("{error:#}"))).ok();
 }
 
+/// Shows a remark while there is no bar.
+pub fn note(line: &str) {
+    writeln!(io::stderr(), "{}", Printable(line)).ok();
+}
+
 /// Shared by reference between threads. The bar goes away when it is dropped.
 pub struct Progress {
     bar: ProgressBar,

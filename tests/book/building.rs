@@ -78,7 +78,40 @@ fn trimming_keeps_the_scores_of_what_stays() {
     folder.run("book trim a.book b.book --plies 3", "").success();
     assert!(folder.read("b.book").len() < folder.read("a.book").len() / 2);
     assert_eq!(folder.moves("--book b.book"), folder.moves("--book a.book"));
-    assert!(folder.run("book trim b.book a.book", "").failure(1).contains("never overwritten"));
+}
+
+#[test]
+fn trimming_replaces_only_a_trimmed_book() {
+    let folder = Folder::new();
+    folder.build("full.book --positions 20");
+    folder.write("built-in.book", include_bytes!("../../src/book/built-in.book"));
+    for plies in [1, 2] {
+        folder.run(&format!("book trim full.book built-in.book --plies {plies}"), "").success();
+        assert!(folder.read("built-in.book").len() <= folder.read("full.book").len());
+    }
+    let full = folder.read("full.book");
+    assert!(folder.run("book trim built-in.book full.book", "").failure(1).contains("--force"));
+    assert!(folder.run("book trim full.book full.book --force", "").failure(1).contains("never overwritten"));
+    assert_eq!(folder.read("full.book"), full);
+    folder.run("book trim built-in.book full.book --force", "").success();
+    assert_ne!(folder.read("full.book"), full);
+}
+
+#[test]
+fn the_makers_of_books_and_networks_replace_other_files_only_by_force() {
+    let folder = Folder::new();
+    for (command, output) in [
+        ("book build --positions 2 --nodes 50", "book"),
+        ("selfplay --games 4 --nodes 20 --threads 1", "games"),
+        ("train games --epochs 1 --width 128 --threads 1 --output", "net"),
+    ] {
+        folder.write(output, "my notes");
+        assert!(folder.run(&format!("{command} {output}"), "").failure(1).contains("--force"), "{command}");
+        assert_eq!(folder.read(output), b"my notes");
+        folder.run(&format!("{command} {output} --force"), "").success();
+        assert!(folder.read(output).starts_with(b"CROWN"));
+        folder.run(&format!("{command} {output}"), "").success();
+    }
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! `endgame probe`, without files.
+//! `endgame probe`, and the flag that names the databases.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use crate::common::{BINARY, crownhead};
+use crate::common::{BINARY, crownhead, five_piece_folder};
 use crate::support::WON;
 
 #[test]
@@ -54,4 +54,23 @@ fn each_position_is_answered_before_the_next_is_read() {
     assert_eq!(answer, "draw\n");
     drop(input);
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn every_command_takes_the_folder_by_the_same_flag() {
+    let (folder, fen) = (five_piece_folder().to_str().unwrap(), "B:W29,30:B1,2,3");
+    let run =
+        |command: &str, flag: &[&str]| crownhead(&[&Vec::from_iter(command.split(' ')), flag].concat(), "").success();
+    let (probe, analyse) = (format!("endgame probe {fen}"), format!("analyse --fen {fen} --depth 1 --json"));
+    let play = format!("play --fen {fen} --side both --depth 1");
+    for command in [&probe, &analyse, &play] {
+        assert_ne!(run(command, &["--endgame-path", folder]), run(command, &[]), "{command}");
+    }
+    assert_eq!([["--path", folder], ["--endgame-path", folder]].map(|flag| run(&probe, &flag)), ["win\n"; 2]);
+    let option = format!("EndgamePath={folder}");
+    assert_eq!(run(&analyse, &["--option", &option]), run(&analyse, &["--endgame-path", folder]));
+    for command in ["stats", "verify"] {
+        assert!(crownhead(&["endgame", command, "--endgame-path", "no-such"], "").failure(1).contains("no-such"));
+        crownhead(&["endgame", command], "").failure(2);
+    }
 }

@@ -140,3 +140,25 @@ fn a_match_of_the_first_release_is_read_and_extended() {
     assert_has(&run.success(), "Games  3: ");
     assert!(folder.read("m.pdn").starts_with(saved));
 }
+
+#[test]
+fn force_replaces_other_contents_and_still_resumes() {
+    let (folder, player) = (Folder::new(), mock(""));
+    for (flag, name) in [("--pdn", "m.pdn"), ("--log", "log")] {
+        folder.write(name, "my notes");
+        assert_has(&folder.run(&[&player[..]; 2], &format!("--games 1 {flag} {name}")).failure(1), "--force");
+        assert_eq!(folder.read(name), "my notes");
+    }
+    assert_eq!(folder.json(&[&player[..]; 2], "--games 1 --pdn m.pdn --log log --force")["games"], 1);
+    assert!(!folder.read("m.pdn").contains("my notes") && !folder.read("log").contains("my notes"));
+    assert_has(&folder.run(&[&player[..]; 2], "--games 2 --pdn m.pdn --force").stderr, "resuming after");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_outlasts_a_match_that_never_starts() {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink("m.pdn", folder.path("link")).unwrap();
+    folder.run(&[&mock("")[..]; 2], "--games 1 --pdn link --log no/log").failure(1);
+    assert_eq!(folder.files(), ["link"]);
+}

@@ -92,3 +92,19 @@ fn a_bad_file_is_refused_with_its_cause() {
     assert_says(&folder.play("--resume missing.pdn", "").failure(1), &["cannot resume missing.pdn"]);
     assert_says(&folder.play("--resume -", "").failure(1), &["standard input"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_save_follows_a_link_and_keeps_the_mode() {
+    use std::fs;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::new();
+    let link = folder.0.path().join("link.pdn");
+    symlink("game.pdn", &link).unwrap();
+    folder.play("", "11-15\nsave link.pdn\n").success();
+    fs::set_permissions(&link, fs::Permissions::from_mode(0o600)).unwrap();
+    folder.play("--resume link.pdn", "undo\n9-13\n").success();
+    assert!(link.is_symlink() && folder.read("game.pdn").contains("1. 9-13"));
+    assert_eq!(fs::metadata(&link).unwrap().permissions().mode() & 0o777, 0o600);
+}

@@ -167,3 +167,15 @@ fn only_a_study_takes_several_moves_at_once() {
     assert_says(&play("--side both --depth 1", input), &answers);
     assert_says(&play("", "11-15 22-18\n1.\n"), &["one move at a time", "'1.'"]);
 }
+
+#[test]
+fn a_saved_study_is_only_read() {
+    let folder = Folder::new();
+    folder.play("--side both --depth 1", "11-15 23-19 8-11\nsave s.pdn\n").success();
+    let saved = folder.read("s.pdn");
+    for flags in ["--side both", "", "--side black"] {
+        let output = folder.play(&format!("--resume s.pdn --depth 1 {flags}"), "undo\nundo\nundo\n9-13\nquit\n");
+        assert_says(&output.success(), &["1. 9-13"]);
+        assert_eq!(folder.read("s.pdn"), saved);
+    }
+}

@@ -4,6 +4,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(unix)]
+mod outputs;
 mod problems;
 mod proofs;
 mod support;

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use super::effort::Effort;
 use crate::notation::parse_fen;
+use crate::tools::endgame_flags::EndgameFlags;
+use crate::tools::outputs::Force;
 use crate::tools::threads::Threads;
 
 #[derive(clap::Args)]
@@ -37,13 +39,17 @@ pub struct Args {
     /// Write a page with a board and a score graph to this file; - is standard output
     #[arg(long, value_name = "OUT")]
     pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub force: Force,
     /// Take only these games, counted from 1
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     pub game: Vec<NonZeroU64>,
     /// Positions to search at once
     #[arg(long, value_name = "N", default_value_t)]
     pub threads: Threads,
-    /// Set an engine option, such as EndgamePath=DIR
+    #[command(flatten)]
+    pub endgames: EndgameFlags,
+    /// Set an engine option, such as Hash=64
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
     pub option: Vec<(String, String)>,
 }

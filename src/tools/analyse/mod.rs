@@ -14,7 +14,7 @@ mod text;
 mod value;
 
 use std::collections::VecDeque;
-use std::io::{Read, Seek};
+use std::io::Read;
 
 use anyhow::Result;
 
@@ -23,26 +23,25 @@ use self::output::Output;
 use self::review::Review;
 use self::searchers::{Job, Searchers};
 use super::input::Input;
-use super::outputs::is_interrupted;
+use super::outputs;
 use super::progress::Progress;
+use super::signals::is_interrupted;
 
 pub fn run(args: Args) -> Result<()> {
     let input = match &args.file {
         Some(path) => Input::at(path)?,
         None => Input::position(args.fen.as_deref().unwrap_or_default().parse()?),
     };
-    let mut output = Output::open(&args, &input)?;
-    if args.check {
-        for record in input.records(input.open()?, &args.game) {
-            output.write(&Review::new(record?, None))?;
-            if is_interrupted() {
-                break;
-            }
-        }
-    } else {
-        analyse(&input, &args, &mut output)?;
-    }
+    let output = if args.check { check(&input, &args)? } else { analyse(&input, &args)? };
     output.finish(&input)
+}
+
+fn check(input: &Input, args: &Args) -> Result<Output> {
+    let mut output = Output::open(args, input, None)?;
+    for record in input.records(input.open()?, &args.game).take_while(|_| !is_interrupted()) {
+        output.write(&Review::new(record?, None))?;
+    }
+    Ok(output)
 }
 
 /// The chosen games, replayed, without what an earlier analysis added.
@@ -54,15 +53,20 @@ fn jobs(review: &Review) -> impl Iterator<Item = Job> {
     review.questions().map(Job::Search).chain(review.problem().map(Job::Solve))
 }
 
-fn analyse(input: &Input, args: &Args, output: &mut Output) -> Result<()> {
+fn analyse(input: &Input, args: &Args) -> Result<Output> {
     let mut stream = input.rewindable()?;
     // A first pass counts the work, for the progress bar.
-    let total = reviews(input, &mut stream, args).map(|review| Ok(jobs(&review?).count())).sum::<Result<usize>>()?;
-    stream.rewind()?;
+    let work = reviews(input, &mut stream, args).map(|it| Ok(jobs(&it?).count())).collect::<Result<Vec<_>>>()?;
+    let total = work.iter().sum();
+    let searchers = Searchers::start(args, total)?;
 
-    let searchers = Searchers::start(args.effort(), args.threads, total, &args.option)?;
-    let progress = Progress::new(total as u64, 0);
-    let mut reviews = reviews(input, stream, args);
+    let settings = format!("{} {:?}", args.effort(), (args.lines, &args.game, &args.option, &searchers.databases));
+    let files = args.option.iter().map(|(_, value)| value.trim().into()).collect();
+    let mut output = Output::open(args, input, Some(outputs::Job::new(&mut stream, &settings, files)?))?;
+    let (mut reviews, kept) = (reviews(input, stream, args), output.kept());
+    reviews.by_ref().take(kept).try_for_each(|review| output.write(&review?))?;
+
+    let progress = Progress::new(total as u64, work.iter().take(kept).sum::<usize>() as u64);
     let mut pending = VecDeque::new();
     loop {
         // Later games keep the threads busy while the last searches of the first one end.
@@ -72,10 +76,10 @@ fn analyse(input: &Input, args: &Args, output: &mut Output) -> Result<()> {
             let answers: Vec<_> = jobs(&review).map(|job| searchers.ask(job)).collect();
             pending.push_back((review, answers));
         }
-        let Some((mut review, answers)) = pending.pop_front() else { return Ok(()) };
+        let Some((mut review, answers)) = pending.pop_front() else { return Ok(output) };
         let mut lines = Vec::new();
         for answer in answers {
-            let Some(best) = answer.wait(is_interrupted)? else { return Ok(()) };
+            let Some(best) = answer.wait()? else { return Ok(output) };
             lines.push(best);
             progress.advance(1, format!("game {}", review.record.number));
         }

@@ -9,9 +9,10 @@ use super::args::Args;
 use super::review::Review;
 use super::{annotate, json, page, text};
 use crate::tools::input::Input;
-use crate::tools::outputs::{Outputs, is_interrupted};
+use crate::tools::outputs::{self, Job, Mark, Outputs};
+use crate::tools::signals::is_interrupted;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Format {
     Text,
     /// Only the count of games at the end.
@@ -19,6 +20,14 @@ enum Format {
     Json,
     Pdn,
     Page,
+}
+
+impl outputs::Format for Format {
+    const MARK: Mark = Mark("analyse");
+
+    fn ending(self) -> String {
+        if let Self::Page = self { page::ending() } else { String::new() }
+    }
 }
 
 pub struct Output {
@@ -30,11 +39,17 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn open(args: &Args, input: &Input) -> Result<Self> {
+    pub fn open(args: &Args, input: &Input, job: Option<Job>) -> Result<Self> {
         let text = if args.check { Format::Tally } else { Format::Text };
         let flags = [(Format::Pdn, "--pdn", &args.pdn), (Format::Page, "--html", &args.html)];
-        let outputs = Outputs::open(slice::from_ref(input), args.json.then_some(Format::Json), text, flags)?;
+        let outputs =
+            Outputs::open(slice::from_ref(input), (args.json.then_some(Format::Json), text), &flags, args.force, job)?;
         Ok(Self { outputs, method: (!args.check).then(|| args.method()), games: 0, faulty_games: 0 })
+    }
+
+    /// The games at the start that need no search.
+    pub fn kept(&self) -> usize {
+        self.outputs.kept()
     }
 
     pub fn write(&mut self, review: &Review) -> Result<()> {
@@ -60,12 +75,11 @@ impl Output {
     pub fn finish(mut self, input: &Input) -> Result<()> {
         let (games, faulty) = (self.games, self.faulty_games);
         ensure!(games > 0, "interrupted before the first game was finished");
-        self.outputs.write(|format, out| match format {
+        self.outputs.print(|format, out| match format {
             Format::Tally => writeln!(out, "Games: {games}. Replayed: {}. With errors: {faulty}.", games - faulty),
-            Format::Page => page::finish(out),
-            Format::Text | Format::Json | Format::Pdn => Ok(()),
+            _ => Ok(()),
         })?;
-        self.outputs.commit()?;
+        self.outputs.finish()?;
         ensure!(!is_interrupted(), "interrupted; the games finished so far ({games}) are saved");
         match faulty {
             0 => Ok(()),

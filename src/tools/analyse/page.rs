@@ -20,8 +20,8 @@ pub fn write(out: &mut dyn Write, review: &Review, is_first: bool) -> io::Result
     writeln!(out, "<script type=\"application/json\" class=\"game\">{data}</script>")
 }
 
-pub fn finish(out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "<script>\n{}</script>\n</body>\n</html>\n", include_str!("page/script.js"))
+pub fn ending() -> String {
+    format!("<script>\n{}</script>\n</body>\n</html>\n", include_str!("page/script.js"))
 }
 
 /// A game as a list of steps, the first being its starting position.

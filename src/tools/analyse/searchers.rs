@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::args::Args;
 use super::effort::Effort;
 use super::review::{Line, Question};
 use super::solver;
@@ -17,12 +17,11 @@ use crate::endgame::Databases;
 use crate::engine::{Analysis, Control, Engine, Goal, Limits, Variation};
 use crate::rules::{Position, Rules};
 use crate::tools::progress::report;
-use crate::tools::threads::Threads;
+use crate::tools::signals::{TICK, is_interrupted};
 
 /// The table is cleared for each position, so a large one would cost more than it saves.
 const HASH_MEGABYTES: &str = "16";
 const NO_RESULT: &str = "a search ended with no result";
-const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
 /// The threads end when this is dropped. Nobody waits for them, so an interrupt need not.
 pub struct Searchers {
@@ -43,7 +42,8 @@ pub struct Answer(Receiver<Result<Vec<Line>>>);
 
 impl Searchers {
     /// Starts enough threads for this many `jobs`.
-    pub fn start(effort: Effort, threads: Threads, jobs: usize, options: &[(String, String)]) -> Result<Self> {
+    pub fn start(args: &Args, jobs: usize) -> Result<Self> {
+        let (effort, threads) = (args.effort(), args.threads);
         let engines = threads.get().min(jobs).max(1);
         // Threads that share a search would make a given depth unrepeatable.
         let threads_each = if matches!(effort, Effort::Depth(_)) { 1 } else { threads.get() / engines };
@@ -52,7 +52,7 @@ impl Searchers {
         let shown_warnings = Arc::new(Mutex::new(HashSet::new()));
         let (mut databases, mut book) = Default::default();
         for _ in 0..engines {
-            let (mut engine, jobs) = (new_engine(threads_each, options)?, Arc::clone(&jobs));
+            let (mut engine, jobs) = (new_engine(threads_each, args)?, Arc::clone(&jobs));
             (databases, book) = (engine.databases().clone(), engine.book());
             let shown = Arc::clone(&shown_warnings);
             let is_new = move |warning: &String| shown.lock().is_ok_and(|mut shown| shown.insert(warning.clone()));
@@ -83,10 +83,10 @@ impl Searchers {
 }
 
 impl Answer {
-    /// The best lines, or `None` as soon as `is_interrupted`.
-    pub fn wait(self, is_interrupted: impl Fn() -> bool) -> Result<Option<Vec<Line>>> {
+    /// The best lines, or `None` at an interrupt.
+    pub fn wait(self) -> Result<Option<Vec<Line>>> {
         while !is_interrupted() {
-            match self.0.recv_timeout(INTERRUPT_POLL) {
+            match self.0.recv_timeout(TICK) {
                 Ok(lines) => return lines.map(Some),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => bail!(NO_RESULT),
@@ -96,11 +96,12 @@ impl Answer {
     }
 }
 
-fn new_engine(threads: usize, options: &[(String, String)]) -> Result<Engine> {
+fn new_engine(threads: usize, args: &Args) -> Result<Engine> {
     let mut engine = Engine::new();
     engine.set_option("Hash", HASH_MEGABYTES)?;
     engine.set_option("Threads", &threads.to_string())?;
-    for (name, value) in options {
+    args.endgames.apply(&mut engine)?;
+    for (name, value) in &args.option {
         engine.set_option(name, value)?;
     }
     ensure!(engine.rules() == Rules::STANDARD, "house rules are set by a game's tags, such as [Regicide \"true\"]");

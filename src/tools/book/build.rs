@@ -14,6 +14,7 @@ use crate::book::{Book, BookMove, Entry, MAX_ENTRIES};
 use crate::notation::Printable;
 use crate::rules::{Game, Rules};
 use crate::search::{Bound, Control, Goal, Limits, Searcher, Settings};
+use crate::tools::outputs::{self, Force};
 use crate::tools::progress::Progress;
 use crate::tools::selfplay::engine_flags::EngineFlags;
 use crate::tools::shard::Shard;
@@ -51,6 +52,8 @@ pub struct Args {
     threads: Threads,
     #[command(flatten)]
     engine: EngineFlags,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -61,7 +64,8 @@ pub fn run(args: Args) -> Result<()> {
     let searcher = |_| Searcher::new((args.nodes / 2000).clamp(1, 256) as usize).map(Mutex::new);
     let searchers = (0..args.threads.get()).map(searcher).collect::<Result<Vec<_>>>()?;
     let (pool, wanted) = (args.threads.pool()?, args.positions as usize);
-    let (mut store, mut entries) = Store::open(&args.file)?;
+    outputs::ensure_not_input(&args.file, std::slice::from_ref(&args.from))?;
+    let (mut store, mut entries) = Store::open(&args.file, args.force)?;
     let before = Book::new(entries.clone()).positions().count();
     entries.extend(others.iter().flat_map(Book::entries));
     let progress = Progress::new(wanted as u64, before.min(wanted) as u64);

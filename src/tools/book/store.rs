@@ -1,6 +1,5 @@
 //! A growing book on disk: the book's file, and a journal of the searches since that was written.
 
-use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::book::{Book, Entry};
 use crate::container::HEADER_BYTES;
-use crate::tools::append_file::AppendFile;
-use crate::tools::atomic_file;
+use crate::tools::outputs::{self, AppendFile, Force};
 
 /// Each record of the journal is a book of one move.
 const RECORD_BYTES: usize = HEADER_BYTES + size_of::<Entry>();
@@ -21,9 +19,10 @@ pub struct Store {
 }
 
 impl Store {
-    /// Also gives all that earlier runs found. A file that is no sound book is left as it is.
-    pub fn open(path: &Path) -> Result<(Self, Vec<Entry>)> {
-        let mut entries = if path.exists() { Book::load(path)?.entries().to_vec() } else { Vec::new() };
+    /// Also gives all that earlier runs found.
+    pub fn open(path: &Path, force: Force) -> Result<(Self, Vec<Entry>)> {
+        let earlier = if path.exists() { force.overrule(Book::load(path))? } else { None };
+        let mut entries = earlier.unwrap_or_default().entries().to_vec();
         let mut journal_path = path.to_owned();
         journal_path.as_mut_os_string().push(".journal");
         let (journal, recent) =
@@ -38,13 +37,13 @@ impl Store {
 
     /// `book` must hold all that has been noted.
     pub fn save(&mut self, book: &Book) -> Result<()> {
-        atomic_file::write(&self.path, &book.to_bytes())?;
+        outputs::write(&self.path, &book.to_bytes())?;
         Ok(self.journal.truncate(0)?)
     }
 
     /// Removes the journal, after the last `save`.
     pub fn close(self) -> Result<()> {
-        Ok(fs::remove_file(self.journal.path())?)
+        Ok(self.journal.remove()?)
     }
 }
 

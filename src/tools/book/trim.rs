@@ -2,14 +2,17 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::slice;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::book::{Book, Entry};
 use crate::engine::DECIDED;
 use crate::notation::Printable;
 use crate::rules::Position;
-use crate::tools::atomic_file;
+use crate::tools::outputs::{self, Force, Mark};
+
+const MARK: Mark = Mark("book trim");
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,11 +23,16 @@ pub struct Args {
     /// Keep the positions whose best line has this many plies in the book, or decides the game
     #[arg(long, value_name = "N", default_value_t = 4)]
     plies: usize,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let (book, output) = (Book::load(&args.book)?, Printable(args.output.display()));
-    ensure!(!args.output.exists(), "{output} exists, and is never overwritten; choose another name");
+    outputs::ensure_not_input(&args.output, slice::from_ref(&args.book))?;
+    // The built-in book was trimmed too, and the program has a copy of it.
+    let is_built_in = || Book::load(&args.output).is_ok_and(|old| old.to_bytes() == Book::built_in().to_bytes());
+    args.force.claim(&args.output, || if is_built_in() { Ok(()) } else { MARK.ensure_on(&args.output) })?;
     let kept_entries = |position: Position| {
         let mut moves = book.moves(&position);
         let best = moves[0];
@@ -33,7 +41,7 @@ pub fn run(args: Args) -> Result<()> {
         moves.into_iter().map(move |choice| Entry::new(&position, choice))
     };
     let trimmed = Book::new(book.positions().flat_map(kept_entries).collect());
-    atomic_file::write(&args.output, &trimmed.to_bytes())?;
+    MARK.write(&args.output, &trimmed.to_bytes())?;
     Ok(writeln!(
         io::stdout(),
         "{output} has {} of {} positions",

@@ -15,8 +15,8 @@ use crate::endgame::Error;
 use crate::endgame::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
 use crate::endgame::slice::Slice;
 use crate::notation::Printable;
-use crate::tools::atomic_file::AtomicFile;
 use crate::tools::memory;
+use crate::tools::outputs::AtomicFile;
 use crate::tools::progress::Progress;
 use crate::tools::threads::Threads;
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::compress::Compressor;
 use crate::endgame::material::{MAX_DATABASE_PIECES, Material};
 use crate::endgame::slice;
-use crate::tools::atomic_file::{AtomicFile, PARTIAL_SUFFIX};
+use crate::tools::outputs::{AtomicFile, PARTIAL_SUFFIX};
 
 const LOCK_NAME: &str = "lock";
 
@@ -50,7 +50,9 @@ impl BuildFolder {
 
     /// The file appears in the folder only when it is whole; what a kill leaves stays in the scratch folder.
     pub fn save_database(&self, material: Material, compressor: &Compressor) -> Result<()> {
-        let (staged, path) = (slice::path(&self.scratch, material), slice::path(&self.folder, material));
+        let path = slice::path(&self.folder, material);
+        // A bad file is mended where it is, so that its mode stays, and a link to another disk.
+        let staged = if path.symlink_metadata().is_ok() { path.clone() } else { slice::path(&self.scratch, material) };
         let mut file = AtomicFile::create(&staged)?;
         compressor.write(&mut file).with_context(|| format!("cannot write {}", staged.display()))?;
         file.commit()?;

@@ -25,16 +25,35 @@ mod tile;
 mod verify;
 mod work_table;
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::atomic_file;
+use super::outputs::{Force, Mark};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
+}
+
+/// The folder that a command examines.
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Folder {
+    /// A folder of built databases
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+    /// The same, as the other commands take it
+    #[arg(long, value_name = "DIR")]
+    endgame_path: Option<PathBuf>,
+}
+
+impl Folder {
+    fn path(&self) -> &Path {
+        self.folder.as_deref().or(self.endgame_path.as_deref()).unwrap_or(Path::new(""))
+    }
 }
 
 #[derive(clap::Subcommand)]
@@ -51,6 +70,8 @@ enum Command {
     Distances {
         /// The file to write
         file: PathBuf,
+        #[command(flatten)]
+        force: Force,
     },
 }
 
@@ -60,6 +81,12 @@ pub fn run(args: Args) -> Result<()> {
         Command::Probe(args) => probe::run(args),
         Command::Stats(args) => stats::run(&args),
         Command::Verify(args) => verify::run(args),
-        Command::Distances { file } => atomic_file::write(&file, &distances::table()),
+        Command::Distances { file, force } => write_distances(&file, force),
     }
+}
+
+fn write_distances(file: &Path, force: Force) -> Result<()> {
+    let (mark, table) = (Mark("endgame distances"), distances::table());
+    force.claim(file, || if fs::read(file).is_ok_and(|old| old == table) { Ok(()) } else { mark.ensure_on(file) })?;
+    mark.write(file, &table)
 }

@@ -1,29 +1,29 @@
 //! `endgame probe`.
 
 use std::io::{self, BufReader, Write};
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::endgame::{Databases, Distance, distance};
 use crate::notation::{Decoder, Line, Lines};
 use crate::rules::Position;
+use crate::tools::endgame_flags::EndgameFlags;
 use crate::tools::progress::report;
 
 #[derive(clap::Args)]
+#[command(mut_arg("endgame_path", |flag| flag.visible_alias("path")))]
 pub struct Args {
-    /// A folder of built databases; without it, positions of up to four pieces are known
-    #[arg(long, value_name = "DIR")]
-    path: Option<PathBuf>,
+    #[command(flatten)]
+    endgames: EndgameFlags,
     /// The positions; without any, or for `-`, one a line from standard input
     #[arg(value_name = "FEN")]
     fens: Vec<String>,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (databases, errors) = args.path.as_deref().map(Databases::open).unwrap_or_default();
-    errors.iter().for_each(report);
-    let mut prober = Prober { databases, bad_positions: 0, has_faults: !errors.is_empty() };
+    let opened = args.endgames.open().inspect_err(report);
+    let mut prober = Prober { has_faults: opened.is_err(), databases: opened.unwrap_or_default(), bad_positions: 0 };
+    prober.report_faults();
     let fens = if args.fens.is_empty() { vec!["-".to_owned()] } else { args.fens };
     for fen in fens {
         if fen == "-" { prober.answer_input()? } else { prober.answer(fen.parse())? }
@@ -55,11 +55,15 @@ impl Prober {
     fn answer(&mut self, position: Result<Position>) -> io::Result<()> {
         let position = position.inspect_err(report).inspect_err(|_| self.bad_positions += 1);
         let answer = position.ok().and_then(|position| describe(&self.databases, &position));
+        self.report_faults();
+        writeln!(io::stdout(), "{}", answer.as_deref().unwrap_or("unknown"))
+    }
+
+    fn report_faults(&mut self) {
         for fault in self.databases.take_faults() {
             report(&fault);
             self.has_faults = true;
         }
-        writeln!(io::stdout(), "{}", answer.as_deref().unwrap_or("unknown"))
     }
 }
 

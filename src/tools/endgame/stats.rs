@@ -1,10 +1,10 @@
 //! `endgame stats`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::Folder;
 use crate::endgame::army::Placement;
 use crate::endgame::folder::expected_materials;
 use crate::endgame::material::{Force, Material};
@@ -17,9 +17,8 @@ const HEADER: &str =
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder of built databases
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    #[command(flatten)]
+    folder: Folder,
     /// Leave out the positions in which the side to move can capture, as published counts often do
     #[arg(long)]
     without_captures: bool,
@@ -27,7 +26,7 @@ pub struct Args {
 
 /// Prints a table with tabs, one row for each material.
 pub fn run(args: &Args) -> Result<()> {
-    let materials = expected_materials(&args.folder)?;
+    let materials = expected_materials(args.folder.path())?;
     let mut stdout = io::stdout().lock();
     writeln!(stdout, "{HEADER}")?;
     let mut bad_files = 0;
@@ -42,7 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn row(args: &Args, material: Material) -> Result<String> {
-    let (slice, path) = (Slice::open(&args.folder, material)?, slice::path(&args.folder, material));
+    let (slice, path) = (Slice::open(args.folder.path(), material)?, slice::path(args.folder.path(), material));
     slice.check()?;
     let counts = if args.without_captures { slice.census.without_captures } else { Some(slice.census.all) };
     let [losses, draws, wins] =

@@ -1,12 +1,12 @@
 //! `endgame verify`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use super::Folder;
 use crate::endgame::army::{Army, Placement};
 use crate::endgame::folder::expected_materials;
 use crate::endgame::material::{Force, MAN_SQUARES, Material};
@@ -17,9 +17,8 @@ use crate::tools::progress::{Progress, report};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder of built databases
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    #[command(flatten)]
+    folder: Folder,
     /// Random positions to check in each file
     #[arg(long, default_value_t = 20_000)]
     samples: u32,
@@ -29,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let databases = Databases::from_folder(&args.folder)?;
+    let databases = Databases::from_folder(args.folder.path())?;
     if let Some(driver) = databases.driver() {
         ensure!(driver.verify(), "the driver finds that some file is altered, or is not one whose checksum it knows");
         let (pieces, agreeing) = (driver.pieces, hold_against_built_in(&databases, &args)?);
@@ -38,8 +37,9 @@ pub fn run(args: Args) -> Result<()> {
             "ok: the driver finds all files of up to {pieces} pieces whole, and {agreeing} random positions agree with the built-in table"
         )?);
     }
-    let materials = expected_materials(&args.folder)?;
-    let damage = |&material: &Material| Slice::open(&args.folder, material).and_then(|slice| slice.check_runs()).err();
+    let materials = expected_materials(args.folder.path())?;
+    let damage =
+        |&material: &Material| Slice::open(args.folder.path(), material).and_then(|slice| slice.check_runs()).err();
     let errors = Vec::from_par_iter(materials.par_iter().filter_map(damage));
     errors.iter().for_each(report);
     ensure!(errors.is_empty(), "{} of the files could not be used; `crownhead endgame build` mends them", errors.len());
@@ -84,7 +84,7 @@ fn check_sample(databases: &Databases, material: Material, args: &Args) -> Resul
     let mut captures = 0;
     for _ in 0..args.samples {
         let position = random_position(material, &mut rng);
-        let path = || slice::path(&args.folder, material);
+        let path = || slice::path(args.folder.path(), material);
         ensure!(
             is_consistent(databases, &position),
             "{}: the value of {position} is not that of its best move",

@@ -11,8 +11,9 @@ use anyhow::{Result, ensure};
 use self::query::{Player, Query};
 use self::summary::Summary;
 use super::input::Input;
-use super::outputs::{Outputs, is_interrupted};
+use super::outputs::{self, Force, Mark, Outputs};
 use super::progress::report;
+use super::signals::is_interrupted;
 use crate::notation::{parse_fen, pdn};
 use crate::rules::{Position, Rules};
 
@@ -36,23 +37,30 @@ pub struct Args {
     /// Write the games found to this file; - is standard output
     #[arg(long, value_name = "OUT")]
     pdn: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn parse_moves(text: &str) -> Result<Position, pdn::Error> {
     Ok(pdn::parse_game(text, Rules::STANDARD)?.position())
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Format {
     Text,
     Json,
     Pdn,
 }
 
+impl outputs::Format for Format {
+    const MARK: Mark = Mark("games");
+}
+
 pub fn run(args: Args) -> Result<()> {
     let inputs = args.files.iter().map(|path| Input::at(path)).collect::<Result<Vec<_>>>()?;
     let flags = [(Format::Pdn, "--pdn", &args.pdn)];
-    let mut outputs = Outputs::open(&inputs, args.json.then_some(Format::Json), Format::Text, flags)?;
+    let mut outputs =
+        Outputs::open(&inputs, (args.json.then_some(Format::Json), Format::Text), &flags, args.force, None)?;
     let query = Query { position: args.fen.or(args.moves), player: args.player };
     let (mut summary, mut bad_files) = (Summary::new(&query), 0);
     for input in &inputs {
@@ -75,8 +83,8 @@ pub fn run(args: Args) -> Result<()> {
     }
     // With nothing read, an empty file must not take the place of an older one.
     if bad_files < inputs.len() || summary.searched > 0 {
-        outputs.write(|format, out| if let Format::Text = format { write!(out, "{summary}") } else { Ok(()) })?;
-        outputs.commit()?;
+        outputs.print(|format, out| if let Format::Text = format { write!(out, "{summary}") } else { Ok(()) })?;
+        outputs.finish()?;
     }
     ensure!(bad_files == 0, "files that could not be read: {bad_files}");
     ensure!(summary.faulty == 0, "games with an error, searched as far as they are legal: {}", summary.faulty);

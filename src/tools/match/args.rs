@@ -13,6 +13,7 @@ use super::own_flags::OwnFlags;
 use super::player::{PlayerSpec, Program, Setting};
 use super::schedule::{MAX_PLAYERS, PlayerId, Schedule};
 use crate::tools::house_rules::HouseRules;
+use crate::tools::outputs::Force;
 use crate::tools::shard::Shard;
 use crate::tools::statistics::Sprt;
 
@@ -85,6 +86,8 @@ pub struct Setup {
     /// Add every line to and from the players to this file, with its time
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
+    #[command(flatten)]
+    pub force: Force,
     #[command(flatten)]
     pub house_rules: HouseRules,
     #[command(flatten)]

@@ -1,6 +1,5 @@
 //! The PDN file of a match, which is also all that is needed to resume it.
 
-use std::fs;
 use std::io::Read;
 use std::path::Path;
 
@@ -9,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::identity::Identity;
 use super::record::{EVENT, Entry};
 use crate::notation::pdn::{Reader, Record};
-use crate::tools::append_file::{AppendFile, InUse};
+use crate::tools::outputs::{AppendFile, InUse};
 
 const FOREIGN: &str = "it holds something other than the games of a match";
 /// More than any game takes.
@@ -24,10 +23,9 @@ pub struct Journal {
 impl Journal {
     /// Opens the file or makes it, and changes nothing that is in it.
     pub fn open(path: &Path) -> Result<Self> {
-        let is_unused = !path.exists();
         match AppendFile::open(path) {
             Err(error) if error.is::<InUse>() => bail!("another match is writing to it"),
-            file => Ok(Self { file: file?, is_unused }),
+            file => file.map(|file| Self { is_unused: file.is_new(), file }),
         }
     }
 
@@ -51,6 +49,10 @@ impl Journal {
         Ok(())
     }
 
+    pub fn clear(&mut self) -> Result<()> {
+        Ok(self.file.truncate(0)?)
+    }
+
     pub fn append(&mut self, record: &Record) -> Result<()> {
         self.is_unused = false;
         self.file.append(record.to_string().as_bytes())
@@ -64,7 +66,7 @@ impl Journal {
 impl Drop for Journal {
     fn drop(&mut self) {
         if self.is_unused {
-            fs::remove_file(self.path()).ok();
+            self.file.remove().ok();
         }
     }
 }

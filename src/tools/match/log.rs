@@ -1,7 +1,7 @@
 //! The file of `--log`: every line to and from the players.
 
 use std::fmt;
-use std::io::{self, BufRead, BufReader};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Error, Result, ensure};
 
 use crate::notation::Printable;
-use crate::tools::append_file::AppendFile;
+use crate::tools::outputs::{AppendFile, Force};
 
 /// A handle for any thread. The default one writes nowhere.
 #[derive(Clone, Default)]
@@ -33,20 +33,18 @@ pub struct LineNumber(u64);
 
 impl Log {
     /// An earlier log is continued, so that the places given in saved games stay true.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, force: Force) -> Result<Self> {
         let open = || {
             let mut file = AppendFile::open(path)?;
-            let mut reader = BufReader::new(file.reader()?);
-            let mut start = reader.fill_buf()?.iter().zip(b"0000-00-00T00:");
-            // A power cut can leave zeros.
-            let is_log =
-                start.all(|(&byte, &form)| byte == form || byte == 0 || (form == b'0' && byte.is_ascii_digit()));
-            ensure!(is_log, "it holds something other than a log");
-            let (lines, is_whole) = count_lines(reader)?;
+            let counted = force.overrule(count_lines(BufReader::new(file.reader()?)))?;
+            if counted.is_none() {
+                file.truncate(0)?;
+            }
+            let (lines, is_whole) = counted.unwrap_or((0, true));
             if !is_whole {
                 file.append_unsynced(b"\n")?;
             }
-            Ok(Mutex::new(State { file, lines, error: None }))
+            anyhow::Ok(Mutex::new(State { file, lines, error: None }))
         };
         let state = open().with_context(|| format!("cannot log to {}", path.display()))?;
         Ok(Self(Some(Arc::new(Writer { path: path.to_owned(), state }))))
@@ -74,8 +72,12 @@ impl Log {
     }
 }
 
-/// Also tells whether the last of them has its end.
-fn count_lines(mut reader: impl BufRead) -> io::Result<(u64, bool)> {
+/// The lines of an earlier log, and whether the last of them has its end.
+fn count_lines(mut reader: impl BufRead) -> Result<(u64, bool)> {
+    let mut start = reader.fill_buf()?.iter().zip(b"0000-00-00T00:");
+    // A power cut can leave zeros.
+    let is_log = start.all(|(&byte, &form)| byte == form || byte == 0 || (form == b'0' && byte.is_ascii_digit()));
+    ensure!(is_log, "it holds something other than a log");
     let (mut ends, mut is_whole) = (0, true);
     while let bytes @ [.., last] = reader.fill_buf()? {
         let length = bytes.len();

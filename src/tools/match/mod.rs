@@ -32,11 +32,12 @@ mod worker;
 use std::env;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::notation::Printable;
+use super::outputs::{self, Force};
+use super::progress::note;
+use super::signals;
 pub use args::Args;
 use identity::Identity;
 use journal::Journal;
@@ -44,9 +45,6 @@ use log::Log;
 use plan::Plan;
 use session::Session;
 use tally::Tally;
-
-/// Set by Ctrl-C, and when the match needs no more games.
-static STOP: AtomicBool = AtomicBool::new(false);
 
 pub fn run(args: Args) -> Result<()> {
     args.check().unwrap_or_else(|wrong_usage| wrong_usage.exit());
@@ -61,7 +59,10 @@ pub fn run(args: Args) -> Result<()> {
         return Ok(print(&tally, identity.has_tournament_openings())?);
     }
     let plan = Plan::new(&setup, sprt)?;
-    let mut session = open_session(&plan, setup.pdn.as_deref())?;
+    for output in setup.pdn.iter().chain(&setup.log) {
+        outputs::ensure_not_input(output, std::slice::from_ref(&setup.openings))?;
+    }
+    let mut session = open_session(&plan, setup.pdn.as_deref(), setup.force)?;
     let file = session.journal.path().display().to_string();
     match (session.tally.games(), session.is_finished()) {
         (0, _) => {}
@@ -69,10 +70,10 @@ pub fn run(args: Args) -> Result<()> {
         (_, true) => note(&format!("the match in {file} is already finished")),
     }
 
-    let log = setup.log.as_deref().map(Log::open).transpose()?.unwrap_or_default();
+    let log = setup.log.as_deref().map(|path| Log::open(path, setup.force)).transpose()?.unwrap_or_default();
     if !session.is_finished() {
-        stop_on_signals()?;
-        session.play(setup.concurrency.into(), &log, &STOP)?;
+        signals::catch()?;
+        session.play(setup.concurrency.into(), &log)?;
     }
     let printed = print(&session.tally, plan.openings.is_tournament);
     ensure!(session.tally.games() > 0 || session.is_finished(), "interrupted before any game had ended");
@@ -84,7 +85,7 @@ pub fn run(args: Args) -> Result<()> {
     log.check()
 }
 
-fn open_session<'a>(plan: &'a Plan, pdn: Option<&Path>) -> Result<Session<'a>> {
+fn open_session<'a>(plan: &'a Plan, pdn: Option<&Path>, force: Force) -> Result<Session<'a>> {
     let identity = Identity::of_plan(plan);
     let refusal = |path: &Path| format!("cannot save the match to {}", path.display());
     let journal = match pdn {
@@ -97,7 +98,7 @@ fn open_session<'a>(plan: &'a Plan, pdn: Option<&Path>) -> Result<Session<'a>> {
         }
     };
     let refusal = refusal(journal.path());
-    Session::resume(plan, identity, journal).context(refusal)
+    Session::resume(plan, identity, journal, force).context(refusal)
 }
 
 /// A name that the same command arrives at again, and no other command does.
@@ -106,23 +107,4 @@ fn scratch_name(plan: &Plan, identity: &Identity) -> PathBuf {
     let values: Vec<&String> = identity.tags().map(|(_, value)| value).collect();
     let command = format!("Identity({values:?}) {} {:?} {:?}", plan.games, plan.shard, plan.sprt);
     format!("unfinished-match-{:08x}.pdn", crc32fast::hash(command.as_bytes())).into()
-}
-
-fn stop_on_signals() -> Result<()> {
-    // `nohup` ignores a hang-up so that the match outlives its terminal, and the handler would undo that.
-    #[cfg(unix)]
-    // SAFETY: ignoring a signal installs no code.
-    let ignore_hang_up = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
-    #[cfg(unix)]
-    let was_ignored = ignore_hang_up() == libc::SIG_IGN;
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).context("cannot watch for Ctrl-C")?;
-    #[cfg(unix)]
-    if was_ignored {
-        ignore_hang_up();
-    }
-    Ok(())
-}
-
-fn note(line: &str) {
-    writeln!(io::stderr(), "{}", Printable(line)).ok();
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::{Context, Error, Result};
@@ -12,6 +12,7 @@ use super::memory;
 use super::plan::Plan;
 use super::player::{Dialect, Failure, Fault, Player};
 use super::schedule::PlayerId;
+use crate::tools::signals::is_interrupted;
 
 /// Beyond those for the next games, this many processes may wait if memory allows. The others are started again.
 const SPARE_PROCESSES: usize = 16;
@@ -21,7 +22,6 @@ const MAX_FAILED_STARTS: u32 = 3;
 pub struct Pool<'a> {
     plan: &'a Plan,
     log: &'a Log,
-    stop: &'a AtomicBool,
     /// The one that has waited longest comes first.
     idle: Mutex<VecDeque<Player<'a>>>,
     /// Two for each game that is played at once.
@@ -38,16 +38,16 @@ struct Starts {
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(plan: &'a Plan, concurrency: usize, log: &'a Log, stop: &'a AtomicBool) -> Self {
+    pub fn new(plan: &'a Plan, concurrency: usize, log: &'a Log) -> Self {
         let starts = plan.players.iter().map(|_| Starts::default()).collect();
-        Self { plan, log, stop, idle: Mutex::default(), seats: 2 * concurrency, starts }
+        Self { plan, log, idle: Mutex::default(), seats: 2 * concurrency, starts }
     }
 
     pub fn start(&self, id: PlayerId) -> Result<Player<'a>> {
         memory::ensure_room_for_threads()?;
         let (spec, known) = (&self.plan.players[id.0], &self.starts[id.0].dialect);
         let dialect = known.get().copied().unwrap_or(Dialect::Uci);
-        let player = Player::start(spec, dialect, self.plan.rules, self.log, self.stop);
+        let player = Player::start(spec, dialect, self.plan.rules, self.log);
         let player = player.with_context(|| format!("cannot start {id} ({})", spec.program.text))?;
         known.get_or_init(|| player.dialect);
         Ok(player)
@@ -86,7 +86,7 @@ impl<'a> Pool<'a> {
                     failures.store(0, Relaxed);
                     return Ok(player.new_game().map(|()| player));
                 }
-                Err(_) if self.stop.load(Relaxed) => return Ok(Err(Failure::Interrupted)),
+                Err(_) if is_interrupted() => return Ok(Err(Failure::Interrupted)),
                 Err(error) if !self.can_go_on_after(&error) => return Err(error),
                 Err(error) => *lock(last_error) = format!("{error:#}"),
             }

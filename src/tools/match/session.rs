@@ -1,6 +1,5 @@
 //! Playing the games that a match still lacks, several at once.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::{mem, thread};
 
@@ -22,7 +21,9 @@ use super::schedule::{PlayerId, Round};
 use super::tally::Tally;
 use super::worker::Worker;
 use crate::notation::Printable;
+use crate::tools::outputs::Force;
 use crate::tools::progress::Progress;
+use crate::tools::signals;
 
 pub struct Session<'a> {
     plan: &'a Plan,
@@ -34,13 +35,17 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Takes up the games that are in `journal`, if they are this match's.
-    pub fn resume(plan: &'a Plan, mut identity: Identity, mut journal: Journal) -> Result<Self> {
-        let mut tally = Tally::new(&identity);
-        journal.resume(|saved, entry| {
+    pub fn resume(plan: &'a Plan, mut identity: Identity, mut journal: Journal, force: Force) -> Result<Self> {
+        let (mut tally, fresh) = (Tally::new(&identity), identity.clone());
+        let resumed = journal.resume(|saved, entry| {
             identity.continue_from(&saved).context("it is from another match")?;
             ensure!(plan.owns(entry.round), "it is from another shard");
             tally.add(entry)
-        })?;
+        });
+        if force.overrule(resumed)?.is_none() {
+            journal.clear()?;
+            (tally, identity) = (Tally::new(&fresh), fresh);
+        }
         Ok(Self { plan, identity, journal, tally, has_warned_of_repeats: false })
     }
 
@@ -48,15 +53,15 @@ impl<'a> Session<'a> {
         self.is_decided() || self.plan.rounds().all(|round| self.tally.has(round))
     }
 
-    /// Plays until the match is finished, or until someone else sets `stop`.
-    pub fn play(&mut self, concurrency: usize, log: &Log, stop: &AtomicBool) -> Result<()> {
+    /// Plays until the match is finished or interrupted.
+    pub fn play(&mut self, concurrency: usize, log: &Log) -> Result<()> {
         let (plan, saved) = (self.plan, self.tally.rounds());
         let missing = plan.rounds().filter(move |round| !saved.contains(round));
         let first_rounds: Vec<Round> = missing.clone().take(concurrency).collect();
         let progress = Progress::new(self.tally.games() + missing.clone().count() as u64, self.tally.games());
 
         // All start before any game does, so that no game pays for another engine's loading.
-        let pool = Pool::new(plan, concurrency, log, stop);
+        let pool = Pool::new(plan, concurrency, log);
         let present = self.introduce(&pool, &progress)?;
         let too_many = || format!("cannot play {concurrency} games at once");
         let seats = first_rounds.iter().flat_map(|&round| COLORS.map(|color| plan.schedule.player(round, color)));
@@ -64,7 +69,7 @@ impl<'a> Session<'a> {
         progress.advance(0, status(&self.tally, plan.sprt));
 
         let (accounts, queue) = (self.accounts(), Mutex::new(missing));
-        let worker = &Worker { plan, pool: &pool, accounts: &accounts, log, stop };
+        let worker = &Worker { plan, pool: &pool, accounts: &accounts, log };
         let next_round = &|| queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let outcome = thread::scope(|scope| {
             // With no buffer, a thread starts its next game only once the last is being saved.
@@ -76,9 +81,8 @@ impl<'a> Session<'a> {
                 thread::Builder::new().spawn_scoped(scope, work).map(drop).context("cannot start a thread")
             });
             drop(sender);
-            let collected =
-                started.with_context(too_many).and_then(|()| self.collect(results.iter(), &progress, log, stop));
-            stop.store(true, Ordering::Relaxed);
+            let collected = started.with_context(too_many).and_then(|()| self.collect(results.iter(), &progress, log));
+            signals::interrupt();
             collected
         });
         pool.close();
@@ -86,20 +90,14 @@ impl<'a> Session<'a> {
     }
 
     /// Games still in progress at a verdict are dropped, so that the file gives the same verdict.
-    fn collect(
-        &mut self,
-        results: impl Iterator<Item = Result<Played>>,
-        progress: &Progress,
-        log: &Log,
-        stop: &AtomicBool,
-    ) -> Result<()> {
+    fn collect(&mut self, results: impl Iterator<Item = Result<Played>>, progress: &Progress, log: &Log) -> Result<()> {
         let mut outcome = Ok(());
         for played in results {
             match played {
                 Ok(played) => self.save(&played, progress, log)?,
                 // Other threads may have finished games meanwhile.
                 Err(error) => {
-                    stop.store(true, Ordering::Relaxed);
+                    signals::interrupt();
                     outcome = outcome.and(Err(error));
                 }
             }

@@ -1,7 +1,5 @@
 //! Playing one game after another, with processes from the pool.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use anyhow::Result;
 
 use super::log::Log;
@@ -10,6 +8,7 @@ use super::pool::Pool;
 use super::record::COLORS;
 use super::referee::{Accounts, End, Played, Referee};
 use super::schedule::Round;
+use crate::tools::signals::is_interrupted;
 
 /// What all games in progress share.
 pub struct Worker<'a, 'b> {
@@ -17,13 +16,12 @@ pub struct Worker<'a, 'b> {
     pub pool: &'b Pool<'a>,
     pub accounts: &'b Accounts,
     pub log: &'b Log,
-    pub stop: &'b AtomicBool,
 }
 
 impl Worker<'_, '_> {
     /// Plays one game, or returns `None` if the match is stopped first.
     pub fn play(&self, round: Round) -> Result<Option<Played>> {
-        while !self.stop.load(Ordering::Relaxed) {
+        while !is_interrupted() {
             if let Some(played) = self.attempt(round)? {
                 return Ok(Some(played));
             }

@@ -8,7 +8,6 @@ mod plain;
 mod saving;
 mod screen;
 mod session;
-mod signals;
 mod strength;
 mod view;
 
@@ -19,7 +18,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::endgame_flags::EndgameFlags;
 use super::house_rules::GameFlags;
+use super::signals;
 use crate::engine::{Engine, OptionSpec};
 use crate::notation::Printable;
 use crate::rules::Rules;
@@ -63,9 +64,8 @@ pub struct Args {
     /// Makes the choices of the book and of levels 1 to 9 repeatable [default: random]
     #[arg(long, value_parser = clap::value_parser!(u32).range(..=i64::from(contest::MAX_SEED)))]
     seed: Option<u32>,
-    /// A folder of endgame databases, for hints and level 10
-    #[arg(long, value_name = "DIR")]
-    endgame_path: Option<String>,
+    #[command(flatten)]
+    endgames: EndgameFlags,
     /// Use plain lines even on a terminal, as for a screen reader
     #[arg(long)]
     plain: bool,
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<()> {
     let opponent = Opponent::new(engine, args.movetime.map(Duration::from_millis), own_book, has_screen);
     let mut session = Session::new(contest, opponent, archive, is_attended);
 
-    signals::catch().context("cannot catch signals")?;
+    signals::catch()?;
     let played = if has_screen { screen::run(&mut session) } else { plain::run(&mut session, is_attended) };
     // The game is kept even if the terminal has gone.
     let kept = session.close(&mut io::stdout());
@@ -118,7 +118,7 @@ fn set_up(args: &Args, archive: &mut Archive) -> Result<(Contest, Engine)> {
         (options.seed, options.multi_pv) = (args.seed.unwrap_or(contest.seed) as usize, STUDY_LINES);
         options.book_margin = BOOK_MARGIN;
     })?;
-    args.endgame_path.iter().try_for_each(|folder| engine.set_option("EndgamePath", folder))?;
+    args.endgames.apply(&mut engine)?;
     args.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
 
     contest.strength = Strength::of_options(engine.options(), args.depth.or(contest.strength.depth));

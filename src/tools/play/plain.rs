@@ -9,10 +9,10 @@ use anyhow::{Context, Result};
 
 use super::command;
 use super::session::{Reply, Session};
-use super::signals::{TICK, is_interrupted};
 use super::view::{letter, square_at, tally};
 use crate::notation::{Line, Lines, Printable};
 use crate::rules::Color;
+use crate::tools::signals::{TICK, is_interrupted};
 
 /// Each line waits for the engine's answer to the one before, so that a script plays the same game every time.
 pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {

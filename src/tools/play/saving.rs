@@ -1,7 +1,6 @@
 //! Keeping games in files. The only file ever replaced is one that holds an earlier state of the same game.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::contest::{Contest, Side};
 use crate::notation::pdn::Reader;
-use crate::tools::atomic_file;
+use crate::tools::outputs;
 
 #[derive(Default)]
 pub struct Archive {
@@ -52,7 +51,7 @@ impl OwnFile {
 }
 
 impl Archive {
-    /// Reads game `number` of a file, or its only one. Any game that is opened as a study is only read.
+    /// Reads game `number` of a file, or its only one. A study, saved or opened as one, is only read.
     pub fn resume(&mut self, path: &Path, number: Option<NonZeroUsize>, is_study: bool) -> Result<Contest> {
         ensure!(path != Path::new("-"), "standard input is for your moves, so the game must be in a file");
         let mut records = Reader::new(File::open(path)?);
@@ -67,7 +66,7 @@ impl Archive {
         }
 
         // A finished game stays as it ended, whatever is tried from it.
-        self.file = OwnFile::holding(path, &contest.to_pdn()).filter(|_| !contest.is_over());
+        self.file = OwnFile::holding(path, &contest.to_pdn()).filter(|_| !contest.is_over() && !contest.is_study());
         self.stored = Some(contest.to_pdn());
         Ok(contest)
     }
@@ -99,11 +98,10 @@ impl Archive {
         let own = self.file.as_ref().filter(|file| wanted.is_none_or(|path| file.is_at(path)) && file.is_untouched());
         let path = match (own, wanted) {
             (Some(own), _) => {
-                // Through a link, it is the target that is replaced.
-                atomic_file::write(&fs::canonicalize(&own.path)?, text.as_bytes())?;
+                outputs::write(&own.path, text.as_bytes())?;
                 own.path.clone()
             }
-            (None, Some(path)) if create(path, &text)? => path.to_owned(),
+            (None, Some(path)) if outputs::create_new(path, text.as_bytes())? => path.to_owned(),
             (None, Some(path)) => bail!("{} exists already; choose another name", path.display()),
             (None, None) => create_numbered(Path::new(""), &text)
                 .or_else(|error| create_numbered(&std::env::home_dir().ok_or(error)?, &text))?,
@@ -122,20 +120,9 @@ fn create_numbered(folder: &Path, text: &str) -> Result<PathBuf> {
     let mut number = 1_u64;
     loop {
         let path = folder.join(format!("crownhead-{number}.pdn"));
-        if create(&path, text)? {
+        if !path.is_symlink() && outputs::create_new(&path, text.as_bytes())? {
             return Ok(path);
         }
         number += 1;
     }
-}
-
-/// False if the name is taken. Claiming it first keeps two sessions from sharing it.
-fn create(path: &Path, text: &str) -> Result<bool> {
-    match File::create_new(path) {
-        Ok(claim) => drop(claim),
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
-        Err(error) => return Err(error).with_context(|| format!("cannot write {}", path.display())),
-    }
-    atomic_file::write(path, text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path)))?;
-    Ok(true)
 }

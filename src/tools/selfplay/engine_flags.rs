@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::endgame::{DEFAULT_CACHE_MEGABYTES, Databases, set_cache_megabytes};
+use crate::endgame::Databases;
 use crate::eval::Evaluation;
 use crate::eval::network::Network;
 use crate::search::Settings;
+use crate::tools::endgame_flags::EndgameFlags;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -19,22 +20,16 @@ pub struct EngineFlags {
     /// Play with the material count, to start from nothing
     #[arg(long, conflicts_with = "network")]
     material: bool,
-    /// Take exact results from the databases in this folder
-    #[arg(long, value_name = "DIR")]
-    endgame_path: Option<PathBuf>,
-    /// Megabytes for what has been read of those databases
-    #[arg(long, value_name = "MB", default_value_t = DEFAULT_CACHE_MEGABYTES as u32)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
-    endgame_cache: u32,
+    #[command(flatten)]
+    endgames: EndgameFlags,
 }
 
 impl EngineFlags {
     pub fn load(&self) -> Result<EngineFiles> {
         let network = Network::chosen(self.network.as_deref())?;
-        set_cache_megabytes(self.endgame_cache as usize);
-        let (databases, faults) = self.endgame_path.as_deref().map(Databases::open).unwrap_or_default();
-        match faults.into_iter().next() {
-            Some(fault) => Err(fault),
+        let databases = self.endgames.open()?;
+        match databases.take_faults().into_iter().next() {
+            Some(fault) => Err(fault.into()),
             None => Ok(EngineFiles { network: (!self.material).then_some(network), databases }),
         }
     }

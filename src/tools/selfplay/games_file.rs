@@ -13,7 +13,7 @@ use crate::endgame::Value;
 use crate::eval::network::STEP_SLOTS;
 use crate::rules::{Bitboard, Color, Position};
 use crate::search::Score;
-use crate::tools::append_file::AppendFile;
+use crate::tools::outputs::{AppendFile, Force};
 
 const FORMAT: Format = Format { name: "self-play game", magic: *b"CROWNGAM", version: 1 };
 pub const MAX_SAMPLES: usize = 400;
@@ -146,11 +146,11 @@ fn lost_bytes(bytes: &[u8], is_last: bool) -> Option<usize> {
 }
 
 /// Opens or creates a file to add games to, and tells which games it has.
-pub fn open(path: &Path) -> Result<(AppendFile, HashSet<GameId>)> {
+pub fn open(path: &Path, force: Force) -> Result<(AppendFile, HashSet<GameId>)> {
     let (mut file, mut present) = (AppendFile::open(path)?, HashSet::new());
-    let end_of_games = read(file.reader()?, |id, _| _ = present.insert(id))?;
-    file.truncate(end_of_games)?;
-    Ok((file, present))
+    let end_of_games = force.overrule(read(file.reader()?, |id, _| _ = present.insert(id)))?;
+    file.truncate(end_of_games.unwrap_or(0))?;
+    Ok((file, end_of_games.map(|_| present).unwrap_or_default()))
 }
 
 pub fn to_bytes(id: GameId, samples: &[Sample]) -> Vec<u8> {

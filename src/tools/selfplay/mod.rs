@@ -15,7 +15,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use crate::notation::Printable;
-use crate::tools::append_file::AppendFile;
+use crate::tools::outputs::{AppendFile, Force};
 use crate::tools::progress::Progress;
 use crate::tools::shard::Shard;
 use crate::tools::threads::Threads;
@@ -47,14 +47,16 @@ pub struct Args {
     threads: Threads,
     #[command(flatten)]
     engine: EngineFlags,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let files = args.engine.load()?;
     let settings = files.settings();
 
-    let (file, present) =
-        games_file::open(&args.output).with_context(|| format!("cannot add games to {}", args.output.display()))?;
+    let (file, present) = games_file::open(&args.output, args.force)
+        .with_context(|| format!("cannot add games to {}", args.output.display()))?;
     let ids = || {
         let numbers = (0..args.games).filter(|&number| args.shard.owns(number.into()));
         numbers.map(|number| GameId { seed: args.seed, number })

@@ -7,7 +7,7 @@ mod text;
 mod verify;
 mod words;
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -16,12 +16,14 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use self::report::{Problem, Report};
+use super::endgame_flags::EndgameFlags;
 use super::input::Input;
 use super::memory;
-use super::outputs::{self, Outputs};
+use super::outputs::{self, Force, Job, Mark, Outputs};
 use super::progress::{self, Progress};
+use super::signals::{self, is_interrupted};
 use super::threads::Threads;
-use crate::endgame::{DEFAULT_CACHE_MEGABYTES, Databases, set_cache_megabytes};
+use crate::endgame::Databases;
 use crate::eval::network::Network;
 use crate::notation::parse_fen;
 use crate::notation::pdn::Record;
@@ -46,12 +48,8 @@ pub struct Args {
     #[arg(long, value_name = "PROOF")]
     #[arg(conflicts_with_all = ["file", "fen", "seconds", "value_only", "json", "pdn", "proof", "game", "memory"])]
     verify: Option<PathBuf>,
-    /// A folder of endgame databases; without it, those of up to four pieces are used
-    #[arg(long, value_name = "DIR")]
-    endgame_path: Option<PathBuf>,
-    /// Memory for databases read from disk
-    #[arg(long, value_name = "MB", default_value_t = DEFAULT_CACHE_MEGABYTES)]
-    endgame_cache: usize,
+    #[command(flatten)]
+    endgames: EndgameFlags,
     /// The time for each problem
     #[arg(long, value_name = "S", default_value = "10", value_parser = parse_seconds)]
     seconds: Duration,
@@ -70,6 +68,8 @@ pub struct Args {
     /// Write the proofs to this file; - is standard output
     #[arg(long, value_name = "OUT")]
     proof: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Take only these problems, counted from 1
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     game: Vec<NonZeroU64>,
@@ -78,12 +78,16 @@ pub struct Args {
     threads: Threads,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Format {
     Text,
     Json,
     Pdn,
     Proof,
+}
+
+impl outputs::Format for Format {
+    const MARK: Mark = Mark("solve");
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -92,8 +96,7 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    set_cache_megabytes(args.endgame_cache);
-    let databases = args.endgame_path.as_ref().map(Databases::from_folder).transpose()?.unwrap_or_default();
+    let databases = args.endgames.open()?;
     report_faults(&databases);
     let outcome = match (&args.verify, &args.file) {
         (Some(path), _) => verify::run(&Input::at(path)?, &databases),
@@ -110,13 +113,14 @@ fn report_faults(databases: &Databases) {
 }
 
 fn solve_all(input: Input, args: &Args, databases: &Databases) -> Result<()> {
-    let files = [(Format::Pdn, "--pdn", &args.pdn), (Format::Proof, "--proof", &args.proof)];
-    let mut outputs =
-        Outputs::open(std::slice::from_ref(&input), args.json.then_some(Format::Json), Format::Text, files)?;
     let mut stream = input.rewindable()?;
     let count = input.records(&mut stream, &args.game).try_fold(0, |count, record| record.map(|_| count + 1))?;
-    outputs::catch_interrupt()?;
-    stream.rewind()?;
+    let settings = format!("{:?}", (args.seconds, args.memory, args.value_only, &args.game, databases));
+    let job = Job::new(&mut stream, &settings, Vec::new())?;
+    let printed = (args.json.then_some(Format::Json), Format::Text);
+    let flags = [(Format::Pdn, "--pdn", &args.pdn), (Format::Proof, "--proof", &args.proof)];
+    let mut outputs = Outputs::open(std::slice::from_ref(&input), printed, &flags, args.force, Some(job))?;
+    signals::catch()?;
 
     let (network, pool) = (Network::built_in(), args.threads.pool()?);
     let half_of_free = || memory::available(args.threads).map_or(FALLBACK_MEGABYTES, |bytes| (bytes >> 21) as usize);
@@ -127,12 +131,12 @@ fn solve_all(input: Input, args: &Args, databases: &Databases) -> Result<()> {
         megabytes: args.memory.map_or_else(half_of_free, NonZeroUsize::get),
         is_value_only: args.value_only,
     };
-    let (progress, mut faulty) = (Progress::new(count * TICKS, 0), 0);
-    for record in input.records(stream, &args.game).take_while(|_| !outputs::is_interrupted()) {
+    let (progress, mut faulty) = (Progress::new(count * TICKS, outputs.kept() as u64 * TICKS), 0);
+    for record in input.records(stream, &args.game).take_while(|_| !is_interrupted()) {
         let record = record?;
         let (problem, fault) = Problem::of(&record);
         let solve = |problem: &Problem| pool.install(|| solve(&problem.stated, record.number, &settings, &progress));
-        let solution = problem.as_ref().map(solve).transpose()?;
+        let solution = problem.as_ref().filter(|_| outputs.kept() == 0).map(solve).transpose()?;
         let report = problem.zip(solution).map(|(problem, solution)| Report { record: &record, problem, solution });
         progress.suspend(|| {
             faulty += u64::from(fault.as_ref().inspect(progress::report).is_some());
@@ -140,8 +144,8 @@ fn solve_all(input: Input, args: &Args, databases: &Databases) -> Result<()> {
             outputs.flush()
         })?;
     }
-    outputs.commit()?;
-    ensure!(!outputs::is_interrupted(), "interrupted; what was settled so far is written");
+    outputs.finish()?;
+    ensure!(!is_interrupted(), "interrupted; what was settled so far is written");
     ensure!(faulty == 0, "problems of {input} with an error: {faulty}");
     Ok(())
 }
@@ -177,7 +181,7 @@ fn solve<'a>(problem: &Game, number: u64, settings: &Settings<'a>, progress: &Pr
             progress.advance(ticks(elapsed) - ticks(*shown), status);
             *shown = elapsed;
         }
-        outputs::is_interrupted()
+        is_interrupted()
     });
     progress.advance(TICKS - ticks(shown.into_inner().unwrap_or_default()), format!("problem {number}"));
     solution

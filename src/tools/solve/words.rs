@@ -4,7 +4,7 @@ use super::report::{Report, Slip};
 use crate::endgame::Value;
 use crate::proof::{Choices, Claim, Facts, Goal, has_recurred};
 use crate::rules::{Color, Move, Position};
-use crate::tools::outputs::is_interrupted;
+use crate::tools::signals::is_interrupted;
 
 /// `win`, `loss`, `draw` or `unknown`.
 pub fn value(facts: Facts, side: Color) -> String {

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use crate::cpu::accelerated;
 use crate::eval::network::{BLOCK_WIDTH, HEADS, Layout, MAX_BLOCKS, Network, head_index};
-use crate::tools::atomic_file;
+use crate::tools::outputs::{self, AtomicFile, Force};
 use crate::tools::progress::Progress;
 use crate::tools::threads::Threads;
 use dataset::{Dataset, Example};
@@ -60,6 +60,8 @@ pub struct Args {
     /// Threads to train with
     #[arg(long, default_value_t)]
     threads: Threads,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn parse_width(text: &str) -> Result<usize> {
@@ -76,11 +78,11 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn train(args: &Args) -> Result<()> {
-    if args.output.exists() {
-        Network::load(&args.output).context("only a network is overwritten")?;
-    }
+    outputs::ensure_not_input(&args.output, &args.games)?;
+    args.force
+        .claim(&args.output, || Network::load(&args.output).map(drop).context("only a network is overwritten"))?;
     // Finds an unwritable output before the work, not after it.
-    drop(atomic_file::AtomicFile::create(&args.output)?);
+    drop(AtomicFile::create(&args.output)?);
     let mut random = Rng::with_seed(args.seed);
     let mut trainer = Trainer::new(first_model(args, &mut random)?, args.threads);
     let Dataset { mut training, held_out } = Dataset::load(&args.games, args.lookahead)?;
@@ -99,7 +101,7 @@ fn train(args: &Args) -> Result<()> {
             progress.advance(1, format!("epoch {epoch}: {fit}"));
         }
         let network = trainer.model.quantised();
-        atomic_file::write(&args.output, &network.to_bytes())?;
+        outputs::write(&args.output, &network.to_bytes())?;
         let held_out_fit = run_passes(&Model::of(&network), &held_out, None);
         progress.suspend(|| writeln!(io::stdout(), "epoch {epoch}: training {fit}; held out {held_out_fit}"))?;
     }

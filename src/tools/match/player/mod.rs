@@ -10,7 +10,6 @@ mod reply;
 mod setting;
 mod spec;
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result, anyhow, bail};
@@ -19,6 +18,7 @@ use super::limit::{Limit, MoveLimit};
 use super::log::Log;
 use crate::notation::Printable;
 use crate::rules::{Game, Move, Rules};
+use crate::tools::signals::is_interrupted;
 pub use dialect::{Dialect, start_fen};
 use fault::Interrupted;
 pub use fault::{Failure, Fault};
@@ -37,7 +37,7 @@ const OVERSHOOT: u32 = 5;
 /// A running player.
 pub struct Player<'a> {
     pub spec: &'a PlayerSpec,
-    process: Process<'a>,
+    process: Process,
     pub dialect: Dialect,
     /// The simplest Hub engines do not, because pydraughts never asks.
     answers_ping: bool,
@@ -54,11 +54,11 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     /// Starts the process, greets it in `first` or a later dialect, and sets its options.
     ///
-    /// Every wait, now and later, ends soon after `stop` is set.
-    pub fn start(spec: &'a PlayerSpec, first: Dialect, rules: Rules, log: &Log, stop: &'a AtomicBool) -> Result<Self> {
+    /// Every wait, now and later, ends soon after an interrupt.
+    pub fn start(spec: &'a PlayerSpec, first: Dialect, rules: Rules, log: &Log) -> Result<Self> {
         loop {
-            let started = Self::launch(spec, first, log, stop).and_then(|player| player.configure(rules));
-            if !started.as_ref().is_err_and(Error::is::<Interrupted>) || stop.load(Ordering::Relaxed) {
+            let started = Self::launch(spec, first, log).and_then(|player| player.configure(rules));
+            if !started.as_ref().is_err_and(Error::is::<Interrupted>) || is_interrupted() {
                 return started;
             }
         }
@@ -132,14 +132,14 @@ impl<'a> Player<'a> {
         &self.process.label
     }
 
-    fn launch(spec: &'a PlayerSpec, dialect: Dialect, log: &Log, stop: &'a AtomicBool) -> Result<Self> {
-        let process = Process::spawn(spec.program.command()?, spec.id, log, stop)?;
+    fn launch(spec: &'a PlayerSpec, dialect: Dialect, log: &Log) -> Result<Self> {
+        let process = Process::spawn(spec.program.command()?, spec.id, log)?;
         let (options, variant, name, unknown_rules) = Default::default();
         let mut player = Self { spec, process, dialect, answers_ping: true, options, variant, name, unknown_rules };
         match (player.greet(), dialect.next()) {
             (Ok(()), _) => Ok(player),
             // Some engines exit at a word that they do not know.
-            (Err(NoLine::Ended), Some(next)) => Self::launch(spec, next, log, stop),
+            (Err(NoLine::Ended), Some(next)) => Self::launch(spec, next, log),
             (Err(NoLine::TimedOut), _) => {
                 bail!(
                     "no answer to 'uci' or 'ugi' in {:.1} s, nor to 'hub' (see --timeout)",

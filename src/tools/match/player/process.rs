@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -13,6 +12,7 @@ use super::process_group::ProcessGroup;
 use crate::notation::Lines;
 use crate::tools::r#match::log::{LineNumber, Log};
 use crate::tools::r#match::schedule::PlayerId;
+use crate::tools::signals::{TICK, is_interrupted};
 
 /// The rest of a longer line is dropped.
 const MAX_LINE_LENGTH: usize = 1 << 14;
@@ -20,8 +20,6 @@ const MAX_LINE_LENGTH: usize = 1 << 14;
 const MAX_WAITING_LINES: usize = 1024;
 /// This many lines of standard error are quoted after a crash.
 const STDERR_TAIL_LINES: usize = 3;
-/// How often a wait looks up to see whether it should end.
-const POLL: Duration = Duration::from_millis(50);
 /// A poll that takes this long means that the runner itself was not running.
 const SUSPENSION: Duration = Duration::from_secs(2);
 /// The time that a process gets to exit by itself.
@@ -45,7 +43,7 @@ pub enum NoLine {
 }
 
 /// Dropping it kills the process and all that it started.
-pub struct Process<'a> {
+pub struct Process {
     child: Child,
     input: Sender<String>,
     output: Receiver<Line>,
@@ -55,7 +53,6 @@ pub struct Process<'a> {
     stderr_end: Receiver<()>,
     /// When the runner was last known to be running.
     last_awake: Instant,
-    stop: &'a AtomicBool,
     group: Option<ProcessGroup>,
     log: Log,
     /// Its name in the log: the player's letter and the process's id.
@@ -64,9 +61,9 @@ pub struct Process<'a> {
     last_logged: Option<LineNumber>,
 }
 
-impl<'a> Process<'a> {
-    /// Every wait ends soon after `stop` is set.
-    pub fn spawn(mut command: Command, player: PlayerId, log: &Log, stop: &'a AtomicBool) -> io::Result<Self> {
+impl Process {
+    /// Every wait ends soon after an interrupt.
+    pub fn spawn(mut command: Command, player: PlayerId, log: &Log) -> io::Result<Self> {
         let [(far_input, mut stdin), (stdout, far_output), (stderr, far_errors)] =
             [io::pipe()?, io::pipe()?, io::pipe()?];
         let (child, group) = ProcessGroup::spawn(command.stdin(far_input).stdout(far_output).stderr(far_errors))?;
@@ -85,19 +82,8 @@ impl<'a> Process<'a> {
         };
         let (answers, errors) = (lines(stdout).map(logger('<')), lines(stderr).map(logger('!')));
         let (last_awake, group, log) = (Instant::now(), Some(group), log.clone());
-        let process = Self {
-            child,
-            input,
-            output,
-            stderr_tail,
-            stderr_end,
-            last_awake,
-            stop,
-            group,
-            log,
-            label,
-            last_logged: None,
-        };
+        let process =
+            Self { child, input, output, stderr_tail, stderr_end, last_awake, group, log, label, last_logged: None };
 
         let helper = || thread::Builder::new().stack_size(128 << 10);
         helper().spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
@@ -125,9 +111,9 @@ impl<'a> Process<'a> {
     /// The next line, if it arrives by `deadline`.
     pub fn receive(&mut self, deadline: Instant) -> Result<Line, NoLine> {
         let mut has_exited = false;
-        while !self.stop.load(Ordering::Relaxed) {
+        while !is_interrupted() {
             let start = Instant::now();
-            let received = self.output.recv_timeout(deadline.saturating_duration_since(start).min(POLL));
+            let received = self.output.recv_timeout(deadline.saturating_duration_since(start).min(TICK));
             let was_awake = mem::replace(&mut self.last_awake, Instant::now());
             match received {
                 _ if self.last_awake - was_awake > SUSPENSION => return Err(NoLine::Suspended),
@@ -177,7 +163,7 @@ impl<'a> Process<'a> {
     }
 }
 
-impl Drop for Process<'_> {
+impl Drop for Process {
     fn drop(&mut self) {
         self.group = None;
         self.child.kill().ok();

@@ -19,7 +19,7 @@ use ratatui::widgets::{Paragraph, Wrap};
 
 use super::command;
 use super::session::Session;
-use super::signals::{TICK, is_interrupted};
+use crate::tools::signals::{TICK, is_interrupted};
 use controls::{Controls, Request};
 use layout::Layout;
 use terminal::{Input, Terminal};

@@ -1,15 +1,20 @@
 //! A file that one process adds records to, while any other may read it.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+
+use super::{cannot_write, resolve, sync_name};
 
 /// A kill or a power cut can spoil only the record that is being added: it may be short, or hold zeros.
 pub struct AppendFile {
     path: PathBuf,
-    file: File,
+    /// Where `path` leads.
+    pub(super) target: PathBuf,
+    pub(super) file: File,
+    is_new: bool,
 }
 
 /// The error of opening a file that has a writer already.
@@ -20,17 +25,20 @@ pub struct InUse;
 impl AppendFile {
     /// Opens the file or makes it, and changes nothing that is in it. The caller names the file in an error.
     pub fn open(path: &Path) -> Result<Self> {
-        ensure!(path != Path::new("-") && (path.is_file() || !path.exists()), "it is not a plain file");
-        let file = open_as_only_writer(path)?.context(InUse)?;
-        // A new file's name must outlast a power cut too. Not every system lets a folder be opened for that.
-        if let Some(folder) = path.canonicalize().ok().and_then(|path| File::open(path.parent()?).ok()) {
-            folder.sync_all().ok();
-        }
-        Ok(Self { path: path.to_owned(), file })
+        let target = resolve(path)?;
+        let is_new = !target.exists();
+        let file = open_as_only_writer(&target)?.context(InUse)?;
+        sync_name(&target);
+        Ok(Self { path: path.to_owned(), target, file, is_new })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether `open` made it.
+    pub fn is_new(&self) -> bool {
+        self.is_new
     }
 
     /// The file, to be read from its start.
@@ -46,18 +54,23 @@ impl AppendFile {
     /// Returns once `record` is on the disk.
     pub fn append(&mut self, record: &[u8]) -> Result<()> {
         self.append_unsynced(record)?;
-        self.file.sync_data().with_context(|| format!("cannot write {}", self.path.display()))
+        self.file.sync_data().with_context(|| cannot_write(&self.path))
     }
 
     /// Far quicker, and safe from a kill but not from a power cut.
     pub fn append_unsynced(&mut self, record: &[u8]) -> Result<()> {
         let written = self.file.seek(SeekFrom::End(0)).and_then(|_| self.file.write_all(record));
-        written.with_context(|| format!("cannot write {}", self.path.display()))
+        written.with_context(|| cannot_write(&self.path))
+    }
+
+    /// A link to the file stays.
+    pub fn remove(&self) -> io::Result<()> {
+        fs::remove_file(&self.target)
     }
 }
 
 /// `None` if another process is the writer.
-fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
+pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
     let mut options = File::options();
     // Not opened for appending, since Windows would then refuse to truncate it.
     options.read(true).write(true).create(true).truncate(false);
@@ -75,6 +88,9 @@ fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
     {
         let file = options.open(path)?;
         // Some network file systems have no locks, and that is no reason to refuse them.
-        Ok((!matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock))).then_some(file))
+        let is_free = !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+        // The last writer may have renamed or removed it just before it let go.
+        let is_there = super::handle(path) == Some(same_file::Handle::from_file(file.try_clone()?)?);
+        Ok((is_free && is_there).then_some(file))
     }
 }

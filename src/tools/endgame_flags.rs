@@ -1,0 +1,35 @@
+//! The flags of every command that can use endgame databases.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::endgame::{DEFAULT_CACHE_MEGABYTES, Databases, set_cache_megabytes};
+use crate::engine::Engine;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct EndgameFlags {
+    /// A folder of endgame databases; those of up to four pieces are built in
+    #[arg(long, value_name = "DIR")]
+    pub endgame_path: Option<PathBuf>,
+    /// Megabytes for what has been read of those databases
+    #[arg(long, value_name = "MB", default_value_t = DEFAULT_CACHE_MEGABYTES as u32)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
+    endgame_cache: u32,
+}
+
+impl EndgameFlags {
+    /// Missing and damaged files are left to [`Databases::take_faults`].
+    pub fn open(&self) -> Result<Databases> {
+        set_cache_megabytes(self.endgame_cache as usize);
+        Ok(self.endgame_path.as_ref().map(Databases::from_folder).transpose()?.unwrap_or_default())
+    }
+
+    pub fn apply(&self, engine: &mut Engine) -> Result<()> {
+        Ok(engine.configure(|options| {
+            options.endgame_path.clone_from(&self.endgame_path);
+            options.endgame_cache = self.endgame_cache as usize;
+        })?)
+    }
+}

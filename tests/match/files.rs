@@ -12,6 +12,7 @@ fn a_match_is_refused_while_a_players_file_is_changed() {
         ("'my bot.py'", "", "my bot.py"),
         ("'--weights=my net'", "", "my net"),
         ("-c 'python3 bot.py --fast'", "", "bot.py"),
+        ("-m bot", "", "bot.py"),
         ("option=BookFile", "--option-a bookfile=my.book", "my.book"),
         ("option=Weights", "--option-a Weights=\"w.bin\"", "w.bin"),
     ] {
@@ -22,7 +23,8 @@ fn a_match_is_refused_while_a_players_file_is_changed() {
         play(1).success();
         let saved = folder.read("m.pdn");
         folder.write(file, "other");
-        assert_has(&play(2).failure(1), &format!("player A's {file} has changed"));
+        let name = if arguments == "-m bot" { "bot" } else { file };
+        assert_has(&play(2).failure(1), &format!("player A's {name} has changed"));
         fs::remove_file(folder.path(file)).unwrap();
         play(2).failure(1);
         assert_eq!(folder.read("m.pdn"), saved);

@@ -83,9 +83,7 @@ fn named_files(spec: &PlayerSpec) -> Vec<(&str, PathBuf)> {
         let parts = argument.split(|c: char| c.is_whitespace() || "=,:;@'\"".contains(c));
         iter::once(argument.as_str()).chain(argument.split_once('=').map(|(_, value)| value)).chain(parts)
     });
-    let arguments = words.map(|word| {
-        (word, if Path::new(word).is_file() { word.into() } else { which::which(word).unwrap_or_default() })
-    });
+    let arguments = words.filter_map(|word| Some((word, file_meant_by(word)?)));
 
     // A library also looks in its own folder and in CheckerBoard's.
     let library_folders = spec.program.file.ancestors().skip(1).take(if spec.program.is_library() { 2 } else { 0 });
@@ -96,6 +94,12 @@ fn named_files(spec: &PlayerSpec) -> Vec<(&str, PathBuf)> {
         Some((value, places.find(|place| place.exists())?))
     });
     arguments.chain(options).collect()
+}
+
+/// The file itself, a module as in `python3 -m bot` or `java Bot`, or a program as in `nice crownhead`.
+fn file_meant_by(word: &str) -> Option<PathBuf> {
+    let modules = ["py", "js", "class"].map(|extension| format!("{}.{extension}", word.replace('.', "/")).into());
+    iter::once(PathBuf::from(word)).chain(modules).find(|path| path.is_file()).or_else(|| which::which(word).ok())
 }
 
 /// Of a plain file's contents, or of the names in a folder: databases are too large to read.

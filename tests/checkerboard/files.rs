@@ -61,6 +61,13 @@ fn the_installed_databases_are_used_and_opened_once() {
     assert!(status_after_move(&host, ending()).starts_with("database win"), "{}", host.status.text());
     assert_eq!(fs::read_to_string("db/calls").unwrap(), "open 0 6 1\n");
 
+    drop(host);
+    fs::write("db/db.idx", "9 8 refuses").unwrap();
+    let host = Host::new();
+    host.ask("get gametype");
+    assert!(status_after_move(&host, ending()).contains("Cannot open db4.cpr"), "{}", host.status.text());
+    assert!(host.command("set check_wld_dir db").1.contains("Cannot open db4.cpr"));
+
     fs::write("engines/crownhead.ini", "set dbpath").unwrap();
     assert_eq!(Host::new().ask("get dbpath"), "");
 }

@@ -1,7 +1,6 @@
 //! What `enginecommand` understands.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
 use std::thread;
 
 use anyhow::{Context, Result};
@@ -55,7 +54,7 @@ fn set_history(session: &mut Session, text: &str) -> Result<String> {
 }
 
 fn check_databases(folder: &str) -> Result<String> {
-    let (databases, faults) = Databases::with_faults(Databases::find(Path::new(folder)));
+    let (databases, faults) = Databases::with_faults(Databases::from_folder(folder));
     let count = faults.len();
     match faults.into_iter().next() {
         None => Ok(format!("The databases cover up to {} pieces.", databases.max_pieces())),

@@ -76,8 +76,7 @@ impl Engine {
         OPTIONS.iter().try_for_each(|spec| spec.check(&(spec.write)(&options)))?;
         let is_changed = |spec: &&OptionSpec| (spec.write)(&options) != (spec.write)(&self.options);
         let changed: Vec<&str> = OPTIONS.iter().filter(is_changed).map(|spec| spec.name).collect();
-        self.adopt(options, &changed)?;
-        if changed.contains(&"EndgamePath") { self.load_databases() } else { Ok(()) }
+        self.adopt(options, &changed)
     }
 
     /// Sets one of [`OPTIONS`] from text, in any letter case. A file or folder is read again even if it is the same.

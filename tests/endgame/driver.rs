@@ -136,6 +136,18 @@ fn the_driver_is_opened_once_and_for_no_more_than_the_options_allow() {
 }
 
 #[test]
+fn a_tool_opens_the_driver_after_its_options_and_fails_if_it_cannot() {
+    for tool in [&["analyse", "--fen", "B:WK2:BK1,K14"][..], &["play"]] {
+        for (index, status) in [("9 10", 0), ("9 10 refuses", 1)] {
+            let installation = Installation::new(index);
+            let path = format!("--endgame-path={}", installation.databases().display());
+            let run = crownhead(&[tool, &[&path, "--option=EndgamePieces=6", "--option=EndgameCache=77"]].concat(), "");
+            assert_eq!((run.status, &installation.calls()[..]), (Some(status), "open 0 6 77\n"), "{run:?}");
+        }
+    }
+}
+
+#[test]
 fn a_driver_that_cannot_open_says_so_once() {
     for (ending, kind) in [("isready / go depth 1", "error"), ("go depth 1 / go depth 1", "warning")] {
         let installation = Installation::new("9 10 refuses");

@@ -104,6 +104,7 @@ fn new_engine(threads: usize, args: &Args) -> Result<Engine> {
     for (name, value) in &args.option {
         engine.set_option(name, value)?;
     }
+    engine.load_databases()?;
     ensure!(engine.rules() == Rules::STANDARD, "house rules are set by a game's tags, such as [Regicide \"true\"]");
     Ok(engine)
 }

@@ -120,6 +120,7 @@ fn set_up(args: &Args, archive: &mut Archive) -> Result<(Contest, Engine)> {
     })?;
     args.endgames.apply(&mut engine)?;
     args.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+    engine.load_databases()?;
 
     contest.strength = Strength::of_options(engine.options(), args.depth.or(contest.strength.depth));
     contest.seed = engine.options().seed as u32;

@@ -11,3 +11,4 @@ mod manual;
 mod ordering;
 mod random_input;
 mod searches;
+mod shell_examples;

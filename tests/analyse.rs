@@ -215,6 +215,17 @@ fn analysing_again_replaces_the_analysis() {
 }
 
 #[test]
+fn a_users_addition_to_a_better_line_is_kept() {
+    let once = annotated(BLUNDER, "6").replace('\n', " ");
+    let first_move = once.split("22-18?? (").nth(1).unwrap().split_inclusive(' ').take(2).collect::<String>();
+    for addition in ["{my idea}", "!", "$14", "(32-27)"] {
+        let again = annotated(&once.replacen(&format!("({first_move}"), &format!("({first_move}{addition} "), 1), "6");
+        assert!(again.contains(addition), "{addition} is not in {again}");
+        assert_eq!(annotated(&again, "6"), again);
+    }
+}
+
+#[test]
 fn replaces_the_analysis_of_the_first_release() {
     let original = format!("{BLUNDER}[FEN \"B:WK2:BK1,K14\"] *");
     let moves = |pdn: &str| pdn.lines().filter(|line| !line.starts_with('[')).collect::<Vec<_>>().join(" ");

@@ -172,7 +172,8 @@ fn reads_every_encoding() {
         assert_eq!(games[1999]["line"], 2000);
     }
     let joined = check(["[Black \"Zoë\"] 9-13 *\n".as_bytes(), b"[Black \"Zo\xeb\"] 9-13 *\n"].concat());
-    assert_eq!([&joined[0]["tags"]["Black"], &joined[1]["tags"]["Black"]], ["Zoë"; 2]);
+    assert_eq!(joined[1]["tags"]["Black"], "Zoë");
+    assert!(joined[0]["warnings"][0]["cause"].as_str().unwrap().contains("the file mixes encodings"));
     // A power cut can leave zeros after the last game.
     assert_eq!(plies(&("9-13 *\n".repeat(200) + &"\0".repeat(4096))), [1; 200]);
 }
@@ -286,4 +287,141 @@ fn scraps_of_pdn_never_crash_it() {
     assert!(games.len() > 500);
     assert!(games.iter().zip(1..).all(|(game, number)| game["game"] == number));
     assert_eq!(check(rewritten(&text)).len(), games.len());
+}
+
+#[test]
+fn a_star_marks_a_forced_move() {
+    for mark in ["*", "*---A", "*!", "!*", "*A", "*(a)", "---A,2", "---A*", "(B)*", "*\n", "*---B,1\n", "* {only}\n"] {
+        let text = format!("10-14 24-20{mark} 11-15 22-17");
+        assert_eq!((plies(&text), plies(&rewritten(&text))), (vec![4], vec![4]), "{text}");
+    }
+    assert!(rewritten("10-14 24-20*!---A 11-15*").ends_with("24-20! $7 {---A} 2. 11-15 *\n\n"));
+}
+
+#[test]
+fn a_label_before_a_position_is_no_game() {
+    for label in ["N. ", "N) ", "N: ", "N\t", "#N ", "No. N - ", "Problem N\n", "(N) ", "N.\n", "- "] {
+        let line = |number, fen| format!("{}{fen}\n", label.replace('N', number));
+        let games = check(line("1", "W:WK23,K27:B12,K28") + &line("2", "B:WK10,26:B2,K17"));
+        let fens = Vec::from_iter(games.iter().map(|game| game["fen"].as_str().unwrap()));
+        assert_eq!(fens, ["W:WK23,K27:B12,K28", "B:WK10,26:B2,K17"], "{label}");
+    }
+}
+
+#[test]
+fn reads_a_result_in_any_words() {
+    for (texts, result) in [
+        (&["Draw", "drawn", "1/2", "½", "0.5-0.5", "0,5 - 0,5", "½:½", "="][..], "1/2-1/2"),
+        (&["1:0", "Black wins", "Red won on time", "White resigned", "1-0 (time)"], "1-0"),
+        (&["0:2", "WHITE WINS", "Win for White"], "0-1"),
+        (&["?", "*", ""], "*"),
+    ] {
+        for text in texts {
+            let game = &check(format!("[Result \"{text}\"] 11-15"))[0];
+            assert_eq!((&game["result"], &game["warnings"]), (&result.into(), &Value::Array(vec![])), "{text}");
+        }
+    }
+    assert_eq!(check("11-15 0.5-0.5")[0]["result"], "1/2-1/2");
+    assert!(rewritten("[Result \"Red won on time\"] 11-15").contains("[ResultText \"Red won on time\"]"));
+}
+
+#[test]
+fn a_result_that_does_not_count_is_named() {
+    for (text, result, cause) in [
+        ("[Result \"Ann\"] 11-15", "*", "'Ann' cannot be read"),
+        ("[Result \"1-0\"]\n[FEN \"B:W23,27:B14\"]\n1. 14-18 23x14 1-0", "0-1", "White has won on the board"),
+        ("B:W23,27:B14 14-18 23x14 ½-½", "0-1", "White has won on the board"),
+        ("[Result \"1-0\"] 11-15 0-1", "1-0", "'0-1' does not count"),
+    ] {
+        let game = &check(text)[0];
+        assert_eq!((&game["result"], game["warnings"].as_array().unwrap().len()), (&result.into(), 1), "{text}");
+        assert_eq!(check(rewritten(text))[0]["result"], result);
+        for command in [&["analyse", "-", "--check"][..], &["games", "-"], &["solve", "-", "--seconds", "0.01"]] {
+            assert!(crownhead(command, text).stderr.contains(cause), "{command:?} {text}");
+        }
+    }
+}
+
+#[test]
+fn nothing_between_tags_splits_a_game() {
+    for line in
+        ["Played in the final", "[Time-Control \"20\"]", "[Année \"1950\"]", "[Time Control \"20\"]", "(1950)", "3."]
+            .into_iter()
+            .chain(["Ann led 1-0", "Score: 3-1", "1923", "-----", "\nRound 2 (replayed)\n"])
+    {
+        let games = check(format!("[Black \"Ann\"]\n{line}\n[White \"Bob\"]\n11-15 *"));
+        assert_eq!(
+            (games.len(), &games[0]["tags"]["White"], &games[0]["plies"]),
+            (1, &"Bob".into(), &1.into()),
+            "{line}"
+        );
+    }
+    assert_eq!(plies("[Black \"Ann\"] 11-15 23-19 [White resigned] 1-0 [on time]"), [2]);
+}
+
+#[test]
+fn prose_in_brackets_is_kept_whole() {
+    for note in
+        ["First played in 1847. See game 3.", "Tinsley led 3-1", "9-14 is better; 50% play it", "1847", "1-0, 3 games"]
+    {
+        let text = format!("11-15 23-19 8-11 ({note}) 22-17");
+        assert_eq!(check(&text)[0]["warnings"], Value::Array(vec![]), "{note}");
+        assert!(rewritten(&text).ends_with(&format!("8-11 {{{note}}} 22-17 *\n\n")), "{}", rewritten(&text));
+    }
+    assert!(rewritten("11-15 (9-14 22-17 drawn)").contains("(9-14 22-17 {drawn})"));
+}
+
+#[test]
+fn reads_split_jumps_bare_digits_and_line_notes() {
+    for (text, count) in [
+        ("B:W14,23,30:B9 9x18 18x27 30-26", 2),
+        ("B:W14,23,30:B9 9-18, 18-27 30-26", 2),
+        ("1115 2319 811 2217 48", 5),
+        ("1. 1115 2218 2. 1522 2518", 4),
+        ("11-15 ; a note on 9-14\n23-19\n; 22-18 too\n8-11 # and 9-13", 3),
+        ("1. 11-15 23-19\nThe usual start\n2. 8-11", 3),
+    ] {
+        assert_eq!(plies(text), [count], "{text}");
+    }
+    assert!(rewritten("11-15 ; a note").contains("11-15 {a note}"));
+}
+
+#[test]
+fn says_how_a_list_was_taken() {
+    for (text, expected, warning) in [
+        ("11-15 23-19\n9-14 22-17", &[4][..], "the lines are taken as one game"),
+        ("11-15 23-19\n11-16 24-20\n9-13", &[2, 2, 1], "each line is taken as a game"),
+        ("1. 11-15 23-19 8-11\n2. 9-14 22-17 11-15", &[3, 3], "each line is taken as a game"),
+        ("11-15 23-19\n9-14 22-17 *", &[4], ""),
+        ("11-15 23-19\n8-11 22-17", &[4], ""),
+    ] {
+        let errors = crownhead(&["analyse", "-", "--check"], text).stderr;
+        assert!(errors.contains(warning) && errors.is_empty() == warning.is_empty(), "{text}: {errors}");
+        assert_eq!(plies(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn one_odd_byte_is_read_wherever_it_stands() {
+    let text = b"1. 11-15 {\xb1} 23-19 {\xb1} 2. 8-11 22-17 {good} *";
+    assert!(rewritten(text).contains("1. 11-15 {±} 23-19 {±} 2. 8-11 22-17 {good} *"));
+    // The reader's pieces are 64 KiB long, so some of these characters straddle two.
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("late.pdn");
+    for padding in (3 << 16) - 12..(3 << 16) - 8 {
+        for name in ["Zoë".as_bytes(), b"Zo\xeb"] {
+            std::fs::write(&path, [&b" ".repeat(padding)[..], b"[Black \"", name, b"\"] 9-13"].concat()).unwrap();
+            assert!(crownhead(&["games", path.to_str().unwrap()], "").success().contains("Zoë v ?"), "{padding}");
+        }
+    }
+}
+
+#[test]
+fn no_tag_holds_a_byte_that_checkerboard_takes_for_a_quote() {
+    let characters = Vec::from_iter((0x80..=0xff).filter(|byte| ![0x81, 0x8d, 0x8f, 0x90, 0x9d].contains(byte)));
+    let output = rewritten([b"[Event \"Tinsley \x96 Oldbury\"][Site \"", &characters[..], b"\"] 9-13"].concat());
+    assert!(
+        output.contains("Tinsley - Oldbury") && !output.bytes().any(|byte| matches!(byte, 0x93 | 0x94)),
+        "{output}"
+    );
 }

@@ -108,3 +108,13 @@ fn wrong_usage_has_status_two() {
         crownhead(&[&["games", "-"], flags].concat(), GAMES).failure(2);
     }
 }
+
+#[test]
+fn whole_words_of_a_name_win_in_any_spelling() {
+    let names = ["Longworth", "O’Brien", "Mu\u{308}ller", "Asa Long", "O'Brien, P."];
+    let games = String::from_iter(names.map(|name| format!("[Black \"{name}\"] 11-15 *\n")));
+    for (player, expected) in [("O'Brien", &[2, 5][..]), ("müller", &[3]), ("Long", &[4]), ("Lon", &[1, 4])] {
+        let found = objects(&crownhead(&["games", "-", "--json", "--player", player], &games).success());
+        assert_eq!(Vec::from_iter(found.iter().map(|game| game["game"].as_u64().unwrap())), expected, "{player}");
+    }
+}

@@ -1,69 +1,77 @@
-//! Users' text files, in whatever encoding they were saved. Libraries tell the encodings apart and decode them.
+//! Users' text files, in any of the encodings that the manual names. Libraries choose among them and decode.
 
-use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::mem;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{UTF_16BE, UTF_16LE};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use rlsp_yaml_parser::encoding::{Encoding, detect_encoding};
+use chardet::{DetectOptions, detect_with};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// A longer line is decoded in pieces.
-const PIECE_BYTES: u64 = 1 << 20;
-/// The detector takes a country as its hint, and this one favours Windows-1252.
-const WESTERN: Option<&[u8]> = Some(b"uk");
-/// A null character this near the start means that the file is no text. A later one costs at most its game.
-const HEADER_BYTES: usize = 1024;
+/// By the detector's names, which differ for text with a byte-order mark.
+const ENCODINGS: [(&str, &Encoding); 6] = [
+    ("utf-8", UTF_8),
+    ("utf-8-sig", UTF_8),
+    ("utf-16", UTF_16LE),
+    ("utf-16-le", UTF_16LE),
+    ("utf-16-be", UTF_16BE),
+    ("cp1252", WINDOWS_1252),
+];
+const PIECE_BYTES: usize = 1 << 16;
 
-type Source<R> = Chain<Cursor<Vec<u8>>, R>;
-
-/// Gives UTF-8 with `\n` line ends, a line at a time: collections are joined from files of several encodings.
+/// Gives UTF-8 with `\n` line ends, as soon as the input has any.
 pub(crate) struct Decoder<R> {
-    input: BufReader<DecodeReaderBytes<Source<R>, Vec<u8>>>,
-    /// From reading the first bytes.
-    error: Option<io::Error>,
-    header_left: usize,
+    input: BufReader<R>,
+    /// `None` while all has been ASCII, which says nothing about the rest.
+    decoder: Option<encoding_rs::Decoder>,
+    has_started: bool,
+    follows_carriage_return: bool,
     piece: Cursor<String>,
 }
 
 impl<R: Read> Decoder<R> {
-    pub fn new(mut input: R) -> Self {
-        let mut start = Vec::new();
-        let error = input.by_ref().take(4).read_to_end(&mut start).err();
-        // chardetng knows no UTF-16. YAML's rule for it needs no byte-order mark, and suits any text.
-        let utf16 = match detect_encoding(&start) {
-            Encoding::Utf16Le => Some(UTF_16LE),
-            Encoding::Utf16Be => Some(UTF_16BE),
-            _ => None,
-        };
-        let source = Cursor::new(start).chain(input);
-        let input = DecodeReaderBytesBuilder::new().encoding(utf16).utf8_passthru(true).strip_bom(true).build(source);
-        Self { input: BufReader::new(input), error, header_left: HEADER_BYTES, piece: Cursor::default() }
+    pub fn new(input: R) -> Self {
+        let input = BufReader::with_capacity(PIECE_BYTES, input);
+        Self { input, decoder: None, has_started: false, follows_carriage_return: false, piece: Cursor::default() }
     }
 
-    /// The next line or piece of one; `None` at the end.
+    /// `None` at the end.
     pub fn next_piece(&mut self) -> io::Result<Option<String>> {
-        self.error.take().map_or(Ok(()), Err)?;
-        let mut bytes = Vec::with_capacity(128);
-        if self.input.by_ref().take(PIECE_BYTES).read_until(b'\n', &mut bytes)? as u64 == PIECE_BYTES {
-            // A cut after a space splits no character.
-            self.input.by_ref().take(PIECE_BYTES).read_until(b' ', &mut bytes)?;
+        let mut bytes = self.input.fill_buf()?.to_vec();
+        self.input.consume(bytes.len());
+        if bytes.is_empty() {
+            return Ok(None);
         }
-        if bytes.iter().take(self.header_left).any(|&byte| byte == 0) {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, "it is not text in UTF-8, UTF-16 or Windows-1252"));
+        // Zeros at the start are UTF-16 or no text. Later ones are what a power cut leaves.
+        let is_first = !mem::replace(&mut self.has_started, true);
+        if self.decoder.is_none() && (!bytes.is_ascii() || (is_first && bytes.iter().take(1024).any(|&byte| byte == 0)))
+        {
+            if bytes.last().is_some_and(|last| !last.is_ascii()) {
+                // Half a character is no evidence.
+                self.input.by_ref().take(3).read_to_end(&mut bytes)?;
+            }
+            self.decoder = Some(encoding(&bytes)?.new_decoder());
         }
-        self.header_left = self.header_left.saturating_sub(bytes.len());
-        Ok((!bytes.is_empty()).then(|| decode(&bytes)))
+        let mut text = String::with_capacity(3 * bytes.len() + 16);
+        _ = self.decoder.as_mut().unwrap_or(&mut UTF_8.new_decoder()).decode_to_string(&bytes, &mut text, false);
+        let follows_return = mem::replace(&mut self.follows_carriage_return, text.ends_with('\r'));
+        let text = text.strip_prefix('\n').filter(|_| follows_return).unwrap_or(&text);
+        // Joined files keep their byte-order marks, and the Ctrl-Z with which DOS ended them.
+        Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', '\u{1a}'], "")))
     }
 }
 
-fn decode(bytes: &[u8]) -> String {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let (text, _) = detector.guess(WESTERN, Utf8Detection::Allow).decode_without_bom_handling(bytes);
-    // Joined files keep their byte-order marks, and the Ctrl-Z with which DOS ended them.
-    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
-    text.retain(|character| !matches!(character, '\u{feff}' | '\u{1a}'));
-    text
+fn encoding(bytes: &[u8]) -> io::Result<&'static Encoding> {
+    let include_encodings = Some(ENCODINGS.map(|(name, _)| name.to_owned()).into());
+    let options = DetectOptions { include_encodings, compat_names: false, ..DetectOptions::default() };
+    let chosen = detect_with(bytes, &options).map_err(io::Error::other)?.encoding;
+    let found = ENCODINGS.into_iter().find(|&(name, _)| chosen.as_deref() == Some(name));
+    let refusal = || io::Error::new(io::ErrorKind::InvalidData, "it is not text in UTF-8, UTF-16 or Windows-1252");
+    found.map(|(_, encoding)| encoding).ok_or_else(refusal)
+}
+
+/// Whether this is what becomes of text in one encoding, in a file that is in another.
+pub(super) fn is_garbled(text: &str) -> bool {
+    let was_utf8 = || matches!(WINDOWS_1252.encode(text), (bytes, _, false) if str::from_utf8(&bytes).is_ok());
+    !text.is_ascii() && (text.contains(char::REPLACEMENT_CHARACTER) || was_utf8())
 }
 
 impl<R: Read> BufRead for Decoder<R> {

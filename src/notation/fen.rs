@@ -16,6 +16,9 @@ use super::move_text::{DASHES, square};
 use super::printable::Excerpt;
 use crate::rules::{Color, Game, Piece, Position, Rank, Rules, Square};
 
+/// Stands for the usual start in a list of openings, as in UCI.
+pub(super) const START_WORD: &str = "startpos";
+
 /// A position with the two counts that some sites add to it, as in `B:W18,K27:B6,K11:H12:F40`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]

@@ -9,8 +9,10 @@ use std::{fmt, iter};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::progress::note;
 use crate::notation::Fen;
-use crate::notation::pdn::{Reader, Record};
+use crate::notation::pdn::{Purpose, Reader, Record, Replay};
+use crate::rules::{Game, Rules};
 
 /// A piped input larger than this waits in a temporary file.
 const SPOOL_BYTES: usize = 16 << 20;
@@ -49,10 +51,15 @@ impl Input {
         })
     }
 
+    /// Whether it can be opened again, as a pipe cannot.
+    pub fn is_file(&self) -> bool {
+        matches!(self, Self::File(path) if path.is_file())
+    }
+
     /// As `open`, for reading twice. It takes in all of a pipe.
     pub fn rewindable(&self) -> Result<Box<dyn Rewindable>> {
         if let Self::File(path) = self
-            && path.is_file()
+            && self.is_file()
         {
             return Ok(Box::new(File::open(path).with_context(|| self.failure())?));
         }
@@ -82,9 +89,26 @@ impl Input {
         iter::from_fn(move || next().transpose())
     }
 
+    /// What `take` makes of each game or line of a list, played under `rules` if it needs them. There is at least one.
+    pub fn openings<T>(&self, rules: Rules, take: impl Fn(&Game) -> Result<T>) -> Result<Vec<T>> {
+        let openings = Reader::with_purpose(self.open()?, Purpose::Openings).map(|record| {
+            let record = record.with_context(|| self.failure())?;
+            let replay = Some(record.replay()).filter(|replay| replay.fault.is_none());
+            let replay = replay.unwrap_or_else(|| record.replay_under(rules));
+            warn(&replay, "");
+            take(&replay.into_game()?).with_context(|| format!("game {}, line {}", record.number, record.line))
+        });
+        Some(openings.collect::<Result<Vec<T>>>()?).filter(|all| !all.is_empty()).context("it holds no opening")
+    }
+
     fn failure(&self) -> String {
         format!("cannot read {self}")
     }
+}
+
+/// Shows what may not be meant as it was read.
+pub fn warn(replay: &Replay, prefix: &str) {
+    replay.warnings.iter().for_each(|warning| note(&format!("warning: {prefix}{warning}")));
 }
 
 impl fmt::Display for Input {

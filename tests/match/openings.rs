@@ -31,7 +31,7 @@ fn files_are_read_in_every_form() {
         (b"1. 11-15 22-18 2.15-22 *", moves),
         (b"position startpos moves 11-15 22-18 15x22", moves),
         (b"[Event \"x\"]\n1. 11-15 {best} 22-18\n(1... 23-19) 2. 15x22 1/2-1/2", moves),
-        (b"*", "startpos"),
+        (b"startpos", "startpos"),
         (b"[FEN \"W:W32:BK1,5\"]", fen),
         (&utf16, fen),
         (b"W:W32:BK1,5 moves 32-27", both),
@@ -58,7 +58,8 @@ fn a_bad_file_is_refused_with_the_place() {
         ("# nothing\n", "it holds no opening"),
         ("11-15\nB:W33:B1", "line 2: bad FEN 'B:W33:B1': square 33"),
         ("11-15\n\n11-15 22-18 9-13", "line 3: illegal move 9-13"),
-        ("11-15\n12.", "line 2: '12.' holds no move"),
+        ("11-15\n12", "line 2: '12' is not a move"),
+        ("11-15\n9-l3", "line 2: '9-l3' is not a move"),
         ("W:W5:BK1", "line 1: the game is already over"),
         ("[Event \"x\"]\n1. 11-15 *\n[Event \"y\"]\n1. 11-17 *", "illegal move 11-17"),
     ] {
@@ -95,4 +96,36 @@ fn a_file_named_tournament_is_still_read() {
     let folder = Folder::new();
     folder.write("tournament", "9-13");
     assert_eq!(played(&folder, "--openings tournament"), ["startpos moves 9-13"; 2]);
+}
+
+#[test]
+fn openings_that_transpose_count_once() {
+    let folder = Folder::new();
+    folder.write("twins.txt", "9-13 23-19 10-15\n10-15 23-19 9-13\n9-13 23-19 10-15 19x10");
+    assert_eq!(played(&folder, "--openings twins.txt").len(), 4);
+    assert_eq!(played(&folder, "--openings twins.txt --opening-plies 3").len(), 2);
+    assert_eq!(played(&folder, "--opening-plies 1").len(), 14);
+    assert_has(&folder.run(&["a", "b"], "--openings twins.txt").stderr, "count once: 2 of 3 are left");
+}
+
+#[test]
+fn a_match_and_a_book_read_a_list_alike_under_any_name() {
+    let folder = Folder::new();
+    for name in ["list.txt", "list.pdn"] {
+        folder.write(name, "11-15 23-19\n9-14 22-17\n");
+        let mut openings = played(&folder, &format!("--openings {name}"));
+        openings.sort();
+        openings.dedup();
+        assert_eq!(openings, ["startpos moves 11-15 23-19", "startpos moves 9-14 22-17"]);
+        assert_has(&folder.run(&["a", "b"], &format!("--openings {name}")).stderr, "each line is taken as an opening");
+    }
+    let book = |list: &str| {
+        let scratch = tempfile::tempdir().unwrap();
+        let path = scratch.path().join("book").display().to_string();
+        let arguments = ["book", "build", &path, "--from", "-", "--positions", "5", "--nodes", "10", "--threads", "1"];
+        crate::common::crownhead(&arguments, list).success();
+        std::fs::read(path).unwrap()
+    };
+    assert_eq!(book("# mine\n11-15 23-19\nposition startpos moves 9-14 22-17"), book("11-15 23-19 * 9-14 22-17 *"));
+    assert_eq!(book("11-15 23-19\n9-14 22-17"), book("11-15 23-19 * 9-14 22-17 *"));
 }

@@ -76,6 +76,17 @@ fn annotated_pdn_is_legal_and_solving_it_again_changes_nothing() {
 }
 
 #[test]
+fn a_users_words_are_kept_wherever_they_stand() {
+    let note = "From Gould. I asked Crownhead: it says draw.";
+    let again = |pdn: &str| solve(&["-", "--pdn", "-"], pdn).success();
+    let once = again(&problem(ONE_KEY, "0-1", &format!("{{{note}}} 32-28 24-27 30-26")));
+    assert!(once.contains(note) && again(&once).contains(note), "{once}");
+    // At the end of each of the solver's notes, also within its line.
+    let twice = again(&once.replace(".}", ". Mine.}"));
+    assert_eq!(twice.matches("Mine.").count(), once.matches(".}").count(), "{twice}");
+}
+
+#[test]
 fn when_memory_or_time_runs_out_the_value_is_unknown() {
     let start = "B:W21-32:B1-12";
     let text = crownhead(&["solve", "--fen", start, "--memory", "1", "--seconds", "3600"], "").success();

@@ -1,24 +1,23 @@
 //! One game while its tokens arrive, and where it ends: many files mark that with nothing.
-//!
-//! Prose is kept as comments under one rule: whatever could be a move or a position is taken as one, or reported
-//! with its line. So a move after prose, a word with a digit among the moves and a move in a title are all reported.
 
 use std::collections::HashSet;
 use std::mem;
 
+use super::context::{hidden_move, is_opening_move, resembles_move};
 use super::error::ErrorKind;
-use super::record::{GameResult, Item, MoveNumber, Record, Tag, WrittenMove};
-use super::token::{Token, is_note_mark, tokens};
+use super::reader::Purpose;
+use super::record::{Item, MoveNumber, Record, Tag, WrittenMove};
+use super::token::Token;
 use super::window::{Gap, MAX_GAME_BYTES, Place};
-use crate::notation::move_text::DASHES;
+use crate::notation::decoder::is_garbled;
 use crate::notation::printable::Excerpt;
 
 /// How deep variations may nest.
 const MAX_NESTING: usize = 100;
 
-/// The part of a game that the latest token, comments aside, belongs to.
+/// The part of a game that its latest tag, move or result belongs to. Notes never change it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-enum Stage {
+pub enum Stage {
     #[default]
     Before,
     Tags,
@@ -26,21 +25,40 @@ enum Stage {
     Result,
 }
 
+/// Round brackets that are still open. They hold a variation or, in older files, a note.
+#[derive(Default)]
+struct Brackets {
+    line: u64,
+    /// Where their text starts in `Draft::bracketed`.
+    start: usize,
+    items: Vec<Item>,
+    moves: usize,
+    moves_before_prose: Option<usize>,
+}
+
 #[derive(Default)]
 pub struct Draft {
+    pub stage: Stage,
+    /// Whether the last move was written as `1115`.
+    pub is_compact: bool,
+    purpose: Purpose,
     record: Record,
-    stage: Stage,
     tag_names: HashSet<String>,
-    /// The variations that are open, each with the line of its bracket.
-    variations: Vec<(u64, Vec<Item>)>,
-    /// Remarks that head the next game, unless this one goes on or is the last.
-    heading: Vec<Item>,
-    /// How the prose since the last move starts.
+    /// Whether it has tags, other than a bare FEN.
+    is_tagged: bool,
+    brackets: Vec<Brackets>,
+    bracketed: String,
+    /// The index of the notes that head the next game, unless this one goes on.
+    heading: Option<usize>,
+    /// The index of this line's first note, while the line has had only notes.
+    line_start: Option<usize>,
+    /// A number, with its index and gap. It stands as a note until its move comes.
+    number: Option<(MoveNumber, usize, Gap)>,
+    next_number: Option<MoveNumber>,
+    /// The first prose since the last move.
     prose: Option<String>,
-    /// The number for the next move.
-    number: Option<MoveNumber>,
-    /// The line of a number without a dot, while it waits for its move.
-    numeral_line: Option<u64>,
+    /// Whether the last token was a move, or stuck to one.
+    is_at_move: bool,
     /// Moves of the main line since the position was set up.
     plies: usize,
     bytes: usize,
@@ -50,53 +68,62 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Whether prose at the start of `text` would be outside the moves.
-    pub fn admits_title(&self, text: &str, gap: Gap) -> bool {
-        if matches!(self.stage, Stage::Before | Stage::Result) {
-            return gap >= Gap::NewLine || text.starts_with(|first: char| first.is_alphabetic() || first == '(');
-        }
-        (gap == Gap::BlankLine || (gap == Gap::NewLine && self.has_title()))
-            && self.variations.is_empty()
-            && (self.stage == Stage::Moves || self.tag_names.contains("fen"))
-            && !text.starts_with(|first: char| first.is_ascii_digit())
+    pub fn new(purpose: Purpose) -> Self {
+        Self { purpose, stage: if purpose == Purpose::Typed { Stage::Tags } else { Stage::Before }, ..Self::default() }
     }
 
-    /// Whether a token after this gap is stuck to a move.
+    pub fn is_in_brackets(&self) -> bool {
+        !self.brackets.is_empty()
+    }
+
+    pub fn has_words_in_brackets(&self) -> bool {
+        self.brackets.last().is_some_and(|brackets| brackets.moves_before_prose.is_some())
+    }
+
+    pub fn has_fen(&self) -> bool {
+        self.tag_names.contains("fen") && self.stage != Stage::Result
+    }
+
+    /// Whether there is a position for a move or a result to belong to.
+    pub fn has_body(&self) -> bool {
+        self.stage == Stage::Moves || self.has_fen() || self.purpose == Purpose::Typed
+    }
+
+    /// Whether prose after this gap is set apart from any moves, as a title or a footer is.
+    pub fn is_aside(&self, gap: Gap) -> bool {
+        self.stage != Stage::Moves || gap == Gap::BlankLine || self.heading.is_some()
+    }
+
     pub fn touches_move(&self, gap: Gap) -> bool {
-        let items = self.variations.last().map_or(&self.record.items, |(_, items)| items);
-        gap == Gap::None && !self.has_result() && matches!(items.last(), Some(Item::Move(_)))
+        gap == Gap::None && self.is_at_move
     }
 
-    /// Whether the main line has moves, and the next move would join it.
-    pub fn is_in_main_line(&self) -> bool {
-        self.plies > 0 && self.variations.is_empty() && !self.has_result()
-    }
-
-    pub fn has_result(&self) -> bool {
-        self.stage == Stage::Result
-    }
-
-    fn has_title(&self) -> bool {
-        self.prose.is_some() && !self.heading.is_empty()
-    }
-
-    /// Whether `token` belongs to the next game.
-    pub fn is_ended_by(&self, token: &Token, gap: Gap) -> bool {
-        let has_body = self.stage == Stage::Moves;
-        let follows_prose = || has_body && self.prose.is_some() && (self.has_title() || gap == Gap::BlankLine);
+    /// Whether `token` is clear evidence of the next game. In a list, a new line is.
+    pub fn is_ended_by(&self, token: &Token, gap: Gap, is_list: bool) -> bool {
+        let starts_line = gap >= Gap::NewLine || self.line_start.is_some();
         match token {
+            Token::Tag(name, _) => self.stage >= Stage::Moves || self.restarts_header(name, gap),
+            Token::BrokenTag => self.stage >= Stage::Moves,
             // Comments and a result are a whole game, but a second result alone is none.
-            Token::Result(_) => self.has_result() && !self.heading.is_empty() && self.prose.is_none(),
-            Token::Comment(_) | Token::Title(_) | Token::Punctuation => false,
-            _ if self.has_result() => true,
-            Token::Tag(name, _) => has_body || self.restarts_header(name, gap),
-            Token::BrokenTag(_) => has_body,
-            Token::Number(MoveNumber { number: 1, is_reply: false }) => {
-                follows_prose() || (gap >= Gap::NewLine && self.plies > 1 && self.variations.is_empty())
+            Token::Result => self.stage == Stage::Result && self.heading.is_some() && self.prose.is_none(),
+            Token::Move(_) | Token::Setup(_) if self.stage == Stage::Result => true,
+            Token::Move(_) if self.stage == Stage::Before || self.is_in_brackets() => false,
+            Token::Move(_) if is_list && !self.is_tagged && starts_line => true,
+            Token::Move(text) => {
+                let is_first = matches!(self.number, Some((MoveNumber { number: 1, is_reply: false }, ..)));
+                match self.prose {
+                    None => is_first && starts_line && self.plies > 1,
+                    Some(_) => self.plies > 0 && (is_first || self.has_new_title()) && is_opening_move(text),
+                }
             }
-            Token::Move(_) => follows_prose() && self.record.tags.is_empty(),
             _ => false,
         }
+    }
+
+    /// Whether a title starts as this game's did, as `Game 2` does after `Game 1`. Other lines may label its notes.
+    fn has_new_title(&self) -> bool {
+        let first_word = |index: usize| self.record.items.get(index)?.as_comment()?.split_whitespace().next();
+        !self.is_tagged && self.heading.and_then(first_word).is_some_and(|word| first_word(0) == Some(word))
     }
 
     /// Problems often have tags and nothing else, so only a repeated tag shows the next one.
@@ -106,188 +133,222 @@ impl Draft {
             && self.tag_names.contains(&name.to_ascii_lowercase())
     }
 
-    /// Returns this game, and becomes the draft of the next.
-    pub fn start_next(&mut self) -> Option<Record> {
-        let mut next = Self::default();
-        if self.has_result() || self.has_title() {
-            next.record.items = mem::take(&mut self.heading);
+    /// Returns this game, and becomes the draft of the next, with the notes that lead up to it.
+    pub fn start_next(&mut self, gap: Gap) -> Option<Record> {
+        let mut next = Self::new(self.purpose);
+        let number =
+            self.number.filter(|&(.., before)| !self.is_in_brackets() && (gap < Gap::NewLine || before >= gap));
+        let starts = [self.heading, self.line_start.filter(|_| gap < Gap::NewLine), number.map(|(_, index, _)| index)];
+        if let Some(start) = starts.into_iter().flatten().min() {
+            next.record.items = self.record.items.split_off(start);
+            next.number = number.map(|(number, index, gap)| (number, index - start, gap));
         }
         mem::replace(self, next).finish()
     }
 
     /// The game, unless there was none.
     pub fn finish(mut self) -> Option<Record> {
-        self.refuse_numeral();
-        if let Some(&(line, _)) = self.variations.first() {
-            (0..self.variations.len()).for_each(|_| self.close_variation());
+        if let Some(line) = self.brackets.first().map(|brackets| brackets.line) {
+            (0..self.brackets.len()).for_each(|_| self.close_brackets());
             self.report(line, "a variation is not closed with ')'".to_owned());
         }
-        self.record.items.append(&mut self.heading);
-        (self.stage != Stage::Before && !self.is_refused).then_some(self.record)
+        ((self.stage != Stage::Before || self.has_error) && !self.is_refused).then_some(self.record)
     }
 
-    /// Takes a token of `length` bytes. Returns the game at once if that puts it past a limit.
-    pub fn push(&mut self, token: Token, place: Place, length: usize) -> Option<Record> {
+    /// Takes a token and its text. Returns the game at once if that puts it past a limit.
+    pub fn push(&mut self, token: Token, text: &str, place: Place) -> Option<Record> {
         if self.is_refused {
-            self.stage = if matches!(token, Token::Result(_)) { Stage::Result } else { self.stage };
+            self.stage = if token == Token::Result { Stage::Result } else { self.stage };
             return None;
         }
         if self.stage == Stage::Before {
             self.record.line = place.line;
         }
-        self.bytes += length + usize::from(place.gap != Gap::None);
+        self.bytes += text.len() + usize::from(place.gap != Gap::None);
         let cause = if self.bytes > MAX_GAME_BYTES {
             format!("the game is longer than the limit of {} MiB", MAX_GAME_BYTES >> 20)
-        } else if self.variations.len() == MAX_NESTING && token == Token::Open {
+        } else if self.brackets.len() == MAX_NESTING && token == Token::Open {
             format!("variations nest deeper than the limit of {MAX_NESTING}")
         } else {
-            self.accept(token, place);
+            self.accept(token, text, place);
             return None;
         };
-        let record = mem::replace(self, Self { is_refused: true, stage: Stage::Moves, ..Self::default() }).record;
-        Some(Record { items: vec![Item::Error(ErrorKind::TooLarge.at(place.line, cause))], ..record })
+        let refused = Self { is_refused: true, stage: Stage::Moves, ..Self::new(self.purpose) };
+        let items = vec![Item::Error(ErrorKind::TooLarge.at(place.line, cause))];
+        Some(Record { items, ..mem::replace(self, refused).record })
     }
 
-    fn accept(&mut self, token: Token, place @ Place { line, gap }: Place) {
-        let is_set_apart = gap == Gap::BlankLine && self.stage != Stage::Before && self.variations.is_empty();
-        match token {
-            Token::Punctuation | Token::End => {}
-            Token::Result(_) if self.stage == Stage::Before && self.record.items.is_empty() => {}
-            Token::Comment(text) if is_set_apart || !self.heading.is_empty() => self.heading.push(Item::comment(text)),
-            Token::Comment(text) => self.items().push(Item::comment(text)),
-            Token::Title(text) => {
-                let heads = gap >= Gap::NewLine || self.stage == Stage::Before;
-                if heads {
-                    self.prose.get_or_insert_with(|| text.to_owned());
-                }
-                let items = if heads || !self.heading.is_empty() { &mut self.heading } else { &mut self.record.items };
-                let hidden = tokens(text).find_map(|(token, text)| matches!(token, Token::Move(_)).then_some(text));
-                items.extend(hidden.map(|hidden| {
-                    let cause = format!("{} stands in a title or note, so it is not played", Excerpt(hidden));
-                    Item::Warning(ErrorKind::Syntax.at(line, cause))
-                }));
-                items.push(Item::comment(text));
-            }
-            token => {
-                // The game goes on, so these remarks were its own.
-                self.record.items.append(&mut self.heading);
-                self.prose.take_if(|_| self.plies == 0 || self.stage == Stage::Result);
-                self.accept_content(token, place);
-            }
+    /// Every arm keeps the words of its token.
+    fn accept(&mut self, token: Token, text: &str, place @ Place { line, gap }: Place) {
+        let is_stuck = self.touches_move(gap);
+        let is_suffix =
+            matches!(token, Token::Strength | Token::Glyph(_) | Token::NoteMark | Token::Word | Token::Close);
+        self.is_at_move = matches!(token, Token::Move(_)) || is_stuck && is_suffix || token == Token::Close;
+        let number = self.number.take();
+        if self.is_in_brackets() {
+            self.bracketed.extend([if gap == Gap::None || token == Token::Close { "" } else { " " }, text]);
+        } else if gap >= Gap::NewLine {
+            self.line_start = Some(self.record.items.len());
         }
-    }
-
-    fn accept_content(&mut self, token: Token, place @ Place { line, .. }: Place) {
-        if !matches!(token, Token::Move(_) | Token::Close | Token::Ellipsis) {
-            self.refuse_numeral();
+        if is_garbled(text) && !self.is_in_brackets() {
+            self.warn(line, format!("{} is garbled: the file mixes encodings; save its parts in one", Excerpt(text)));
         }
-        let is_tag = matches!(token, Token::Tag(..) | Token::BrokenTag(_));
-        self.stage = self.stage.max(if is_tag { Stage::Tags } else { Stage::Moves });
         match token {
             Token::Tag(name, value) => {
+                self.enter(Stage::Tags);
+                self.is_tagged |= text.starts_with('[');
                 self.tag_names.insert(name.to_ascii_lowercase());
                 self.record.tags.push(Tag { name: name.to_owned(), value, line });
             }
-            Token::Number(number) => self.number = Some(number),
-            Token::Numeral(number) => {
-                (self.number, self.numeral_line) = (Some(MoveNumber { number, is_reply: false }), Some(line));
+            Token::Number(number) => {
+                self.number = Some((number, self.items().len(), gap));
+                self.note(text);
             }
-            Token::Ellipsis => self.number.iter_mut().for_each(|number| number.is_reply = true),
-            Token::Move(text) => self.push_move(text, line),
-            Token::Strength(mark) => match self.items().last_mut() {
-                Some(Item::Move(written)) if written.strength.is_empty() => mark.clone_into(&mut written.strength),
-                _ => self.items().push(Item::comment(mark)),
-            },
-            Token::Glyph(glyph) => self.items().push(Item::Glyph(glyph)),
+            Token::Move(squares) => {
+                self.is_compact = text.bytes().all(|byte| byte.is_ascii_digit());
+                self.push_move(squares, number, line);
+            }
             Token::Setup(text) => {
-                self.plies = if self.variations.is_empty() { 0 } else { self.plies };
+                self.enter(Stage::Moves);
+                self.plies = if self.is_in_brackets() { self.plies } else { 0 };
                 self.items().push(Item::Setup { line, text: text.to_owned() });
             }
-            Token::Open => self.variations.push((line, Vec::new())),
-            Token::Close if !self.variations.is_empty() => self.close_variation(),
-            // The bracket of `1) 11-15`.
-            Token::Close if self.numeral_line.is_some() => {}
-            Token::Close => self.report(line, "')' closes no variation".to_owned()),
-            Token::Result(result) if self.variations.is_empty() => self.push_result(result),
-            Token::Result(result) => self.items().push(Item::comment(&result.to_string())),
-            Token::Word(word) => self.push_word(word, place),
-            Token::BrokenTag(text) => {
+            Token::Strength => match self.items().iter_mut().rev().take(2).find(|item| !matches!(item, Item::Glyph(_)))
+            {
+                Some(Item::Move(written)) if written.strength.is_empty() => text.clone_into(&mut written.strength),
+                _ => self.note(text),
+            },
+            Token::Glyph(glyph) => self.items().push(Item::Glyph(glyph)),
+            Token::Comment(text) => {
+                if gap == Gap::BlankLine && self.stage == Stage::Result {
+                    self.heading.get_or_insert(self.record.items.len());
+                }
+                self.number = number;
+                self.note(text);
+            }
+            Token::Open => self.brackets.push(Brackets { line, start: self.bracketed.len(), ..Brackets::default() }),
+            Token::Close if self.is_in_brackets() => self.close_brackets(),
+            Token::Close if number.is_none() && self.stage == Stage::Moves => {
+                self.report(line, "')' closes no variation".to_owned());
+            }
+            Token::Close | Token::Punctuation | Token::End => self.number = number,
+            Token::Result => self.push_result(text),
+            Token::NoteMark => self.note(text),
+            Token::Word => {
+                if let Some(brackets) = self.brackets.last_mut() {
+                    let is_prose = !is_stuck && text.contains(char::is_alphabetic) && !resembles_move(text);
+                    brackets.moves_before_prose = brackets.moves_before_prose.or(is_prose.then_some(brackets.moves));
+                } else if resembles_move(text) || text.starts_with('}') {
+                    self.report(line, stray_text(text));
+                }
+                self.note(text);
+            }
+            Token::Prose => self.push_prose(text, place),
+            Token::BrokenTag => {
+                self.enter(Stage::Tags);
                 self.report(line, format!("bad tag {}; the form is [Name \"value\"]", Excerpt(text)));
-                self.items().push(Item::comment(text));
+                self.note(text);
             }
             Token::UnclosedComment(text) => {
                 self.report(line, "a comment is not closed with '}'".to_owned());
-                self.items().push(Item::comment(text));
-            }
-            Token::Comment(_) | Token::Title(_) | Token::Punctuation | Token::End => {}
-        }
-    }
-
-    fn push_move(&mut self, text: String, line: u64) {
-        if let Some(prose) = self.prose.take_if(|_| self.variations.is_empty()) {
-            let advice = "put a note in {braces} and a variation in (brackets)";
-            self.report(line, format!("{} is not a move, and {text} comes after it; {advice}", Excerpt(&prose)));
-        }
-        self.numeral_line = None;
-        self.plies += usize::from(self.variations.is_empty());
-        let written = WrittenMove { number: self.number.take(), text, strength: String::new(), line };
-        self.items().push(Item::Move(written));
-    }
-
-    fn push_result(&mut self, result: GameResult) {
-        if mem::replace(&mut self.stage, Stage::Result) != Stage::Result {
-            (self.record.terminator, self.prose) = (result, None);
-        }
-    }
-
-    /// Keeps a word as a comment. In brackets it is one: older files have their notes there.
-    fn push_word(&mut self, word: &str, place: Place) {
-        let is_mark = place.gap < Gap::NewLine && is_note_mark(word);
-        if self.variations.is_empty() && !is_mark {
-            let letters = word.trim_start_matches(|first| first == '(' || DASHES.contains(first));
-            if word.contains(char::is_numeric) || !letters.starts_with(char::is_alphabetic) {
-                self.report(place.line, stray_text(word));
-            } else if self.plies > 0 && !self.touches_move(place.gap) {
-                self.prose.get_or_insert_with(|| word.to_owned());
+                self.note(text);
             }
         }
-        match self.items().last_mut() {
-            Some(Item::Comment(text)) => text.extend([" ", word]),
-            _ => self.items().push(Item::comment(word)),
+    }
+
+    /// The game goes on, so the notes up to here were its own.
+    fn enter(&mut self, stage: Stage) {
+        match self.brackets.last_mut() {
+            Some(brackets) => brackets.moves += usize::from(stage == Stage::Moves),
+            None => (self.stage, self.heading, self.line_start, self.prose) = (stage, None, None, None),
         }
     }
 
-    fn close_variation(&mut self) {
-        self.refuse_numeral();
-        self.number = None;
-        let items = self.variations.pop().map(|(_, items)| items).unwrap_or_default();
-        if items.iter().all(|item| matches!(item, Item::Comment(_))) {
-            self.items().extend(items);
+    fn push_move(&mut self, text: String, number: Option<(MoveNumber, usize, Gap)>, line: u64) {
+        if let Some((_, index, _)) = number {
+            self.items().remove(index);
+        }
+        let (number, gap) = number.map(|(number, _, gap)| (number, gap)).unzip();
+        if !self.is_in_brackets() {
+            // A move after prose may belong to a note. Only a line that counts on shows that it does not.
+            let counts_on = number == self.next_number && gap >= Some(Gap::NewLine);
+            if let Some(prose) = self.prose.take().filter(|_| self.plies > 0 && !counts_on) {
+                let advice = "put a note in {braces} and a variation in (brackets)";
+                self.report(line, format!("{} is not a move, and {text} comes after it; {advice}", Excerpt(&prose)));
+            }
+            self.next_number = number.or(self.next_number).map(MoveNumber::next);
+            self.plies += 1;
+        }
+        self.enter(Stage::Moves);
+        self.items().push(Item::Move(WrittenMove { number, text, strength: String::new(), line }));
+    }
+
+    fn push_result(&mut self, text: &str) {
+        let has_game = self.stage != Stage::Before || !self.record.items.is_empty() && self.prose.is_none();
+        if has_game && self.stage != Stage::Result && !self.is_in_brackets() {
+            self.enter(Stage::Result);
+            self.record.terminator = Some(text.to_owned());
+        } else if text != "*" {
+            self.note(text);
+        }
+    }
+
+    fn push_prose(&mut self, text: &str, Place { line, gap }: Place) {
+        let (is_aside, first) = (self.is_aside(gap), text.split_whitespace().next().unwrap_or(text));
+        if gap == Gap::BlankLine || gap == Gap::NewLine && self.stage == Stage::Result {
+            self.heading.get_or_insert(self.record.items.len());
+        }
+        let has_letters = text.contains(char::is_alphabetic);
+        let is_slip =
+            first.contains(|next: char| next.is_numeric() || next == '}') && (gap < Gap::NewLine || !has_letters);
+        let is_typed = self.purpose == Purpose::Typed && text != "moves";
+        match hidden_move(text) {
+            _ if is_typed || is_slip && !is_aside => self.report(line, stray_text(first)),
+            Some(word) if !is_aside => self.report(line, stray_text(word)),
+            Some(word) => self.warn(line, format!("{} stands in a title or note, so it is not played", Excerpt(word))),
+            None => {}
+        }
+        // A sign such as `±` belongs to the move before it.
+        if gap >= Gap::NewLine || text.contains(char::is_alphanumeric) {
+            self.prose.get_or_insert_with(|| text.to_owned());
+        }
+        self.note(text);
+    }
+
+    /// A variation starts with its moves, and may end with a remark if there are several. All else is a note.
+    fn close_brackets(&mut self) {
+        let Some(Brackets { start, items, moves, moves_before_prose, .. }) = self.brackets.pop() else { return };
+        let text = &self.bracketed[start..];
+        let item = if moves > 0 && moves_before_prose.is_none_or(|before| before == moves && moves > 1) {
+            (self.line_start, self.heading) = (None, None);
+            Item::Variation(items)
         } else {
-            self.items().push(Item::Variation(items));
-        }
-    }
-
-    fn refuse_numeral(&mut self) {
-        if let Some(line) = self.numeral_line.take()
-            && let Some(MoveNumber { number, .. }) = self.number.take()
-        {
-            self.push_word(&number.to_string(), Place { line, gap: Gap::Space });
-        }
+            Item::comment(text.strip_suffix(')').unwrap_or(text))
+        };
+        self.items().push(item);
     }
 
     /// Only the first error is kept, since a replay ends there.
     fn report(&mut self, line: u64, cause: String) {
         if !mem::replace(&mut self.has_error, true) {
             self.record.items.push(Item::Error(ErrorKind::Syntax.at(line, cause)));
+            (self.heading, self.line_start) = (None, None);
         }
     }
 
+    fn warn(&mut self, line: u64, cause: String) {
+        self.record.items.push(Item::Warning(ErrorKind::Syntax.at(line, cause)));
+    }
+
+    fn note(&mut self, text: &str) {
+        self.items().push(Item::comment(text));
+    }
+
     fn items(&mut self) -> &mut Vec<Item> {
-        self.variations.last_mut().map_or(&mut self.record.items, |(_, items)| items)
+        self.brackets.last_mut().map_or(&mut self.record.items, |brackets| &mut brackets.items)
     }
 }
 
-pub fn stray_text(text: &str) -> String {
+fn stray_text(text: &str) -> String {
     format!("{} is not a move; moves are written 11-15 or 9x18x27, and comments in {{braces}}", Excerpt(text))
 }

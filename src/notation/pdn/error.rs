@@ -28,7 +28,7 @@ pub enum ErrorKind {
     AmbiguousMove,
     /// A FEN that cannot be read, or an impossible position.
     BadPosition,
-    /// A house rule or half-move clock with a value that it cannot have.
+    /// A house rule, half-move clock or result with a value that it cannot have.
     BadTag,
     /// Another game than English draughts.
     OtherVariant,

@@ -1,7 +1,7 @@
 //! Portable Draughts Notation: reading it as people have it, and writing PDN 3.0.
 //!
 //! A [`Reader`] yields one [`Record`] for each game, and [`Record::to_game`] checks its moves. A bad game does not
-//! hide the ones after it.
+//! hide the ones after it. Every word of the text comes out as a move, a tag or a note, or is named in a message.
 //!
 //! ```
 //! use crownhead::notation::pdn::{ErrorKind, Reader};
@@ -32,13 +32,14 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod context;
 mod draft;
 mod error;
 mod reader;
 mod record;
 mod replay;
+mod result;
 mod standard;
-mod title;
 mod token;
 mod typed;
 mod variant;
@@ -46,9 +47,12 @@ mod window;
 mod writer;
 
 pub use error::{Error, ErrorKind};
+#[cfg(feature = "tools")]
+pub(crate) use reader::Purpose;
 pub use reader::Reader;
-pub use record::{GameResult, Item, MoveNumber, Record, Tag, WrittenMove};
+pub use record::{Item, MoveNumber, Record, Tag, WrittenMove};
 pub use replay::Replay;
+pub use result::GameResult;
 pub use typed::{parse_game, play_moves};
 #[cfg(feature = "tools")]
 pub(crate) use writer::Movetext;

@@ -2,14 +2,28 @@
 
 use std::io::{self, Read};
 
-use super::draft::Draft;
-use super::record::{GameResult, Record};
-use super::title::title;
-use super::token::{Token, is_space, token};
-use super::window::{Gap, Window};
+use super::context::next_token;
+use super::draft::{Draft, Stage};
+use super::error::ErrorKind;
+use super::record::{Item, Record};
+use super::token::Token;
+use super::window::Window;
 
-/// The numeric annotation glyph for "the only move".
-const FORCED_MOVE: u32 = 7;
+/// How much of a text shows whether it is a list.
+const SAMPLE_LINES: usize = 200;
+
+/// What the text is wanted for, which settles the few cases that it leaves open.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Purpose {
+    /// Lines that could be one game or several are one.
+    #[default]
+    Games,
+    /// Such lines are several.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
+    Openings,
+    /// One game, in which a word is a slip and no remark.
+    Typed,
+}
 
 /// The games of a stream, in constant memory. It needs no `BufReader`, and takes UTF-8, UTF-16 and Windows-1252.
 ///
@@ -17,29 +31,37 @@ const FORCED_MOVE: u32 = 7;
 /// shows when it is replayed.
 pub struct Reader<R> {
     window: Window<R>,
+    purpose: Purpose,
+    /// Whether each line is a game; `None` until the text is looked at.
+    is_list: Option<bool>,
     /// `None` after the last item.
     draft: Option<Draft>,
     games: u64,
 }
 
 impl<R: Read> Reader<R> {
-    /// Reads the first few bytes, which tell the encoding.
+    /// Reads nothing until the first game is asked for.
     pub fn new(input: R) -> Self {
-        Self { window: Window::new(input), draft: Some(Draft::default()), games: 0 }
+        Self::with_purpose(input, Purpose::Games)
+    }
+
+    pub(crate) fn with_purpose(input: R, purpose: Purpose) -> Self {
+        let is_list = (purpose == Purpose::Typed).then_some(false);
+        Self { window: Window::new(input), purpose, is_list, draft: Some(Draft::new(purpose)), games: 0 }
     }
 
     fn read(&mut self) -> Option<Record> {
         while let Some(draft) = &mut self.draft {
             let (text, place) = self.window.ahead();
             let (rest, token) = next_token(text, place.gap, draft);
-            let record = if matches!(token, Token::End) {
+            let record = if token == Token::End {
                 // An error may have cut the game short.
-                self.draft.take().filter(|draft| self.window.error.is_none() || draft.has_result())?.finish()
-            } else if draft.is_ended_by(&token, place.gap) {
-                draft.start_next()
+                self.draft.take().filter(|draft| self.window.error.is_none() || draft.stage == Stage::Result)?.finish()
+            } else if draft.is_ended_by(&token, place.gap, self.is_list == Some(true)) {
+                draft.start_next(place.gap)
             } else {
                 let length = text.len() - rest.len();
-                let refused = draft.push(token, place, length);
+                let refused = draft.push(token, &text[..length], place);
                 self.window.advance(length);
                 refused
             };
@@ -55,43 +77,43 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = io::Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let Some(record) = self.read() else { return self.window.error.take().map(Err) };
+        let mut doubt = None;
+        if self.is_list.is_none() {
+            let is_list;
+            (is_list, doubt) = layout(self.window.ahead().0, self.purpose);
+            self.is_list = Some(is_list);
+        }
+        let Some(mut record) = self.read() else { return self.window.error.take().map(Err) };
+        record.items.splice(..0, doubt.map(|cause| Item::Warning(ErrorKind::Syntax.at(record.line, cause.to_owned()))));
         self.games += 1;
         Some(Ok(Record { number: self.games, ..record }))
     }
 }
 
-/// Settles what depends on context: titles, the label of a note, and what an asterisk means.
-fn next_token<'a>(text: &'a str, gap: Gap, draft: &Draft) -> (&'a str, Token<'a>) {
-    if draft.admits_title(text, gap)
-        && let Some(title) = title(text)
-    {
-        return (&text[title.len()..], Token::Title(title));
+/// Whether `text` is a list with a game on each line, and what to say if that is in doubt.
+///
+/// It is read both ways, and the way in which more moves are legal wins.
+fn layout(text: &str, purpose: Purpose) -> (bool, Option<&'static str>) {
+    let sample = String::from_iter(text.split_inclusive('\n').take(SAMPLE_LINES));
+    let read = |is_list| Vec::from_iter(Reader { is_list: Some(is_list), ..Reader::new(sample.as_bytes()) }.flatten());
+    let plies = |record: &Record| record.replay().parts.iter().map(|part| part.played().len()).sum::<usize>();
+    let (games, lines) = (read(false), read(true));
+    let openings = lines.iter().filter(|line| line.moves().next().is_none() || plies(line) > 0).count();
+    if lines.len() == games.len() || 2 * openings <= lines.len() {
+        return (false, None);
     }
-    if let [b'(', b'A'..=b'Z' | b'a'..=b'z', b')', b' ' | b'\t', ..] = text.as_bytes()
-        && gap >= Gap::NewLine
-        && draft.is_in_main_line()
-    {
-        return (&text[3..], Token::Word(&text[..3]));
-    }
-    match token(text) {
-        (rest, Token::Result(GameResult::Unknown))
-            if text.starts_with('*') && draft.touches_move(gap) && goes_on(rest) =>
-        {
-            (rest, Token::Glyph(FORCED_MOVE))
+    let [as_games, as_lines] = [&games, &lines].map(|records| records.iter().map(plies).sum::<usize>());
+    let is_open = as_games == as_lines && games.iter().any(|game| game.terminator.is_none());
+    // One move that fits only as an opening is more likely a slip, unless the lines are alike.
+    let lengths = Vec::from_iter(lines.iter().map(plies).filter(|&length| length > 0));
+    let is_clear = as_lines > as_games + usize::from(lengths.iter().min() != lengths.iter().max());
+    match purpose {
+        Purpose::Openings if as_lines > as_games => (true, None),
+        Purpose::Openings if is_open => {
+            (true, Some("each line is taken as an opening of its own; to have one game, end it with *"))
         }
-        other => other,
-    }
-}
-
-/// Books mark a forced move `11-15*`, so that asterisk ends no game that plainly goes on.
-fn goes_on(text: &str) -> bool {
-    let next = text.trim_start_matches(is_space);
-    match token(next).1 {
-        Token::Number(number) => number.number > 1,
-        Token::Move(_) | Token::Comment(_) | Token::Open | Token::Close | Token::Punctuation => {
-            !text[..text.len() - next.len()].contains('\n')
-        }
-        _ => false,
+        _ if is_clear => (true, Some("each line is taken as a game of its own, since they are not one game")),
+        _ if is_open => (false, Some("the lines are taken as one game; to have a game on each, end each with *")),
+        _ => (false, None),
     }
 }

@@ -2,16 +2,10 @@
 
 use std::fmt;
 
-use nom::branch::alt;
-use nom::bytes::complete::tag;
-use nom::character::complete::{digit1, one_of, space0};
-use nom::combinator::{all_consuming, map_opt};
-use nom::sequence::delimited;
-use nom::{IResult, Parser};
-
 use super::error::Error;
-use crate::notation::move_text::{DASHES, short_text};
-use crate::rules::{Color, Game, Move, Outcome, Position, Rules};
+use super::result::GameResult;
+use crate::notation::move_text::short_text;
+use crate::rules::{Color, Game, Move, Position, Rules};
 
 /// Holds a FEN's `H` field, for which the standard has no place.
 pub(super) const CLOCK_TAG: &str = "HalfMoveClock";
@@ -35,8 +29,8 @@ pub struct Record {
     pub tags: Vec<Tag>,
     /// The moves, and what stands between them.
     pub items: Vec<Item>,
-    /// The result after the last move.
-    pub(super) terminator: GameResult,
+    /// The result or asterisk after the last move, as it is written.
+    pub terminator: Option<String>,
 }
 
 /// `[Name "value"]`.
@@ -70,7 +64,7 @@ pub enum Item {
     },
     /// The place of something that is not PDN. What stood there follows as a comment.
     Error(Error),
-    /// The place of a move that stands in a title.
+    /// The place of something that may not be meant as it was taken, such as a move in a title.
     Warning(Error),
 }
 
@@ -95,21 +89,6 @@ pub struct MoveNumber {
     pub number: u32,
     /// Whether it is the second move of that number.
     pub is_reply: bool,
-}
-
-/// The result that a record states.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Default, Debug)]
-#[non_exhaustive]
-pub enum GameResult {
-    /// `1-0` for Black, who moves first, and `0-1` for White.
-    Win(Color),
-    /// `1/2-1/2`.
-    Draw,
-    /// `0-0`, a double forfeit.
-    BothLost,
-    /// `*`: unfinished, or not recorded.
-    #[default]
-    Unknown,
 }
 
 impl Record {
@@ -165,12 +144,6 @@ impl Record {
         self.find_tag(name).map(|tag| tag.value.trim())
     }
 
-    /// The result that the `Result` tag gives, or else the one after the last move.
-    pub fn result(&self) -> GameResult {
-        let tagged = self.tag("Result").and_then(|text| all_consuming(GameResult::parse).parse(text).ok());
-        tagged.map_or(self.terminator, |(_, result)| result)
-    }
-
     /// The name of the player of `color`. Some files call Black Red.
     pub fn player(&self, color: Color) -> Option<&str> {
         match color {
@@ -214,6 +187,12 @@ impl Item {
         if let Self::Comment(text) = self { Some(text) } else { None }
     }
 
+    /// Whether this is a move with no mark such as `!`.
+    #[cfg(feature = "tools")]
+    pub(crate) fn is_bare_move(&self) -> bool {
+        matches!(self, Self::Move(written) if written.strength.is_empty())
+    }
+
     /// `moves` played from `position`, numbered from `number`.
     pub(crate) fn line(mut position: Position, moves: &[Move], mut number: MoveNumber) -> Vec<Self> {
         let write = |(index, &mv)| {
@@ -240,39 +219,5 @@ impl MoveNumber {
 impl fmt::Display for MoveNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.number, if self.is_reply { "..." } else { "." })
-    }
-}
-
-impl GameResult {
-    /// Reads a score, where a game is worth one point or two.
-    pub(super) fn parse(input: &str) -> IResult<&str, Self, ()> {
-        let points = || alt((tag("1/2"), tag("½"), digit1));
-        let score = (points(), delimited(space0, one_of(DASHES), space0), points());
-        let result = |(black, _, white)| match (black, white) {
-            ("1" | "2", "0") => Some(Self::Win(Color::Black)),
-            ("0", "1" | "2") => Some(Self::Win(Color::White)),
-            ("1/2" | "½", "1/2" | "½") | ("1", "1") => Some(Self::Draw),
-            ("0", "0") => Some(Self::BothLost),
-            _ => None,
-        };
-        map_opt(score, result).parse(input)
-    }
-}
-
-impl From<Outcome> for GameResult {
-    fn from(outcome: Outcome) -> Self {
-        outcome.winner.map_or(Self::Draw, Self::Win)
-    }
-}
-
-impl fmt::Display for GameResult {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Win(Color::Black) => "1-0",
-            Self::Win(Color::White) => "0-1",
-            Self::Draw => "1/2-1/2",
-            Self::BothLost => "0-0",
-            Self::Unknown => "*",
-        })
     }
 }

@@ -5,6 +5,7 @@ use anyhow::{Result, anyhow, bail};
 use super::error::{Error, ErrorKind};
 use super::record::{CLOCK_TAG, HOUSE_RULE_TAGS, Item, MoveNumber, Record, WrittenMove};
 use super::variant::{self, ForeignSquare, Lettering};
+use crate::notation::fen::START_WORD;
 use crate::notation::move_text::Ambiguous;
 use crate::notation::{Excerpt, Fen, MoveText};
 use crate::rules::{Game, Move, Position, Rules};
@@ -17,7 +18,7 @@ pub struct Replay {
     pub parts: Vec<Game>,
     /// What stopped the main line.
     pub fault: Option<Error>,
-    /// The first fault of each variation that has one, and each title that holds a move.
+    /// The first fault of each variation that has one, and whatever else may not be meant as it was taken.
     pub warnings: Vec<Error>,
     /// The number of the first move.
     pub first_number: MoveNumber,
@@ -38,8 +39,13 @@ impl Record {
 
     /// Plays the main line as far as it is legal, and checks the variations.
     pub fn replay(&self) -> Replay {
+        self.replay_under(Rules::STANDARD)
+    }
+
+    /// As `replay`, under `rules` where the tags do not say otherwise.
+    pub(crate) fn replay_under(&self, rules: Rules) -> Replay {
         let referee = Referee::new(self);
-        referee.replay(referee.start(Rules::STANDARD))
+        referee.replay(referee.start(rules))
     }
 }
 
@@ -71,6 +77,9 @@ impl<'a> Referee<'a> {
             }
             fault
         });
+        if self.has_english_result() {
+            warnings.extend(self.record.result_warnings(parts.last().filter(|_| fault.is_none())));
+        }
         Replay { parts, fault, warnings, first_number }
     }
 
@@ -86,7 +95,12 @@ impl<'a> Referee<'a> {
         !was_sorted && played.played().len() < moves.len() && cells.iter().all(|(_, written)| play(&written.text))
     }
 
-    pub fn check_variant(&self) -> Result<(), Error> {
+    /// Other games and formats have results of their own.
+    pub fn has_english_result(&self) -> bool {
+        self.check_variant().is_ok() && self.record.tag("ResultFormat").is_none()
+    }
+
+    fn check_variant(&self) -> Result<(), Error> {
         self.read_tag("GameType", ErrorKind::OtherVariant, variant::check_game_type)?;
         self.read_tag("Variant", ErrorKind::OtherVariant, variant::check_variant).map(drop)
     }
@@ -136,6 +150,9 @@ impl<'a> Referee<'a> {
     }
 
     fn fen(&self, text: &str) -> Result<Fen> {
+        if text == START_WORD {
+            return Ok(Position::START.into());
+        }
         // `b1` is also a lower-case list that starts with square 1, so numbers come first.
         text.parse().or_else(|error| match text.contains(['a', 'c', 'd', 'e', 'g', 'h']) {
             true => self.with_numbers(text)?.parse(),

@@ -1,7 +1,8 @@
 //! Spelling a record as PDN 3.0 tells writers to.
 
-use super::record::{CLOCK_TAG, GameResult, Item, MoveNumber, Record, WrittenMove};
+use super::record::{CLOCK_TAG, Item, MoveNumber, Record, WrittenMove};
 use super::replay::Referee;
+use super::result::GameResult;
 use super::writer::Movetext;
 use crate::notation::move_text::short_text;
 use crate::rules::{Game, Rules};
@@ -13,11 +14,11 @@ impl Record {
     #[must_use]
     pub(crate) fn standardised(&self) -> Self {
         let (referee, mut record) = (Referee::new(self), self.clone());
+        record.items.retain(|item| !matches!(item, Item::Warning(_)));
         if let Some(index) = record.items.iter().position(|item| matches!(item, Item::Error(_))) {
             let unread = Movetext(&record.items.split_off(index)).to_string().replace(['{', '}'], "");
             record.items.extend((!unread.is_empty()).then(|| Item::comment(&unread.replace('\n', " "))));
         }
-        record.items.retain(|item| !matches!(item, Item::Warning(_)));
         let start = referee.start(Rules::STANDARD).ok();
         if let Some(fen) = self.tag("FEN") {
             let tidied = || fen.trim_end_matches('.').replace(char::is_whitespace, "");
@@ -36,13 +37,18 @@ impl Record {
             respell(&referee, &mut record.items, Some(game));
         }
         // Every game ends with an asterisk, so the result must be in its tag.
-        let is_english = referee.check_variant().is_ok() && self.tag("ResultFormat").is_none();
-        match (self.tag("Result").filter(|text| !matches!(*text, "*" | "?")), self.result()) {
-            (None, GameResult::Unknown) if self.tag("Result").is_none() => record,
-            (Some(_), _) if !is_english => record,
-            (Some(words), GameResult::Unknown) => record.with_tag("ResultText", words).with_tag("Result", "*"),
-            (_, result) => record.with_tag("Result", result),
+        let (result, words) = (self.result(), self.tag("Result").filter(|text| !matches!(*text, "*" | "?")));
+        if words.is_some() && !referee.has_english_result()
+            || result == GameResult::Unknown && self.tag("Result").is_none()
+        {
+            return record;
         }
+        let is_plain = |text: &&str| GameResult::score(text) == Ok(("", result));
+        match words.into_iter().chain(self.terminator.as_deref()).find(|text| *text != "*" && !is_plain(text)) {
+            Some(text) if self.tag("ResultText").is_none() => record.with_tag("ResultText", text),
+            _ => record,
+        }
+        .with_tag("Result", result)
     }
 }
 

@@ -1,46 +1,47 @@
-//! The words of PDN.
+//! The words of PDN, as far as they can be told without their context.
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, take_till, take_until, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{
-    alphanumeric1, char, digit1, multispace1, none_of, one_of, satisfy, space0, space1, u32,
-};
-use nom::combinator::{consumed, not, opt, peek, recognize, value, verify};
-use nom::multi::{fold_many0, many_m_n, many1_count};
+use nom::character::complete::{char, digit1, none_of, one_of, satisfy, space0, u32};
+use nom::combinator::{consumed, not, opt, peek, recognize, rest, value, verify};
+use nom::multi::{fold_many0, many_m_n, many1_count, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::record::{GameResult, MoveNumber};
+use super::record::MoveNumber;
+use super::result::GameResult;
 use crate::notation::fen;
 use crate::notation::move_text::{CROSSES, DASHES};
 
 const QUOTES: &str = "\"'\u{201c}\u{201d}\u{201e}\u{2018}\u{2019}";
+/// The longest FEN or careless tag value.
+const MOST_CHARACTERS: usize = 1000;
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub enum Token<'a> {
+    /// A bare position stands for its tag.
     Tag(&'a str, String),
     /// Starts as a tag does, but is none.
-    BrokenTag(&'a str),
+    BrokenTag,
     Number(MoveNumber),
-    /// A number with no dot, which is a move number only if a move follows.
-    Numeral(u32),
     /// With `-` or `x` between its squares, and no spaces or leading zeros.
     Move(String),
-    Strength(&'a str),
+    Strength,
     Glyph(u32),
-    Ellipsis,
+    /// Points to a note in published play: `24-19---A`.
+    NoteMark,
     Comment(&'a str),
     UnclosedComment(&'a str),
     Setup(&'a str),
     Open,
     Close,
-    Result(GameResult),
+    Result,
     /// What people put between the moves of a list.
     Punctuation,
     /// Anything else.
-    Word(&'a str),
-    /// Prose between games; only [`super::title`] finds it.
-    Title(&'a str),
+    Word,
+    /// Words as far as they run on in their line; only [`super::context`] finds it.
+    Prose,
     End,
 }
 
@@ -50,22 +51,12 @@ type Parsed<'a, T> = IResult<&'a str, T, ()>;
 pub fn token(input: &str) -> (&str, Token<'_>) {
     let parsed = match input.chars().next() {
         None => return (input, Token::End),
-        Some('0'..='9' | '½') => alt((tidy_move, number, result, move_, numeral)).parse(input),
-        Some('[') => alt((tag_pair, broken_tag)).parse(input),
+        Some('0'..='9' | '½') => alt((value(Token::Result, GameResult::score), number, move_)).parse(input),
+        Some('[') => alt((tag_pair, value(Token::BrokenTag, (tag_start, one_of(QUOTES), rest_of_line)))).parse(input),
         Some('{') => Ok(comment(input)),
         Some(_) => alt((bare_fen, move_, mark)).parse(input),
     };
     parsed.unwrap_or_else(|_| word(input))
-}
-
-/// Each token of `input`, with its text.
-pub fn tokens(mut input: &str) -> impl Iterator<Item = (Token<'_>, &str)> {
-    std::iter::from_fn(move || {
-        let start = input.trim_start_matches(is_space);
-        let (rest, token) = token(start);
-        input = rest;
-        (token != Token::End).then(|| (token, &start[..start.len() - rest.len()]))
-    })
 }
 
 pub fn is_space(character: char) -> bool {
@@ -80,20 +71,16 @@ fn rest_of_line(input: &str) -> Parsed<'_, &str> {
     take_till(|character| character == '\n').parse(input)
 }
 
-fn word(input: &str) -> (&str, Token<'_>) {
+pub fn word(input: &str) -> (&str, Token<'_>) {
     let mut characters = input.char_indices().skip(1);
     let end = characters.find(|&(index, next)| {
-        is_space(next) || "{}()[".contains(next) || starts_fen(&input[..index], &input[index..])
+        let is_inside = || input[..index].ends_with(char::is_alphanumeric);
+        is_space(next)
+            || "{}()[".contains(next)
+            || (next == '*' && is_inside())
+            || (!is_inside() && starts_fen(&input[index..]))
     });
-    let (word, rest) = input.split_at(end.map_or(input.len(), |(index, _)| index));
-    (rest, Token::Word(word))
-}
-
-/// Published play points to its notes with `24-19---A` or `9-13---1`.
-pub fn is_note_mark(word: &str) -> bool {
-    (long_dash, alphanumeric1)
-        .parse(word.trim_end_matches([',', '.', ';']))
-        .is_ok_and(|(rest, (_, label))| rest.is_empty() && label.len() <= 2)
+    (&input[end.map_or(input.len(), |(index, _)| index)..], Token::Word)
 }
 
 fn long_dash(input: &str) -> Parsed<'_, &str> {
@@ -102,36 +89,38 @@ fn long_dash(input: &str) -> Parsed<'_, &str> {
 
 fn mark(input: &str) -> Parsed<'_, Token<'_>> {
     let strength = || take_while1(|character| matches!(character, '!' | '?'));
+    let is_label = |label: &str| label.len() <= 2 && !label.ends_with('x');
+    let label = (verify(take_while1(char::is_alphanumeric), is_label), not((one_of(DASHES), digit1)));
+    let setup = verify(take_until("/"), |text: &str| text.trim().starts_with("FEN") || starts_fen(text.trim()));
     alt((
-        alt((strength(), recognize((char('('), strength(), char(')'))))).map(Token::Strength),
+        value(Token::Strength, alt((strength(), recognize((char('('), strength(), char(')')))))),
         value(Token::Open, char('(')),
         value(Token::Close, char(')')),
         preceded(char('$'), u32).map(Token::Glyph),
-        value(Token::Result(GameResult::Unknown), (char('*'), not(char('*')))),
-        value(Token::Ellipsis, alt((tag("..."), tag(".."), tag("…")))),
-        value(Token::Punctuation, one_of(",;.|")),
-        preceded(char('%'), rest_of_line).map(Token::Comment),
-        delimited(char('/'), verify(take_until("/"), |setup: &str| setup.contains(':')), char('/')).map(Token::Setup),
+        value(Token::Result, (char('*'), not(char('*')))),
+        value(Token::NoteMark, (long_dash, separated_list1(char(','), label))),
+        value(Token::Punctuation, one_of(",;.|…\"")),
+        delimited(char('/'), setup, char('/')).map(Token::Setup),
     ))
     .parse(input)
 }
 
+/// `12.`, `12...` or `12. ...`. Without a dot, as in `12`, `12)` and `12:`, it needs its move or position.
 fn number(input: &str) -> Parsed<'_, Token<'_>> {
-    let dots = alt((take_while_m_n(1, 3, |next| next == '.'), tag("…"), terminated(tag(":"), peek((space1, move_)))));
-    (u32, dots).map(|(number, dots)| Token::Number(MoveNumber { number, is_reply: dots.len() > 1 })).parse(input)
-}
-
-fn numeral(input: &str) -> Parsed<'_, Token<'_>> {
-    let end = peek(satisfy(|next| is_space(next) || next == ')'));
-    terminated(verify(u32, |&number| number < 1000), end).map(Token::Numeral).parse(input)
-}
-
-fn result(input: &str) -> Parsed<'_, Token<'_>> {
-    GameResult::parse.map(Token::Result).parse(input)
+    let ellipsis = || (spaces, alt((tag("..."), tag(".."), tag("…"))));
+    let before_move = |input| (opt(char(')')), spaces, alt((move_, bare_fen))).parse(input);
+    let undotted = alt((value((), (tag(": "), peek(before_move))), value((), peek(before_move))));
+    let is_reply = alt((
+        value(true, ellipsis()),
+        preceded(char('.'), opt(ellipsis())).map(|it| it.is_some()),
+        value(false, undotted),
+    ));
+    let (rest, (number, is_reply)) = (verify(u32, |&number| number < 1000), is_reply).parse(input)?;
+    Ok((rest, Token::Number(MoveNumber { number, is_reply })))
 }
 
 fn letter_square(input: &str) -> Parsed<'_, &str> {
-    recognize((satisfy(|file| matches!(file, 'a'..='h')), satisfy(|rank| matches!(rank, '1'..='8')))).parse(input)
+    recognize((one_of("abcdefgh"), one_of("12345678"), not(digit1))).parse(input)
 }
 
 fn square(input: &str) -> Parsed<'_, &str> {
@@ -143,52 +132,60 @@ fn square(input: &str) -> Parsed<'_, &str> {
     .parse(input)
 }
 
-/// Nearly every move is already in the form that `move_` would give it, and this takes those much faster.
-fn tidy_move(input: &str) -> Parsed<'_, Token<'_>> {
-    let digit = |least| satisfy(move |digit| (least..='9').contains(&digit));
-    let square = || (digit('1'), opt(digit('0')));
-    let squares = recognize((square(), many1_count((satisfy(|next| matches!(next, '-' | 'x')), square()))));
-    let end = peek((multispace1, alt((digit('0'), char('{')))));
-    let text = verify(terminated(squares, end), |text: &str| !text.starts_with("1-1"));
-    text.map(|text: &str| Token::Move(text.to_owned())).parse(input)
+/// A separator and the square after it.
+fn leg(input: &str) -> Parsed<'_, (char, &str)> {
+    let separator = alt((value('-', many1_count(one_of(DASHES))), value('x', one_of(CROSSES))));
+    let inline_spaces = take_while(|next| next != '\n' && is_space(next));
+    alt(((delimited(inline_spaces, separator, spaces), square), letter_square.map(|square| ('-', square)))).parse(input)
 }
 
 fn move_(input: &str) -> Parsed<'_, Token<'_>> {
-    let step = |input| {
-        let separator = alt((value('-', many1_count(one_of(DASHES))), value('x', one_of(CROSSES))));
-        alt(((delimited(spaces, separator, spaces), square), letter_square.map(|square| ('-', square)))).parse(input)
-    };
-    let (mut rest, from) = terminated(square, peek(step)).parse(input)?;
-    let mut text = String::with_capacity(8);
-    text.push_str(from);
+    let (mut rest, mut from) = terminated(square, peek(leg)).parse(input)?;
+    let mut text = from.to_owned();
     // A long dash that is unlike the move's first one starts a note mark.
     let dash = |input| preceded(spaces, long_dash).parse(input).ok().map(|(_, dash)| dash);
     let first_dash = dash(rest);
-    while let Ok((after, (separator, square))) = step(rest)
+    while let Ok((after, (separator, to))) = leg(rest)
         && dash(rest).is_none_or(|dash| Some(dash) == first_dash)
     {
         text.push(separator);
-        text.push_str(square);
-        rest = after;
+        text.push_str(to);
+        // `9x18 18x27` is one move, since the other side has no piece where a jump has just landed.
+        let same_square = (not(GameResult::score), verify(square, |same: &str| same == to));
+        let mut again = (take_while(|next| next == ',' || is_space(next)), same_square);
+        let next_leg = again.parse(after).ok().map(|(next_leg, _)| next_leg);
+        let is_jump_on = |next: &&str| is_jump(from, to) && leg(next).is_ok_and(|(_, (_, end))| is_jump(to, end));
+        rest = next_leg.filter(is_jump_on).unwrap_or(after);
+        from = to;
     }
     // Otherwise a capture that is cut short would pass for a whole one.
     not(one_of("xX")).parse(rest)?;
     // `01-1` is no move, and tidied up it would end the game.
-    not(result).parse(&text)?;
+    not(GameResult::score).parse(&text)?;
     Ok((rest, Token::Move(text)))
 }
 
-/// Whether a FEN, right or wrong, starts between these two texts.
-pub fn starts_fen(before: &str, after: &str) -> bool {
-    let first_piece = preceded(opt(one_of("Kk")), preceded(space0, alt((digit1, letter_square, tag(":")))));
-    let mut start = (one_of("BWbw?"), space0, char(':'), space0, one_of("BWbw"), space0, first_piece);
-    !before.ends_with(char::is_alphanumeric) && start.parse(after).is_ok()
+/// Tells by the squares, since either separator fits either kind of move.
+fn is_jump(from: &str, to: &str) -> bool {
+    match (from.parse::<u8>(), to.parse()) {
+        (Ok(from), Ok(to)) => !(3..=5).contains(&from.abs_diff(to)),
+        _ => from.as_bytes()[0].abs_diff(to.as_bytes()[0]) != 1,
+    }
 }
 
-/// A position stands for its tag. One that cannot be read takes the rest of its line, to be refused in the replay.
+/// Whether a FEN, right or wrong, starts here.
+fn starts_fen(input: &str) -> bool {
+    let first_piece = preceded(opt(one_of("Kk")), preceded(space0, alt((digit1, letter_square, tag(":")))));
+    let lists = preceded((space0, one_of("BWbw"), space0), first_piece);
+    (one_of("BWbw?"), space0, char(':'), alt((lists, tag(":")))).parse(input).is_ok()
+}
+
+/// A position that cannot be read takes the rest of its line, to be refused in the replay.
 fn bare_fen(input: &str) -> Parsed<'_, Token<'_>> {
-    verify(nom::combinator::rest, |text: &str| starts_fen("", text)).parse(input)?;
-    const MOST_CHARACTERS: usize = 1000;
+    if let Some(rest) = input.strip_prefix(fen::START_WORD).filter(|rest| !rest.starts_with(char::is_alphanumeric)) {
+        return Ok((rest, Token::Tag("FEN", fen::START_WORD.to_owned())));
+    }
+    verify(rest, starts_fen).parse(input)?;
     let (_, line) = take_while_m_n(1, MOST_CHARACTERS, |next| next != '\n').parse(input)?;
     let goes_on = |next: char| next.is_alphanumeric() || ",:".contains(next) || DASHES.contains(next);
     let fen = fen::prefix(line).filter(|fen| fen.ends_with('.') || !line[fen.len()..].starts_with(goes_on));
@@ -199,10 +196,15 @@ fn bare_fen(input: &str) -> Parsed<'_, Token<'_>> {
     ))
 }
 
+/// A name may have up to three words, if its value is quoted.
 fn tag_start(input: &str) -> Parsed<'_, &str> {
-    let name =
-        (satisfy(|first| first.is_ascii_alphabetic()), take_while(|c: char| c.is_ascii_alphanumeric() || c == '_'));
-    delimited((char('['), spaces), recognize(name), spaces).parse(input)
+    let word = || (satisfy(char::is_alphabetic), take_while(is_name_character));
+    let words = (word(), many_m_n(1, 2, (char(' '), word())), peek((space0, char('"'))));
+    delimited((char('['), spaces), alt((recognize(words), recognize(word()))), (opt(one_of(":=")), spaces)).parse(input)
+}
+
+fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-' | '.' | '/' | '\u{300}'..='\u{36f}')
 }
 
 fn tag_pair(input: &str) -> Parsed<'_, Token<'_>> {
@@ -222,15 +224,10 @@ fn escaped_value(input: &str) -> Parsed<'_, String> {
 
 /// A value with typographic quotes, quotes inside it, or none at all.
 fn careless_value(input: &str) -> Parsed<'_, &str> {
-    const MOST_CHARACTERS: usize = 1000;
     let end = || (one_of(QUOTES), space0, char(']'));
     let inside = recognize(many_m_n(0, MOST_CHARACTERS, preceded(not(end()), value((), none_of("\n")))));
     let unquoted = take_while_m_n(1, MOST_CHARACTERS, |next| !"\"[]\n".contains(next));
     alt((delimited(one_of(QUOTES), inside, end()), terminated(unquoted, char(']')))).parse(input)
-}
-
-fn broken_tag(input: &str) -> Parsed<'_, Token<'_>> {
-    recognize((tag_start, one_of(QUOTES), rest_of_line)).map(Token::BrokenTag).parse(input)
 }
 
 /// A comment that runs over a tag and into another comment lacks its brace, and must not swallow those games.
@@ -249,6 +246,7 @@ fn comment(input: &str) -> (&str, Token<'_>) {
     (rest, Token::UnclosedComment(inside))
 }
 
+/// Whether a tag with a quoted value starts here.
 pub fn starts_tag(input: &str) -> bool {
     (tag_start, one_of(QUOTES)).parse(input).is_ok()
 }

@@ -5,6 +5,9 @@ use std::fmt::{self, Write};
 use super::record::{Item, Record};
 
 const LINE_WIDTH: usize = 80;
+/// In a tag CheckerBoard takes the bytes 0x93 and 0x94 for quotes, and then finds no game. These are the characters of
+/// Windows-1252, its own encoding, that have them in UTF-8, each with a spelling that does not.
+const QUOTE_LIKE: [(char, &str); 5] = [('–', "-"), ('—', "--"), ('Ó', "O\u{301}"), ('Ô', "O\u{302}"), ('œ', "oe")];
 
 pub fn write_game(f: &mut fmt::Formatter<'_>, record: &Record) -> fmt::Result {
     record.tags.iter().try_for_each(|tag| write_tag(f, &tag.name, &tag.value))?;
@@ -50,10 +53,12 @@ fn write_wrapped(f: &mut fmt::Formatter<'_>, words: &[String]) -> fmt::Result {
 }
 
 fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result {
-    let name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+    let name = name.replace(|character: char| !character.is_alphanumeric(), "_");
     let (initial, rest) =
-        name.split_at_checked(1).filter(|(initial, _)| initial.contains(char::is_alphabetic)).unwrap_or(("X", &name));
-    write!(f, "[{}{rest} \"", initial.to_ascii_uppercase())?;
+        name.split_at(name.chars().next().filter(|first| first.is_alphabetic()).map_or(0, char::len_utf8));
+    write!(f, "[{}{rest} \"", if initial.is_empty() { "X".to_owned() } else { initial.to_ascii_uppercase() })?;
+    let value =
+        QUOTE_LIKE.iter().fold(value.to_owned(), |value, (character, spelling)| value.replace(*character, spelling));
     let mut characters = value.chars().peekable();
     while let Some(character) = characters.next() {
         match character {

@@ -128,25 +128,42 @@ pub fn without_analysis(mut record: Record) -> Record {
 }
 
 fn remove_note(turn: &mut Vec<Item>, is_old: bool) {
-    let index = if is_old { 1 } else { turn.len() - 1 };
-    let Some(text) = turn.get(index).and_then(Item::as_comment).map(str::to_owned) else { return };
-    let (remark, own) = text.split_once('|').unwrap_or((&text, ""));
-    let (score, rest) = remark.split_once(". ").unwrap_or((remark, ""));
-    if !(is_score(score) || score == "Solution") || !(rest.is_empty() || is_old || text.contains('|')) {
+    let parts = |index: usize| {
+        let text = turn.get(index)?.as_comment()?;
+        let (remark, own) = text.split_once('|').unwrap_or((text, ""));
+        let (score, rest) = remark.split_once(". ").unwrap_or((remark, ""));
+        let is_ours = (is_score(score) || score == "Solution") && (rest.is_empty() || is_old || text.contains('|'));
+        is_ours.then(|| (index, rest.to_owned(), own.to_owned()))
+    };
+    let Some((index, rest, own)) = (if is_old { parts(1) } else { (0..turn.len()).rev().find_map(parts) }) else {
         return;
-    }
-    turn.splice(index..=index, (!own.trim().is_empty()).then(|| Item::comment(own)));
+    };
+    turn.splice(index..=index, (!own.trim().is_empty()).then(|| Item::comment(&own)));
     if ["A mistake", "A blunder", "The mistake", "The blunder"].iter().any(|verdict| rest.starts_with(verdict)) {
-        let is_ours = |line: &[Item]| line.last().and_then(Item::as_comment).is_some_and(is_score);
-        if let Some(index) = turn.iter().rposition(|item| matches!(item, Item::Variation(line) if is_ours(line))) {
-            turn.remove(index);
-        }
+        remove_better_line(turn, &rest, is_old);
         let verdict = rest.split('.').next().unwrap_or_default();
         if let Item::Move(written) = &mut turn[0]
             && written.strength == if verdict.contains("blunder") { "??" } else { "?" }
             && !verdict.ends_with(AS_MARKED)
         {
             written.strength.clear();
+        }
+    }
+}
+
+/// A line to which the user has added a note, a mark or a move stays, without its score.
+fn remove_better_line(turn: &mut Vec<Item>, remark: &str, is_old: bool) {
+    let has_score = |line: &[Item]| line.last().and_then(Item::as_comment).is_some_and(is_score);
+    let Some(index) = turn.iter().rposition(|item| matches!(item, Item::Variation(line) if has_score(line))) else {
+        return;
+    };
+    if let Item::Variation(line) = &mut turn[index] {
+        line.pop();
+        // Other programs number the moves in their own way.
+        let mut quoted = remark.split([' ', '.']);
+        let is_quoted = |item: &Item| matches!(item, Item::Move(written) if quoted.any(|word| word == written.text));
+        if line.iter().all(Item::is_bare_move) && (is_old || line.iter().all(is_quoted)) {
+            turn.remove(index);
         }
     }
 }

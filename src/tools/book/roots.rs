@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::book::openings::THREE_MOVE;
-use crate::rules::{Position, Rules};
+use crate::rules::{Game, Position, Rules};
 use crate::tools::input::Input;
 use crate::tools::shard::Shard;
 
@@ -17,13 +17,12 @@ pub fn load(source: &Path, plies: usize, shard: Shard) -> Result<Vec<Position>> 
         Some("start") => vec![vec![Position::START]],
         Some("3-move") => THREE_MOVE.iter().map(|opening| start_of(opening.game.positions())).collect(),
         _ => {
-            let input = Input::at(source)?;
-            let games = input.records(input.open()?, &[]).map(|record| {
-                let (record, game) = record.and_then(|record| Ok((record.number, record.to_game()?)))?;
-                ensure!(game.rules() == Rules::STANDARD, "game {record} has house rules, which a book cannot have");
+            let take = |game: &Game| {
+                ensure!(game.rules() == Rules::STANDARD, "it has house rules, which a book cannot have");
                 Ok(start_of(game.positions()))
-            });
-            games.collect::<Result<_>>()?
+            };
+            let lines = Input::at(source)?.openings(Rules::STANDARD, take);
+            lines.with_context(|| format!("cannot use the openings of {}", source.display()))?
         }
     };
     ensure!(lines.iter().flatten().any(Position::has_move), "{} has no position with a move", source.display());

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use self::query::{Player, Query};
 use self::summary::Summary;
-use super::input::Input;
+use super::input::{Input, warn};
 use super::outputs::{self, Force, Mark, Outputs};
 use super::progress::report;
 use super::signals::is_interrupted;
@@ -61,15 +61,16 @@ pub fn run(args: Args) -> Result<()> {
     let flags = [(Format::Pdn, "--pdn", &args.pdn)];
     let mut outputs =
         Outputs::open(&inputs, (args.json.then_some(Format::Json), Format::Text), &flags, args.force, None)?;
-    let query = Query { position: args.fen.or(args.moves), player: args.player };
+    let mut query = Query { position: args.fen.or(args.moves), player: args.player };
     let (mut summary, mut bad_files) = (Summary::new(&query), 0);
-    for input in &inputs {
+    for (input, stream) in inputs.iter().zip(query.look_ahead(&inputs)) {
         let prefix = if inputs.len() > 1 { format!("{input}: ") } else { String::new() };
-        let records = input.open().map(|stream| input.records(stream, &[]));
+        let records = stream.unwrap_or_else(|| input.open()).map(|stream| input.records(stream, &[]));
         let Ok(records) = records.inspect_err(report).inspect_err(|_| bad_files += 1) else { continue };
         for record in records.map_while(|record| record.inspect_err(report).inspect_err(|_| bad_files += 1).ok()) {
             ensure!(!is_interrupted(), "interrupted; no file is written");
             let replay = record.replay();
+            warn(&replay, &prefix);
             replay.fault.iter().for_each(|fault| report(&format!("{prefix}{fault}")));
             let found = query.find(&record, &replay);
             summary.add(&replay, found.as_ref());

@@ -7,6 +7,26 @@ use crate::proof::Goal;
 
 /// Begins each of our notes, so that solving the file again replaces them.
 const MARK: &str = "Crownhead: ";
+/// How the sentences of our notes start, after the name of any side. Other words are the user's, even after the mark.
+const SENTENCES: [&str; 17] = [
+    " to move wins.",
+    " to move draws.",
+    " to move loses.",
+    " wins: ",
+    "Unknown: the ",
+    "Moves: ",
+    "The key is ",
+    "The key may ",
+    "The stated result, ",
+    "wrong: then ",
+    "also wins by ",
+    "also draws by ",
+    "not settled: ",
+    "From here, by the databases, ",
+    "Draw: the position repeats.",
+    "Draw: the same position has ",
+    "Draw: 40 moves each ",
+];
 
 pub fn annotated(report: &Report) -> Record {
     let (mut record, problem) = (report.record.clone(), &report.problem);
@@ -14,7 +34,7 @@ pub fn annotated(report: &Report) -> Record {
         record = record
             .with_tag("Result", if aim.goal == Goal::Wins { GameResult::Win(aim.side) } else { GameResult::Draw });
     }
-    record.items.retain_mut(keep_others_notes);
+    remove_our_notes(&mut record.items);
 
     let (solution, places) = (solution(report), Vec::from_iter(move_places(&record.items).skip(problem.earlier_plies)));
     let Some(&first) = places.first() else {
@@ -43,16 +63,34 @@ fn move_places(items: &[Item]) -> impl Iterator<Item = usize> {
     (0..items.len()).filter(|&place| matches!(items[place], Item::Move(_)))
 }
 
-/// Takes our own words out of `item`, and tells whether anything is left.
-fn keep_others_notes(item: &mut Item) -> bool {
-    match item {
+/// Our solution goes too, unless the user has added to it.
+fn remove_our_notes(items: &mut Vec<Item>) {
+    items.retain_mut(|item| match item {
         Item::Comment(text) => {
-            text.truncate(text.find(MARK).map_or(text.len(), |ours| text[..ours].trim_end().len()));
+            *text = others_words(text);
             !text.is_empty()
         }
-        Item::Variation(line) => !matches!(line.last(), Some(Item::Comment(text)) if text.starts_with(MARK)),
+        Item::Variation(line) => {
+            let is_ours = line.last().and_then(Item::as_comment).is_some_and(|text| others_words(text) != *text);
+            remove_our_notes(line);
+            !is_ours || !line.iter().all(Item::is_bare_move)
+        }
         _ => true,
+    });
+}
+
+fn others_words(note: &str) -> String {
+    let is_ours = |sentence: &&str| {
+        let rest = ["Black", "White"].iter().find_map(|side| sentence.strip_prefix(side)).unwrap_or(sentence);
+        SENTENCES.iter().any(|start| rest.starts_with(start))
+    };
+    let mut parts = note.split(MARK);
+    let mut kept = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let ours = part.split_inclusive(". ").take_while(is_ours).map(str::len).sum();
+        kept.extend([if ours == 0 { MARK } else { "" }, &part[ours..]]);
     }
+    kept.trim().to_owned()
 }
 
 fn summary(report: &Report) -> String {

@@ -4,6 +4,7 @@ use crate::endgame::Value;
 use crate::notation::pdn::{GameResult, MoveNumber, Record, Replay};
 use crate::proof::{Choices, Claim, Facts, Solution};
 use crate::rules::{Color, Game, Move, Position, Rules};
+use crate::tools::input::warn;
 
 pub struct Problem {
     /// The position to solve, and the stated solution.
@@ -34,6 +35,7 @@ impl Problem {
     /// The record's problem if it has one, and what is wrong with the record.
     pub fn of(record: &Record) -> (Option<Self>, Option<String>) {
         let replay = record.replay();
+        warn(&replay, "");
         if replay.parts.iter().any(|part| part.rules() != Rules::STANDARD) {
             return (
                 None,
@@ -108,7 +110,7 @@ impl Report<'_> {
 
     /// Whether the stated result is the true one, if one is stated and that is known.
     pub fn is_result_right(&self) -> Option<bool> {
-        let stated = match self.record.result() {
+        let stated = match self.record.stated_result() {
             GameResult::Win(side) => Facts::of(side, Value::Win),
             GameResult::Draw => Facts::of(Color::Black, Value::Draw),
             GameResult::BothLost | GameResult::Unknown => return None,

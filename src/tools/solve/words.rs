@@ -86,7 +86,7 @@ pub fn ending(report: &Report) -> String {
 }
 
 pub fn stated_result(report: &Report) -> Option<String> {
-    let stated = report.record.result();
+    let stated = report.record.stated_result();
     Some(match report.is_result_right()? {
         true => format!("The stated result, {stated}, is right."),
         false => format!("The stated result, {stated}, is wrong: {}.", outcome(report.facts())),

@@ -1,5 +1,8 @@
 //! The public PDN interface, as a program that uses the crate sees it.
 
+mod invariant;
+mod published;
+
 use crownhead::notation::Fen;
 use crownhead::notation::pdn::{ErrorKind, Reader, Record, parse_game, play_moves};
 use crownhead::rules::{Game, Position, Rules};

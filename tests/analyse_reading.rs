@@ -82,6 +82,7 @@ fn finds_where_games_end() {
     assert_eq!(plies("[Event \"a\"] 11-15 [Event \"b\"] 9-13 22-18"), [1, 2]);
     assert_eq!(plies("1. 11-15 23-19 2. 8-11\n1. 9-13 22-18\n"), [3, 2]);
     assert_eq!(plies("Game 1\n11-15 23-19\n\nGame 2\n9-13\n"), [2, 1]);
+    assert_eq!(plies("Game 1\n11-15 23-19\n8-11\nGame 2\n9-13\n22-18"), [3, 2]);
     assert_eq!(plies("[Event \"a\"]\n[FEN \"B:WK2:BK1\"]\n[Event \"b\"]\n[FEN \"B:WK2:BK3\"]"), [0, 0]);
     assert_eq!(plies("B:WK2:BK1,K14\nW:WK23,K27:B12,K28.\n"), [0, 0]);
     assert_eq!(plies("[Black \"a\"]\n\n[White \"b\"]\n\n11-15\n\n23-19\n"), [2]);
@@ -110,6 +111,8 @@ fn a_note_never_joins_the_game() {
         }
         assert!(crownhead(&["analyse", "-", "--check"], input).failure(1).contains(", line "));
     }
+    let with_opening_moves = check("11-15 23-19 8-11 22-17 Drawn.\n\nA - 9-14 22-17 11-15 25-22 draws.");
+    assert!(with_opening_moves.len() == 1 && with_opening_moves[0]["error"].is_string());
     assert_eq!(plies("10-14 24-19---A 6-10 22-17 9-13---1 28-24 Drawn."), [6]);
 }
 
@@ -291,7 +294,9 @@ fn scraps_of_pdn_never_crash_it() {
 
 #[test]
 fn a_star_marks_a_forced_move() {
-    for mark in ["*", "*---A", "*!", "!*", "*A", "*(a)", "---A,2", "---A*", "(B)*", "*\n", "*---B,1\n", "* {only}\n"] {
+    for mark in
+        ["*", "*---A", "*!", "!*", "*A", "*(a)", "*1", "---A,2", "---A*", "(B)*", "*\n", "*---B,1\n", "* {only}\n"]
+    {
         let text = format!("10-14 24-20{mark} 11-15 22-17");
         assert_eq!((plies(&text), plies(&rewritten(&text))), (vec![4], vec![4]), "{text}");
     }
@@ -347,7 +352,7 @@ fn nothing_between_tags_splits_a_game() {
     for line in
         ["Played in the final", "[Time-Control \"20\"]", "[Année \"1950\"]", "[Time Control \"20\"]", "(1950)", "3."]
             .into_iter()
-            .chain(["Ann led 1-0", "Score: 3-1", "1923", "-----", "\nRound 2 (replayed)\n"])
+            .chain(["Ann led 1-0", "Score: 3-1", "3-1 was the score", "1923", "-----", "\nRound 2 (replayed)\n"])
     {
         let games = check(format!("[Black \"Ann\"]\n{line}\n[White \"Bob\"]\n11-15 *"));
         assert_eq!(
@@ -405,6 +410,7 @@ fn says_how_a_list_was_taken() {
 fn one_odd_byte_is_read_wherever_it_stands() {
     let text = b"1. 11-15 {\xb1} 23-19 {\xb1} 2. 8-11 22-17 {good} *";
     assert!(rewritten(text).contains("1. 11-15 {±} 23-19 {±} 2. 8-11 22-17 {good} *"));
+    assert!(rewritten(b"{Zo\xeb} 9-13\r\n\x1a").contains("{Zoë}"));
     // The reader's pieces are 64 KiB long, so some of these characters straddle two.
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("late.pdn");

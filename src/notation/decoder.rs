@@ -16,6 +16,8 @@ const ENCODINGS: [(&str, &Encoding); 6] = [
     ("cp1252", WINDOWS_1252),
 ];
 const PIECE_BYTES: usize = 1 << 16;
+/// Ctrl-Z, with which DOS ended a file.
+const DOS_END: u8 = 0x1a;
 
 /// Gives UTF-8 with `\n` line ends, as soon as the input has any.
 pub(crate) struct Decoder<R> {
@@ -54,15 +56,16 @@ impl<R: Read> Decoder<R> {
         _ = self.decoder.as_mut().unwrap_or(&mut UTF_8.new_decoder()).decode_to_string(&bytes, &mut text, false);
         let follows_return = mem::replace(&mut self.follows_carriage_return, text.ends_with('\r'));
         let text = text.strip_prefix('\n').filter(|_| follows_return).unwrap_or(&text);
-        // Joined files keep their byte-order marks, and the Ctrl-Z with which DOS ended them.
-        Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', '\u{1a}'], "")))
+        // Joined files keep the marks of their starts and ends.
+        Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', DOS_END.into()], "")))
     }
 }
 
 fn encoding(bytes: &[u8]) -> io::Result<&'static Encoding> {
     let include_encodings = Some(ENCODINGS.map(|(name, _)| name.to_owned()).into());
     let options = DetectOptions { include_encodings, compat_names: false, ..DetectOptions::default() };
-    let chosen = detect_with(bytes, &options).map_err(io::Error::other)?.encoding;
+    let chosen =
+        detect_with(bytes.strip_suffix(&[DOS_END]).unwrap_or(bytes), &options).map_err(io::Error::other)?.encoding;
     let found = ENCODINGS.into_iter().find(|&(name, _)| chosen.as_deref() == Some(name));
     let refusal = || io::Error::new(io::ErrorKind::InvalidData, "it is not text in UTF-8, UTF-16 or Windows-1252");
     found.map(|(_, encoding)| encoding).ok_or_else(refusal)

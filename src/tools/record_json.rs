@@ -16,7 +16,7 @@ pub fn game(record: &Record, replay: &Replay) -> Json {
         "fen": replay.parts.last().map(|part| part.position().to_string()),
         "error": replay.fault.as_ref().map(|fault| &fault.cause),
         "line": replay.fault.as_ref().map_or(record.line, |fault| fault.line),
-        "result": record.result().to_string(),
+        "result": replay.result.to_string(),
     });
     game["warnings"] = warnings.collect();
     game["tags"] = tags.into();

@@ -37,6 +37,12 @@ fn positions_are_read_however_they_were_saved() {
 }
 
 #[test]
+fn a_list_is_read_as_the_other_subcommands_read_it() {
+    let list = "1. B:WK2:BK17\n; a note\nNo. 2: B:WK32:BK1,K5 # Black wins\n";
+    assert_eq!(crownhead(&["endgame", "probe"], list).success(), "draw\nwin in 31 plies\n");
+}
+
+#[test]
 fn a_bad_position_is_named_and_keeps_its_line() {
     let run = crownhead(&["endgame", "probe", "-"], format!("B:W18,33:B1\r\n{}\nB:WK2:BK17\n", "B".repeat(2_000_000)));
     assert_eq!(run.stdout, "unknown\nunknown\ndraw\n");

@@ -35,7 +35,11 @@ pub fn next_token<'a>(text: &'a str, gap: Gap, draft: &Draft) -> (&'a str, Token
         Token::Tag(name, _) if draft.stage >= Stage::Moves && text.starts_with('[') && !starts_tag(text) => {
             !matches!(*name, "Event" | "FEN") && !rest.trim_start().starts_with('[')
         }
-        Token::Move(_) => is_outside && !is_play(text, "", draft),
+        Token::Move(_) => {
+            let next_line = || text.split_once('\n').unwrap_or_default().1;
+            let is_between_tags = || gap >= Gap::NewLine && !draft.has_body() && starts_tag(next_line());
+            (is_outside || is_between_tags()) && !is_play(text, "", draft)
+        }
         Token::NoteMark => gap >= Gap::NewLine && !draft.is_in_brackets(),
         // `(A) 15-19` starts a note.
         Token::Open if gap >= Gap::NewLine && !draft.is_in_brackets() && !is_outside => {
@@ -157,7 +161,8 @@ fn starts_with_digit(text: &str) -> bool {
 fn ends_game(text: &str) -> bool {
     let next = text.trim_start_matches(is_space);
     match token(next).1 {
-        Token::End | Token::Tag(..) | Token::Number(MoveNumber { number: 1, is_reply: false }) => true,
+        Token::End | Token::Tag(..) => true,
+        Token::Number(MoveNumber { number: 1, is_reply: false }) => next.len() < text.len(),
         Token::Move(mv) => is_opening_move(&mv) && text[..text.len() - next.len()].matches('\n').count() > 1,
         _ => false,
     }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::mem;
 
+use super::brackets::Brackets;
 use super::context::{hidden_move, is_opening_move, resembles_move};
 use super::error::ErrorKind;
 use super::reader::Purpose;
@@ -25,17 +26,6 @@ pub enum Stage {
     Result,
 }
 
-/// Round brackets that are still open. They hold a variation or, in older files, a note.
-#[derive(Default)]
-struct Brackets {
-    line: u64,
-    /// Where their text starts in `Draft::bracketed`.
-    start: usize,
-    items: Vec<Item>,
-    moves: usize,
-    moves_before_prose: Option<usize>,
-}
-
 #[derive(Default)]
 pub struct Draft {
     pub stage: Stage,
@@ -46,8 +36,7 @@ pub struct Draft {
     tag_names: HashSet<String>,
     /// Whether it has tags, other than a bare FEN.
     is_tagged: bool,
-    brackets: Vec<Brackets>,
-    bracketed: String,
+    brackets: Brackets,
     /// The index of the notes that head the next game, unless this one goes on.
     heading: Option<usize>,
     /// The index of this line's first note, while the line has had only notes.
@@ -73,11 +62,11 @@ impl Draft {
     }
 
     pub fn is_in_brackets(&self) -> bool {
-        !self.brackets.is_empty()
+        !self.brackets.pairs().is_empty()
     }
 
     pub fn has_words_in_brackets(&self) -> bool {
-        self.brackets.last().is_some_and(|brackets| brackets.moves_before_prose.is_some())
+        self.brackets.pairs().last().is_some_and(|pair| pair.prose.is_some())
     }
 
     pub fn has_fen(&self) -> bool {
@@ -111,19 +100,21 @@ impl Draft {
             Token::Move(_) if is_list && !self.is_tagged && starts_line => true,
             Token::Move(text) => {
                 let is_first = matches!(self.number, Some((MoveNumber { number: 1, is_reply: false }, ..)));
+                let title = self.heading.and_then(|index| self.record.items.get(index)?.as_comment());
+                let has_next_title = title.is_some_and(|title| self.is_next_title(title));
                 match self.prose {
                     None => is_first && starts_line && self.plies > 1,
-                    Some(_) => self.plies > 0 && (is_first || self.has_new_title()) && is_opening_move(text),
+                    Some(_) => self.plies > 0 && (is_first || has_next_title) && is_opening_move(text),
                 }
             }
             _ => false,
         }
     }
 
-    /// Whether a title starts as this game's did, as `Game 2` does after `Game 1`. Other lines may label its notes.
-    fn has_new_title(&self) -> bool {
-        let first_word = |index: usize| self.record.items.get(index)?.as_comment()?.split_whitespace().next();
-        !self.is_tagged && self.heading.and_then(first_word).is_some_and(|word| first_word(0) == Some(word))
+    /// Whether prose starts as this game's title did, as `Game 2` does after `Game 1`. Other lines may label notes.
+    fn is_next_title(&self, prose: &str) -> bool {
+        let title = self.record.items.first().and_then(Item::as_comment).filter(|_| !self.is_tagged);
+        title.is_some_and(|title| title.split_whitespace().next() == prose.split_whitespace().next())
     }
 
     /// Problems often have tags and nothing else, so only a repeated tag shows the next one.
@@ -148,8 +139,8 @@ impl Draft {
 
     /// The game, unless there was none.
     pub fn finish(mut self) -> Option<Record> {
-        if let Some(line) = self.brackets.first().map(|brackets| brackets.line) {
-            (0..self.brackets.len()).for_each(|_| self.close_brackets());
+        if let Some(line) = self.brackets.pairs().first().map(|pair| pair.line) {
+            (0..self.brackets.pairs().len()).for_each(|_| self.close_brackets());
             self.report(line, "a variation is not closed with ')'".to_owned());
         }
         ((self.stage != Stage::Before || self.has_error) && !self.is_refused).then_some(self.record)
@@ -167,7 +158,7 @@ impl Draft {
         self.bytes += text.len() + usize::from(place.gap != Gap::None);
         let cause = if self.bytes > MAX_GAME_BYTES {
             format!("the game is longer than the limit of {} MiB", MAX_GAME_BYTES >> 20)
-        } else if self.brackets.len() == MAX_NESTING && token == Token::Open {
+        } else if self.brackets.pairs().len() == MAX_NESTING && token == Token::Open {
             format!("variations nest deeper than the limit of {MAX_NESTING}")
         } else {
             self.accept(token, text, place);
@@ -186,7 +177,7 @@ impl Draft {
         self.is_at_move = matches!(token, Token::Move(_)) || is_stuck && is_suffix || token == Token::Close;
         let number = self.number.take();
         if self.is_in_brackets() {
-            self.bracketed.extend([if gap == Gap::None || token == Token::Close { "" } else { " " }, text]);
+            self.brackets.remember(text, gap != Gap::None);
         } else if gap >= Gap::NewLine {
             self.line_start = Some(self.record.items.len());
         }
@@ -226,7 +217,7 @@ impl Draft {
                 self.number = number;
                 self.note(text);
             }
-            Token::Open => self.brackets.push(Brackets { line, start: self.bracketed.len(), ..Brackets::default() }),
+            Token::Open => self.brackets.open(line),
             Token::Close if self.is_in_brackets() => self.close_brackets(),
             Token::Close if number.is_none() && self.stage == Stage::Moves => {
                 self.report(line, "')' closes no variation".to_owned());
@@ -235,9 +226,9 @@ impl Draft {
             Token::Result => self.push_result(text),
             Token::NoteMark => self.note(text),
             Token::Word => {
-                if let Some(brackets) = self.brackets.last_mut() {
+                if let Some(pair) = self.brackets.innermost() {
                     let is_prose = !is_stuck && text.contains(char::is_alphabetic) && !resembles_move(text);
-                    brackets.moves_before_prose = brackets.moves_before_prose.or(is_prose.then_some(brackets.moves));
+                    pair.prose = pair.prose.or(is_prose.then_some(pair.items.len()));
                 } else if resembles_move(text) || text.starts_with('}') {
                     self.report(line, stray_text(text));
                 }
@@ -258,9 +249,8 @@ impl Draft {
 
     /// The game goes on, so the notes up to here were its own.
     fn enter(&mut self, stage: Stage) {
-        match self.brackets.last_mut() {
-            Some(brackets) => brackets.moves += usize::from(stage == Stage::Moves),
-            None => (self.stage, self.heading, self.line_start, self.prose) = (stage, None, None, None),
+        if !self.is_in_brackets() {
+            (self.stage, self.heading, self.line_start, self.prose) = (stage, None, None, None);
         }
     }
 
@@ -295,7 +285,10 @@ impl Draft {
 
     fn push_prose(&mut self, text: &str, Place { line, gap }: Place) {
         let (is_aside, first) = (self.is_aside(gap), text.split_whitespace().next().unwrap_or(text));
-        if gap == Gap::BlankLine || gap == Gap::NewLine && self.stage == Stage::Result {
+        if gap == Gap::BlankLine
+            || gap == Gap::NewLine
+                && (self.stage == Stage::Result || self.is_next_title(text) && self.stage != Stage::Before)
+        {
             self.heading.get_or_insert(self.record.items.len());
         }
         let has_letters = text.contains(char::is_alphabetic);
@@ -315,17 +308,12 @@ impl Draft {
         self.note(text);
     }
 
-    /// A variation starts with its moves, and may end with a remark if there are several. All else is a note.
     fn close_brackets(&mut self) {
-        let Some(Brackets { start, items, moves, moves_before_prose, .. }) = self.brackets.pop() else { return };
-        let text = &self.bracketed[start..];
-        let item = if moves > 0 && moves_before_prose.is_none_or(|before| before == moves && moves > 1) {
+        let item = self.brackets.close();
+        if matches!(item, Some(Item::Variation(_))) {
             (self.line_start, self.heading) = (None, None);
-            Item::Variation(items)
-        } else {
-            Item::comment(text.strip_suffix(')').unwrap_or(text))
-        };
-        self.items().push(item);
+        }
+        self.items().extend(item);
     }
 
     /// Only the first error is kept, since a replay ends there.
@@ -345,7 +333,7 @@ impl Draft {
     }
 
     fn items(&mut self) -> &mut Vec<Item> {
-        self.brackets.last_mut().map_or(&mut self.record.items, |brackets| &mut brackets.items)
+        self.brackets.innermost().map_or(&mut self.record.items, |pair| &mut pair.items)
     }
 }
 

@@ -32,9 +32,11 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod brackets;
 mod context;
 mod draft;
 mod error;
+mod list;
 mod reader;
 mod record;
 mod replay;
@@ -53,6 +55,8 @@ pub use reader::Reader;
 pub use record::{Item, MoveNumber, Record, Tag, WrittenMove};
 pub use replay::Replay;
 pub use result::GameResult;
+#[cfg(feature = "tools")]
+pub(crate) use typed::parse_position;
 pub use typed::{parse_game, play_moves};
 #[cfg(feature = "tools")]
 pub(crate) use writer::Movetext;

@@ -5,12 +5,10 @@ use std::io::{self, Read};
 use super::context::next_token;
 use super::draft::{Draft, Stage};
 use super::error::ErrorKind;
+use super::list::layout;
 use super::record::{Item, Record};
 use super::token::Token;
 use super::window::Window;
-
-/// How much of a text shows whether it is a list.
-const SAMPLE_LINES: usize = 200;
 
 /// What the text is wanted for, which settles the few cases that it leaves open.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
@@ -33,7 +31,7 @@ pub struct Reader<R> {
     window: Window<R>,
     purpose: Purpose,
     /// Whether each line is a game; `None` until the text is looked at.
-    is_list: Option<bool>,
+    pub(super) is_list: Option<bool>,
     /// `None` after the last item.
     draft: Option<Draft>,
     games: u64,
@@ -87,33 +85,5 @@ impl<R: Read> Iterator for Reader<R> {
         record.items.splice(..0, doubt.map(|cause| Item::Warning(ErrorKind::Syntax.at(record.line, cause.to_owned()))));
         self.games += 1;
         Some(Ok(Record { number: self.games, ..record }))
-    }
-}
-
-/// Whether `text` is a list with a game on each line, and what to say if that is in doubt.
-///
-/// It is read both ways, and the way in which more moves are legal wins.
-fn layout(text: &str, purpose: Purpose) -> (bool, Option<&'static str>) {
-    let sample = String::from_iter(text.split_inclusive('\n').take(SAMPLE_LINES));
-    let read = |is_list| Vec::from_iter(Reader { is_list: Some(is_list), ..Reader::new(sample.as_bytes()) }.flatten());
-    let plies = |record: &Record| record.replay().parts.iter().map(|part| part.played().len()).sum::<usize>();
-    let (games, lines) = (read(false), read(true));
-    let openings = lines.iter().filter(|line| line.moves().next().is_none() || plies(line) > 0).count();
-    if lines.len() == games.len() || 2 * openings <= lines.len() {
-        return (false, None);
-    }
-    let [as_games, as_lines] = [&games, &lines].map(|records| records.iter().map(plies).sum::<usize>());
-    let is_open = as_games == as_lines && games.iter().any(|game| game.terminator.is_none());
-    // One move that fits only as an opening is more likely a slip, unless the lines are alike.
-    let lengths = Vec::from_iter(lines.iter().map(plies).filter(|&length| length > 0));
-    let is_clear = as_lines > as_games + usize::from(lengths.iter().min() != lengths.iter().max());
-    match purpose {
-        Purpose::Openings if as_lines > as_games => (true, None),
-        Purpose::Openings if is_open => {
-            (true, Some("each line is taken as an opening of its own; to have one game, end it with *"))
-        }
-        _ if is_clear => (true, Some("each line is taken as a game of its own, since they are not one game")),
-        _ if is_open => (false, Some("the lines are taken as one game; to have a game on each, end each with *")),
-        _ => (false, None),
     }
 }

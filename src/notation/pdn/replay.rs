@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::error::{Error, ErrorKind};
 use super::record::{CLOCK_TAG, HOUSE_RULE_TAGS, Item, MoveNumber, Record, WrittenMove};
+use super::result::GameResult;
 use super::variant::{self, ForeignSquare, Lettering};
 use crate::notation::fen::START_WORD;
 use crate::notation::move_text::Ambiguous;
@@ -22,6 +23,8 @@ pub struct Replay {
     pub warnings: Vec<Error>,
     /// The number of the first move.
     pub first_number: MoveNumber,
+    /// As [`Record::result`] gives it.
+    pub result: GameResult,
 }
 
 impl Replay {
@@ -77,10 +80,9 @@ impl<'a> Referee<'a> {
             }
             fault
         });
-        if self.has_english_result() {
-            warnings.extend(self.record.result_warnings(parts.last().filter(|_| fault.is_none())));
-        }
-        Replay { parts, fault, warnings, first_number }
+        let (result, doubts) = self.record.settle_result(parts.last().filter(|_| fault.is_none()));
+        warnings.extend(doubts.into_iter().filter(|_| self.has_english_result()));
+        Replay { parts, fault, warnings, first_number, result }
     }
 
     /// Whether moves that cannot all be played along the lines can be played down the page, as old books print them.

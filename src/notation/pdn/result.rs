@@ -33,10 +33,7 @@ pub enum GameResult {
 impl Record {
     /// The result that the record states, unless its moves end in a win that says otherwise.
     pub fn result(&self) -> GameResult {
-        match self.stated_result() {
-            GameResult::Unknown => GameResult::Unknown,
-            stated => self.to_game().ok().as_ref().and_then(winner).map_or(stated, GameResult::Win),
-        }
+        self.replay().result
     }
 
     /// The result that the `Result` tag gives, or else the one after the last move.
@@ -49,18 +46,20 @@ impl Record {
         texts.filter(|text| text.contains(|next| !"*?- ".contains(next))).map(|text| (text, GameResult::read(text)))
     }
 
-    /// Names each statement of the result that does not count. `game` is the main line, if all of it is legal.
-    pub(super) fn result_warnings(&self, game: Option<&Game>) -> impl Iterator<Item = Error> {
-        let (line, winner) = (self.find_tag("Result").map_or(self.line, |tag| tag.line), game.and_then(winner));
+    /// The result, and a warning for each statement of it that does not count. `game` is the main line, if it is legal.
+    pub(super) fn settle_result(&self, game: Option<&Game>) -> (GameResult, Vec<Error>) {
+        // Only a win decides, since players may play on after a draw by the rules.
+        let winner = game.and_then(|game| game.outcome()?.winner);
+        let (line, stated) = (self.find_tag("Result").map_or(self.line, |tag| tag.line), self.stated_result());
         let mut statements = Vec::from_iter(self.statements());
         statements.dedup_by_key(|(_, result)| *result);
-        statements.into_iter().filter_map(move |(text, result)| {
+        let warnings = statements.into_iter().filter_map(|(text, result)| {
             let cause = match (result, winner) {
                 (None, _) => "cannot be read; the forms are 1-0, 0-1 and 1/2-1/2".to_owned(),
                 (Some(result), Some(winner)) if result != GameResult::Win(winner) => {
                     format!("does not count, since {winner} has won on the board; 1-0 is a win for Black")
                 }
-                (Some(result), None) if result != self.stated_result() => {
+                (Some(result), None) if result != stated => {
                     "does not count, since the Result tag gives another".to_owned()
                 }
                 _ => return None,
@@ -69,13 +68,9 @@ impl Record {
                 game: self.number,
                 ..ErrorKind::BadTag.at(line, format!("the result {} {cause}", Excerpt(text)))
             })
-        })
+        });
+        (winner.filter(|_| stated != GameResult::Unknown).map_or(stated, GameResult::Win), warnings.collect())
     }
-}
-
-/// A draw by repetition or by the 40-move rule is left out, since players may have played on.
-fn winner(game: &Game) -> Option<Color> {
-    game.outcome()?.winner
 }
 
 impl GameResult {

@@ -8,12 +8,12 @@ use crate::rules::{Game, Rules};
 
 /// Reads a FEN, a list of moves, or a FEN and then moves, such as `B:W18,K30:B14 14x23`.
 pub fn parse_game(text: &str, rules: Rules) -> Result<Game, Error> {
-    only_record(text)?.replay_under(rules).into_game()
+    only_record(text, Purpose::Typed)?.replay_under(rules).into_game()
 }
 
 /// Plays a list of moves, such as `1. 11-15 23-19 2. 8-11`. After an error `game` is as it was.
 pub fn play_moves(game: &mut Game, text: &str) -> Result<(), Error> {
-    let record = only_record(text)?;
+    let record = only_record(text, Purpose::Typed)?;
     if !record.tags.is_empty() {
         return Err(ErrorKind::Syntax.at(1, "only moves belong here, not a position or tags".to_owned()));
     }
@@ -21,11 +21,22 @@ pub fn play_moves(game: &mut Game, text: &str) -> Result<(), Error> {
     Ok(())
 }
 
-fn only_record(text: &str) -> Result<Record, Error> {
-    let mut records = Reader::with_purpose(text.as_bytes(), Purpose::Typed);
+/// The position that one line of a list ends in.
+#[cfg(feature = "tools")]
+pub(crate) fn parse_position(line: &str) -> anyhow::Result<crate::rules::Position> {
+    // A plain FEN is by far the commonest line, and much quicker to read alone.
+    line.parse().or_else(|not_fen| match only_record(line, Purpose::Openings) {
+        Ok(record) => Ok(record.to_game()?.position()),
+        Err(_) => Err(not_fen),
+    })
+}
+
+fn only_record(text: &str, purpose: Purpose) -> Result<Record, Error> {
+    let mut records = Reader::with_purpose(text.as_bytes(), purpose);
     let cause = match (records.next(), records.next()) {
         (Some(Ok(record)), None) => return Ok(Record { number: 0, ..record }),
         (Some(Err(error)), _) => error.to_string(),
+        (None, _) => "it holds no game".to_owned(),
         _ => "it holds more than one game".to_owned(),
     };
     Err(ErrorKind::Syntax.at(1, cause))

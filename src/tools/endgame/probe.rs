@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Write};
 use anyhow::{Context, Result, ensure};
 
 use crate::endgame::{Databases, Distance, distance};
-use crate::notation::{Decoder, Line, Lines};
+use crate::notation::{Decoder, Line, Lines, pdn};
 use crate::rules::Position;
 use crate::tools::endgame_flags::EndgameFlags;
 use crate::tools::progress::report;
@@ -70,7 +70,7 @@ impl Prober {
 /// `None` for a blank line or a comment.
 fn parse_line(line: &Line) -> Result<Option<Position>> {
     let text = line.text()?;
-    (!text.is_empty() && !text.starts_with('#')).then(|| text.parse()).transpose()
+    (!text.is_empty() && !text.starts_with(['#', ';', '%'])).then(|| pdn::parse_position(text)).transpose()
 }
 
 fn describe(databases: &Databases, position: &Position) -> Option<String> {

@@ -24,7 +24,7 @@ impl Found<'_> {
     pub fn write_line(&self, out: &mut dyn Write, prefix: &str) -> io::Result<()> {
         let next = self.next_text().unwrap_or_else(|| "(end)".to_owned());
         let game = format!("{prefix}game {:<5}", self.record.number);
-        let line = format!("{game} {:<7} {next:<8} {}", self.record.result(), self.record.title());
+        let line = format!("{game} {:<7} {next:<8} {}", self.replay.result, self.record.title());
         writeln!(out, "{}", Printable(line.trim_end()))
     }
 

@@ -29,7 +29,7 @@ impl Summary {
         self.faulty += u64::from(replay.fault.is_some());
         let Some(found) = found else { return };
         self.found += 1;
-        let result = found.record.result();
+        let result = replay.result;
         found.side.into_iter().for_each(|side| self.player.add(result, side));
         if found.position == self.position {
             let row = self.rows.iter().position(|&(mv, _)| mv == found.next).unwrap_or_else(|| {

@@ -134,8 +134,9 @@ fn real_collections_survive_prose() {
 fn scraps_keep_the_invariant() {
     let scraps = "[ ] { } ( ) \" \\ / * % # ; , $ $7 ? ! . ... - -- x : \n \n\n 1 0 2 1. 2. 1115 11-15 23-19 9-14 9x18 18x27 \
                   1-0 1847 c3-d4 é A ½ B: B:WK2:BK1 startpos [FEN\t\"B:WK2:BK1\"] [Event\t\"x\"] [Result\t\"Draw\"] \
-                  /FEN\t\"W::\"/ wins";
-    let scraps = Vec::from_iter(scraps.split(' ').chain([" "; 25]));
+                  /FEN\t\"W::\"/ wins 00 01 5 9 22 a1 b X – … ” ' _ = 1/2 0.5 \r \u{1b} \u{a0} ß İ Ó ?:WK2:BK1 W:W :H3 [Result\t\"1-0\"] \
+                  [fen [Red [a-b [a_b \"x\"] \"\"] [GameType\t\"21\"] [FEN\t\"\"] /B:WK2:BK1/";
+    let scraps = Vec::from_iter(scraps.split(' ').chain([" "; 30]));
     let mut random = Rng::with_seed(30);
     for _ in 0..env::var("PDN_SCRAPS").map_or(3000, |count| count.parse().unwrap()) {
         check(String::from_iter((0..random.usize(..40)).map(|_| pick(&mut random, &scraps))).as_bytes());

@@ -54,8 +54,12 @@ pub fn next_token<'a>(text: &'a str, gap: Gap, draft: &Draft) -> (&'a str, Token
 /// The tokens on the first line of `text`, each with the text from its start and the text after it.
 fn line_tokens(mut text: &str) -> impl Iterator<Item = (&str, Token<'_>, &str)> {
     iter::from_fn(move || {
-        let start = Some(text.trim_start_matches(|next| next != '\n' && is_space(next)))?;
-        let (rest, token) = Some(start).filter(|start| !start.is_empty() && !start.starts_with('\n')).map(token)?;
+        let start = text.trim_start_matches(|next| next != '\n' && is_space(next));
+        let (rest, token) = match start.chars().next().filter(|&first| first != '\n')? {
+            // Among words only quotes make a tag.
+            '[' if !starts_tag(start) => word(start),
+            _ => token(start),
+        };
         text = rest;
         Some((start, token, rest))
     })
@@ -68,8 +72,7 @@ fn after_prose<'a>(text: &'a str, gap: Gap, draft: &Draft) -> &'a str {
     for (start, token, rest) in line_tokens(text) {
         let label = &text[..text.len() - end.len()];
         let is_pdn = match token {
-            Token::Tag(..) => !start.starts_with('[') || starts_tag(start),
-            Token::BrokenTag | Token::Comment(_) | Token::UnclosedComment(_) | Token::Setup(_) => true,
+            Token::Tag(..) | Token::BrokenTag | Token::Comment(_) | Token::UnclosedComment(_) | Token::Setup(_) => true,
             Token::Word => start.starts_with('%'),
             Token::Open => !is_aside,
             Token::Result => {

@@ -119,9 +119,9 @@ impl Draft {
 
     /// Problems often have tags and nothing else, so only a repeated tag shows the next one.
     fn restarts_header(&self, name: &str, gap: Gap) -> bool {
-        let is_first = self.record.tags.first().is_some_and(|first| first.name.eq_ignore_ascii_case(name));
+        let is_first = self.record.tags.first().is_some_and(|first| tag_key(&first.name) == tag_key(name));
         (is_first || gap == Gap::BlankLine || name.eq_ignore_ascii_case("FEN"))
-            && self.tag_names.contains(&name.to_ascii_lowercase())
+            && self.tag_names.contains(&tag_key(name))
     }
 
     /// Returns this game, and becomes the draft of the next, with the notes that lead up to it.
@@ -188,7 +188,7 @@ impl Draft {
             Token::Tag(name, value) => {
                 self.enter(Stage::Tags);
                 self.is_tagged |= text.starts_with('[');
-                self.tag_names.insert(name.to_ascii_lowercase());
+                self.tag_names.insert(tag_key(name));
                 self.record.tags.push(Tag { name: name.to_owned(), value, line });
             }
             Token::Number(number) => {
@@ -335,6 +335,11 @@ impl Draft {
     fn items(&mut self) -> &mut Vec<Item> {
         self.brackets.innermost().map_or(&mut self.record.items, |pair| &mut pair.items)
     }
+}
+
+/// The same for all names that are written alike.
+fn tag_key(name: &str) -> String {
+    name.to_ascii_lowercase().replace(|character: char| !character.is_alphanumeric(), "_")
 }
 
 fn stray_text(text: &str) -> String {

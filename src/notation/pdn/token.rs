@@ -145,17 +145,17 @@ fn move_(input: &str) -> Parsed<'_, Token<'_>> {
     // A long dash that is unlike the move's first one starts a note mark.
     let dash = |input| preceded(spaces, long_dash).parse(input).ok().map(|(_, dash)| dash);
     let first_dash = dash(rest);
-    while let Ok((after, (separator, to))) = leg(rest)
-        && dash(rest).is_none_or(|dash| Some(dash) == first_dash)
-    {
+    let leg = |input| leg(input).ok().filter(|_| dash(input).is_none_or(|dash| Some(dash) == first_dash));
+    while let Some((after, (separator, to))) = leg(rest) {
         text.push(separator);
         text.push_str(to);
         // `9x18 18x27` is one move, since the other side has no piece where a jump has just landed.
         let same_square = (not(GameResult::score), verify(square, |same: &str| same == to));
         let mut again = (take_while(|next| next == ',' || is_space(next)), same_square);
-        let next_leg = again.parse(after).ok().map(|(next_leg, _)| next_leg);
-        let is_jump_on = |next: &&str| is_jump(from, to) && leg(next).is_ok_and(|(_, (_, end))| is_jump(to, end));
-        rest = next_leg.filter(is_jump_on).unwrap_or(after);
+        rest = match again.parse(after) {
+            Ok((next, _)) if is_jump(from, to) && leg(next).is_some_and(|(_, (_, end))| is_jump(to, end)) => next,
+            _ => after,
+        };
         from = to;
     }
     // Otherwise a capture that is cut short would pass for a whole one.

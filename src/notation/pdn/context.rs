@@ -186,9 +186,12 @@ fn compact_move<'a>(text: &'a str, draft: &Draft) -> Option<(&'a str, Token<'a>)
         Some((from.parse().ok()?, to.parse().ok()?))
             .filter(|(from, to)| (1..=32).contains(from) && (1..=32).contains(to))
     };
-    let splits = [1, 2].into_iter().filter_map(split).filter(|_| ends_word);
-    let near = splits.clone().find(|&(from, to)| matches!(from.abs_diff(to), 3..=5 | 7 | 9));
-    let (from, to) = near.or_else(|| splits.last().filter(|_| digits.len() == 4 && draft.is_compact))?;
+    let near = [1, 2]
+        .into_iter()
+        .filter_map(split)
+        .filter(|_| ends_word)
+        .find(|&(from, to)| matches!(from.abs_diff(to), 3..=5 | 7 | 9));
+    let (from, to) = near.or_else(|| split(2).filter(|_| ends_word && digits.len() == 4 && draft.is_compact))?;
     let mv = format!("{from}{}{to}", if (3..=5).contains(&from.abs_diff(to)) { '-' } else { 'x' });
     let is_likely = || digits.len() > 2 && !draft.is_in_brackets() && (draft.has_body() || is_opening_move(&mv));
     (draft.is_compact && draft.has_body() || is_likely() && !is_in_prose()).then_some((rest, Token::Move(mv)))

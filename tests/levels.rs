@@ -5,7 +5,7 @@ mod common;
 use std::collections::HashSet;
 use std::time::Duration;
 
-use crownhead::engine::{Clock, Control, Engine, Limits, Report};
+use crownhead::engine::{Analysis, Clock, Control, Engine, Goal, Limits};
 use crownhead::rules::{Color, Game, Move, Rules};
 
 fn engine(level: u32, seed: u64) -> Engine {
@@ -16,8 +16,8 @@ fn engine(level: u32, seed: u64) -> Engine {
     engine
 }
 
-fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Report {
-    engine.search(game, limits, &Control::new(), &mut |_| ())
+fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Analysis {
+    engine.think(game, Goal::Play, limits, &Control::new(), |_| ())
 }
 
 fn game(fen: &str) -> Game {

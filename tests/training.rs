@@ -174,9 +174,9 @@ fn tuning_is_repeatable_and_its_test_sees_a_harmful_value() {
     let folder = Folder::new();
     let tuned = |threads| folder.run(&format!("tune --pairs 20 --nodes 100 --threads {threads}")).success();
     assert_eq!(tuned(1), tuned(2));
-    let harmed = folder.run("tune --test --pairs 40 --nodes 500 --set standing_margin=-500").success();
+    let harmed = folder.run("tune --test --pairs 40 --nodes 500 --set rfp_margin=-500").success();
     assert!(harmed.split(' ').next().unwrap().parse::<f64>().unwrap() < -30.0, "{harmed}");
-    assert!(folder.run("tune --set luck=1").failure(2).contains("standing_margin"));
+    assert!(folder.run("tune --set luck=1").failure(2).contains("rfp_margin"));
 }
 
 #[test]
@@ -185,8 +185,8 @@ fn a_sequential_test_ends_early_in_favour_of_the_better_side() {
     folder.write("weak.net", RELEASED_NETWORK);
     for (sides, verdict) in [
         ("--base-network weak.net", "H1 accepted"),
-        ("--base standing_margin=-500", "H1 accepted"),
-        ("--network weak.net --base-network weak.net --set standing_margin=-500", "H0 accepted"),
+        ("--base rfp_margin=-500", "H1 accepted"),
+        ("--network weak.net --base-network weak.net --set rfp_margin=-500", "H0 accepted"),
     ] {
         let result = folder.run(&format!("tune --test --sprt 0,100 --pairs 100000 --nodes 300 {sides}")).success();
         assert!(result.contains(verdict), "{sides}: {result}");

@@ -25,6 +25,7 @@ pub(crate) mod material;
 pub(crate) mod runs;
 pub(crate) mod segment;
 pub(crate) mod slice;
+pub(crate) mod three_kings;
 mod value;
 mod version_1;
 pub(crate) mod window;

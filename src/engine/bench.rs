@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::Result;
 
-use super::{Control, Engine, Limits, Report};
+use super::{Analysis, Control, Engine, Goal, Limits};
 use crate::rules::{Game, Position, Rules};
 
 pub const DEFAULT_DEPTH: u32 = 20;
@@ -27,16 +27,16 @@ const POSITIONS: [&str; 10] = [
 pub fn run(
     threads: NonZeroUsize,
     depth: u32,
-    on_search: &mut dyn FnMut(&Position, &Report) -> Result<()>,
-) -> Result<Report> {
+    on_search: &mut dyn FnMut(&Position, &Analysis) -> Result<()>,
+) -> Result<Analysis> {
     let mut engine = Engine::new();
     engine.configure(|options| options.threads = threads.get())?;
     let limits = Limits { depth: Some(depth), ..Limits::default() };
-    let mut total = Report::default();
+    let mut total = Analysis::default();
     for fen in POSITIONS {
         let game = Game::new(fen.parse()?, Rules::STANDARD);
         engine.new_game();
-        let report = engine.search(&game, &limits, &Control::new(), &mut |_| ());
+        let report = engine.think(&game, Goal::Play, &limits, &Control::new(), |_| ());
         on_search(&game.position(), &report)?;
         total.nodes += report.nodes;
         total.elapsed += report.elapsed;

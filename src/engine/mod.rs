@@ -26,7 +26,7 @@ mod variety;
 use std::sync::Arc;
 
 pub use crate::eval::chances::Chances;
-pub use crate::search::{Analysis, Bound, Clock, Control, Goal, Limits, Line, Report, Score, Variation};
+pub use crate::search::{Analysis, Bound, Clock, Control, Goal, Limits, Score, Variation};
 pub use option_kind::{Eval, OptionKind, Search};
 pub use options::{OPTIONS, OptionError, OptionSpec, Options};
 
@@ -190,17 +190,6 @@ impl Engine {
     pub fn evaluate(&self, position: &Position) -> Score {
         let mut evaluator = Evaluator::new(evaluation(self.options.eval, &self.network));
         Score::from_centi(with_best_cpu!(|cpu| evaluator.evaluate(cpu, position)))
-    }
-
-    /// As [`think`](Self::think) for a move in a game, but it does not tell which scores are bounds.
-    pub fn search(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-        on_report: &mut dyn FnMut(&Report),
-    ) -> Report {
-        (&self.think(game, Goal::Play, limits, control, |analysis| on_report(&analysis.into()))).into()
     }
 
     /// Finds a move for the last position of `game`.

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::report::{Line, Report, nodes_per_second};
 use super::score::{Bound, Score};
 use crate::eval::chances::Chances;
 use crate::rules::{Move, Position};
@@ -69,14 +68,6 @@ impl Analysis {
 
     /// The speed of the search.
     pub fn nodes_per_second(&self) -> u64 {
-        nodes_per_second(self.nodes, self.elapsed)
-    }
-}
-
-impl From<&Analysis> for Report {
-    fn from(analysis: &Analysis) -> Self {
-        let Analysis { depth, selective_depth, nodes, elapsed, hash_full, database_hits, .. } = *analysis;
-        let lines = analysis.lines.iter().map(|line| Line { score: line.score, moves: line.moves.clone() }).collect();
-        Self { depth, selective_depth, lines, nodes, elapsed, hash_full, database_hits }
+        (u128::from(self.nodes) * 1_000_000 / self.elapsed.as_micros().max(1)) as u64
     }
 }

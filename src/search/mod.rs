@@ -1,48 +1,31 @@
 //! Choosing a move: the full search, and the textbook algorithms that it grew from.
 
-mod analysis;
-mod budget;
-mod cache;
-mod contempt;
-mod deepening;
-mod difficulty;
-mod disk;
-mod endings;
-mod evaluation;
-mod extensions;
-mod fastest_win;
-mod limits;
-mod memory;
-mod node;
-mod ordering;
-mod path;
-mod progress;
-mod pruning;
-mod quiescence;
-mod report;
-mod root;
-mod root_filter;
-mod sacrifices;
+// A module uses only those above it. The loose files are the terms in which the rooms speak.
 mod score;
-mod searcher;
-mod settings;
-mod table;
-pub mod textbook;
-mod threads;
-mod three_kings;
-mod transposition;
-mod traps;
+
+mod analysis;
+mod limits;
+mod path;
+
+mod contempt;
 mod tuning;
-mod worker;
+
+mod settings;
+
+mod tables;
+mod time;
+
+mod endings;
+
+mod tree;
+
+mod root;
+pub mod textbook;
 
 pub use analysis::{Analysis, Variation};
 pub use contempt::Contempt;
 pub use limits::{Clock, Control, Goal, Limits};
-pub use report::{Line, Report};
-#[cfg(feature = "tools")]
-pub use score::Window;
-pub use score::{Bound, Score};
-pub use searcher::Searcher;
+pub use root::Searcher;
+pub use score::{Bound, Score, Window};
 pub use settings::Settings;
-#[cfg(feature = "tools")]
 pub use tuning::Tuning;

@@ -58,7 +58,6 @@ impl Score {
     }
 
     /// The evaluation that went into a database result, or else `centi`.
-    #[cfg(feature = "tools")]
     pub(crate) const fn evaluation(self) -> i32 {
         if self.is_database_result() { self.0 - self.0.signum() * DATABASE_WIN } else { self.0 }
     }

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use super::contempt::Contempt;
 use super::limits::Goal;
-use super::three_kings;
 use super::tuning::Tuning;
-use crate::endgame::Databases;
+use crate::endgame::{Databases, three_kings};
 use crate::eval::Evaluation;
 use crate::rules::{Game, Rules};
 

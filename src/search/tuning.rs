@@ -1,4 +1,4 @@
-//! The numbers that `crownhead tune` can change, each with its name there. Depth limits, the root's
+//! The numbers that `crownhead tune` can change, under these names. Depth limits, the root's
 //! reductions and the use of time are constants beside their code.
 
 /// One number, as `crownhead tune` sees it.
@@ -12,7 +12,7 @@ pub struct Knob {
 }
 
 macro_rules! tuning {
-    ($($(#[doc = $doc:literal])+ $name:ident = $value:literal, step $step:literal, knob $knob:literal;)+) => {
+    ($($(#[doc = $doc:literal])+ $name:ident = $value:literal, step $step:literal;)+) => {
         /// Margins are in hundredths of a man, and reductions in 256ths of a ply.
         #[derive(Clone, Copy, PartialEq, Eq, Debug)]
         pub struct Tuning {
@@ -26,7 +26,7 @@ macro_rules! tuning {
         #[cfg(feature = "tools")]
         impl Tuning {
             const COUNT: usize = [$($value,)+].len();
-            pub const KNOBS: [Knob; Self::COUNT] = [$(Knob { name: $knob, value: $value, step: $step },)+];
+            pub const KNOBS: [Knob; Self::COUNT] = [$(Knob { name: stringify!($name), value: $value, step: $step },)+];
 
             /// Takes the numbers in the order of `KNOBS`.
             pub fn from_values([$($name,)+]: [i32; Self::COUNT]) -> Self {
@@ -38,55 +38,55 @@ macro_rules! tuning {
 
 tuning! {
     /// Half the width of the first aspiration window around the last iteration's score.
-    aspiration = 9, step 5, knob "aspiration";
+    aspiration = 9, step 5;
     /// Reverse futility pruning cuts a node if its evaluation is this far above beta...
-    rfp_margin = 4, step 10, knob "standing_margin";
+    rfp_margin = 4, step 10;
     /// ...and this much more for each ply of depth...
-    rfp_margin_per_ply = 2, step 5, knob "standing_margin_per_ply";
+    rfp_margin_per_ply = 2, step 5;
     /// ...and this much more, times the doubt...
-    rfp_doubt = 3, step 6, knob "standing_doubt";
+    rfp_doubt = 3, step 6;
     /// ...and this much more for each ply of depth, times the doubt...
-    rfp_doubt_per_ply = 3, step 3, knob "standing_doubt_per_ply";
+    rfp_doubt_per_ply = 3, step 3;
     /// ...and this much more if a capture is threatened.
-    rfp_margin_threatened = 35, step 20, knob "standing_margin_threatened";
+    rfp_margin_threatened = 35, step 20;
     /// ProbCut cuts a node if a shallow search is this far above beta for each ply of depth...
-    probcut_margin = 1, step 2, knob "probe_margin";
+    probcut_margin = 1, step 2;
     /// ...and this much more, times the doubt.
-    probcut_doubt = 4, step 1, knob "probe_doubt";
+    probcut_doubt = 4, step 1;
     /// Late move pruning skips a step if its prior is this far below the best...
-    lmp_prior = 200, step 80, knob "unlikely_prior";
+    lmp_prior = 200, step 80;
     /// ...and this much more for each ply of depth.
-    lmp_prior_per_ply = 200, step 30, knob "unlikely_prior_per_ply";
+    lmp_prior_per_ply = 200, step 30;
     /// Futility pruning skips steps that force nothing if the evaluation is this far below alpha for each ply...
-    futility_margin = 5, step 3, knob "futile_margin";
+    futility_margin = 5, step 3;
     /// ...and this much more, times the doubt.
-    futility_doubt = 3, step 2, knob "futile_doubt";
+    futility_doubt = 3, step 2;
     /// The late move reduction of every step but the first.
-    lmr_base = 50, step 100, knob "reduction";
+    reduction = 50, step 100;
     /// Times the logarithms of the depth and of the step's place in the order.
-    lmr_late = 215, step 40, knob "reduction_late";
+    lmr_late = 215, step 40;
     /// For each unit of prior below the best.
-    lmr_unlikely = 170, step 60, knob "reduction_unlikely";
+    lmr_unlikely = 170, step 60;
     /// For each man that the evaluation is below alpha.
-    lmr_behind = 640, step 200, knob "reduction_behind";
+    lmr_behind = 640, step 200;
     /// Taken off for a step that forces a capture.
-    lmr_forcing = 280, step 120, knob "reduction_forcing";
+    lmr_forcing = 280, step 120;
     /// Taken off on the principal variation.
-    lmr_pv = 350, step 120, knob "reduction_open";
+    lmr_pv = 350, step 120;
     /// The weight of history beside the prior, in 256ths.
-    history_weight = 12, step 6, knob "history_weight";
+    history_weight = 12, step 6;
     /// A cut adds this to a step's history for each ply of depth.
-    history_bonus = 130, step 80, knob "history_bonus";
+    history_bonus = 130, step 80;
     /// A reduction for an evaluation that is just below alpha, and as much less for one just above it.
-    lmr_close = 150, step 80, knob "reduction_close";
+    lmr_close = 150, step 80;
     /// A shallower entry of the table cuts a node if it is this far outside the window, and again for each missing ply.
-    table_margin = 7, step 3, knob "table_margin";
+    table_margin = 7, step 3;
     /// A move is singular if every other is this much worse...
-    singular_margin = 6, step 4, knob "singular_margin";
+    singular_margin = 6, step 4;
     /// ...and this much more, times the doubt.
-    singular_doubt = 8, step 4, knob "singular_doubt";
+    singular_doubt = 8, step 4;
     /// A side is sacrificing only if its evaluation is this far behind...
-    sacrifice_margin = 60, step 30, knob "sacrifice_margin";
+    sacrifice_margin = 60, step 30;
     /// ...and, unless it is in a combination, the node has this depth.
-    sacrifice_depth = 5, step 1, knob "sacrifice_depth";
+    sacrifice_depth = 5, step 1;
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crownhead::engine::{Control, Limits, Report, Score};
+use crownhead::engine::{Analysis, Control, Goal, Limits, Score};
 use crownhead::rules::{Color, Game, Rules};
 use proptest::prelude::*;
 
@@ -106,8 +106,13 @@ fn a_search_that_is_stopped_before_it_starts_has_a_move() {
     for name in ["full", "alphabeta", "minimax"] {
         let control = Control::new();
         control.stop();
-        let report =
-            engine(&[("Search", name), ("Threads", "2")]).search(&Game::default(), &depth(60), &control, &mut |_| ());
+        let report = engine(&[("Search", name), ("Threads", "2")]).think(
+            &Game::default(),
+            Goal::Play,
+            &depth(60),
+            &control,
+            |_| (),
+        );
         assert!(report.best_move().is_some(), "{name}");
     }
 }
@@ -125,8 +130,8 @@ proptest! {
     ) {
         let game = Game::new(position, rules);
         let mut engine = engine(&[("MultiPV", &lines.to_string()), ("Threads", &threads.to_string())]);
-        let mut reports: Vec<Report> = Vec::new();
-        let result = engine.search(&game, &nodes(limit), &Control::new(), &mut |report| reports.push(report.clone()));
+        let mut reports: Vec<Analysis> = Vec::new();
+        let result = engine.think(&game, Goal::Play, &nodes(limit), &Control::new(), |report| reports.push(report.clone()));
         prop_assert_eq!(reports.last(), position.has_move().then_some(&result));
         for report in reports {
             prop_assert_eq!(report.lines.len(), lines.min(game.legal_moves().len()));

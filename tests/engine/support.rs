@@ -1,6 +1,6 @@
 //! Short ways to set up games and searches.
 
-use crownhead::engine::{Analysis, Control, Engine, Goal, Limits, Report};
+use crownhead::engine::{Analysis, Control, Engine, Goal, Limits};
 use crownhead::notation::MoveText;
 use crownhead::rules::{Color, Game, Piece, Position, Rank, Rules, Square};
 use proptest::prelude::*;
@@ -37,15 +37,15 @@ pub fn nodes(nodes: u64) -> Limits {
     Limits { nodes: Some(nodes), ..Limits::default() }
 }
 
-pub fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Report {
-    engine.search(game, limits, &Control::new(), &mut |_| ())
+pub fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Analysis {
+    engine.think(game, Goal::Play, limits, &Control::new(), |_| ())
 }
 
 pub fn think(engine: &mut Engine, game: &Game, goal: Goal, limits: &Limits) -> Analysis {
     engine.think(game, goal, limits, &Control::new(), |_| ())
 }
 
-pub fn best_text(game: &Game, report: &Report) -> String {
+pub fn best_text(game: &Game, report: &Analysis) -> String {
     game.position().route(report.best_move().unwrap()).to_string()
 }
 

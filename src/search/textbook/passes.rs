@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use super::{Algorithm, Observer, Tree};
 use crate::rules::{Game, Move};
 use crate::search::analysis::{Analysis, Variation};
-use crate::search::budget::Budget;
 use crate::search::limits::{Control, Limits, MAX_DEPTH};
 use crate::search::score::{Bound, Window};
 use crate::search::settings::Settings;
-use crate::system::{Instant, admit_input};
+use crate::search::time::Budget;
+use crate::system::admit_input;
 
 /// Makes one pass if depth is the only limit, and otherwise deepens pass by pass.
 pub fn search(
@@ -25,13 +25,12 @@ pub fn search(
     if moves.is_empty() {
         return report;
     }
-    let started = Instant::now();
     let budget = Budget::new(limits, control, settings.move_overhead);
     let mut counter = Counter { nodes: 0, budget: &budget, may_stop: true };
     let mut pass = |depth: u32, counter: &mut Counter| {
         counter.may_stop = depth > 1;
         let lines = best_lines(algorithm, game, &moves, settings, depth, counter)?;
-        let (nodes, elapsed) = (counter.nodes, started.elapsed());
+        let (nodes, elapsed) = (counter.nodes, budget.elapsed());
         let is_mate_refuted =
             settings.goal.mate_plies().is_some_and(|plies| depth >= plies) && !settings.goal.is_met_by(lines[0].score);
         report =

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use super::Line;
 use crate::cpu::with_best_cpu;
 use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Game, Move};
-use crate::search::report::Line;
 use crate::search::score::{Score, Window};
 
 /// Sees each call of a textbook search. Moves that were cut are those that it never sees entered.

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use crate::eval::Evaluation;
 use crate::rules::{Game, Move, Position, Route};
-use crate::search::textbook::{Algorithm, Observer, Tree};
-use crate::search::{Line, Score, Window};
+use crate::search::textbook::{Algorithm, Line, Observer, Tree};
+use crate::search::{Score, Window};
 
 pub const MAX_DRAWN: u64 = 10_000;
 pub const MAX_COUNTED: u64 = 2_000_000;

@@ -1,18 +1,16 @@
 //! Forward pruning and reductions: the ways to search less than everything.
 
 use super::evaluation::StaticEval;
-use super::limits::Depth;
 use super::ordering::Candidate;
-use super::path::Node;
-use super::root::RootMove;
-use super::score::{Bound, Score, Window};
-use super::table::Entry;
-use super::worker::Worker;
 use crate::eval::Doubt;
-use crate::eval::network::{Kernels, PRIOR_UNIT};
+use crate::eval::network::PRIOR_UNIT;
+use crate::search::limits::Depth;
+use crate::search::path::Node;
+use crate::search::score::{Bound, Score, Window};
+use crate::search::tables::Entry;
+use crate::search::tuning::Tuning;
 
 const MAX_RFP_DEPTH: Depth = 9;
-const MIN_PROBCUT_DEPTH: Depth = 4;
 const MAX_SKIPPING_DEPTH: Depth = 6;
 const MIN_IIR_DEPTH: Depth = 5;
 /// Within this many hundredths of a man of alpha, each one counts for a reduction.
@@ -48,10 +46,16 @@ impl Frame<'_> {
     }
 }
 
-impl<K: Kernels> Worker<'_, K> {
+pub struct Pruning {
+    pub tuning: Tuning,
+    /// Nothing is pruned or reduced.
+    pub is_exhaustive: bool,
+}
+
+impl Pruning {
     /// The evaluation of a node that may be pruned: off the principal variation, with no forced end in question.
     #[inline(always)]
-    fn prunable(&self, frame: &Frame) -> Option<StaticEval> {
+    pub fn prunable(&self, frame: &Frame) -> Option<StaticEval> {
         let is_routine = !frame.window.is_open() && !frame.window.beta.is_mate() && !frame.is_blockade;
         frame.eval.filter(|_| is_routine && !self.is_exhaustive)
     }
@@ -68,20 +72,22 @@ impl<K: Kernels> Worker<'_, K> {
         (eval.score - margin >= frame.window.beta).then_some(eval.score - margin * 2 / 3)
     }
 
-    /// ProbCut: a much shallower search clears beta by a margin. This does the work of the null move,
-    /// which zugzwang rules out in draughts.
+    /// A somewhat shallower search ended so far outside the window that the missing plies will not bring it back.
     #[inline(always)]
-    pub fn prob_cut(&mut self, frame: &Frame, stored: Option<Entry>) -> Option<Score> {
-        let eval = self.prunable(frame).filter(|_| frame.depth >= MIN_PROBCUT_DEPTH)?;
-        let margin =
-            self.tuning.probcut_margin * frame.depth + eval.doubt.scale(self.tuning.probcut_doubt * frame.depth);
-        let raised = frame.window.beta + margin;
-        let expected = stored.filter(|entry| entry.bound != Bound::Lower || entry.score > eval.score);
-        if expected.map_or(eval.score, |entry| entry.score) < raised - margin / 2 {
+    pub fn shallow_cutoff(&self, frame: &Frame, entry: Entry) -> Option<Score> {
+        let Entry { score, bound, depth, .. } = entry;
+        if 5 * depth < 3 * frame.depth || score.is_proven() || frame.window.beta.is_proven() || self.is_exhaustive {
             return None;
         }
-        let score = self.search(frame.node, frame.depth * 2 / 5, Window::above(raised - 1));
-        (score >= raised).then(|| if score.is_proven() { score } else { score - margin })
+        // A combination looks hopeless until the ply that wins.
+        if frame.is_combination {
+            return None;
+        }
+        let margin = self.tuning.table_margin * (1 + frame.depth - depth);
+        if bound != Bound::Upper && score - margin >= frame.window.beta {
+            return Some(score - margin);
+        }
+        (bound != Bound::Lower && score + margin <= frame.window.alpha).then_some(score + margin)
     }
 
     /// Internal iterative reduction: a node that no search of nearly this depth has met is unlikely to matter.
@@ -116,7 +122,7 @@ impl<K: Kernels> Worker<'_, K> {
         let Some(eval) = frame.eval.filter(|_| frame.depth >= 2 && !self.is_exhaustive) else { return 0 };
         let tuning = &self.tuning;
         let behind = frame.window.alpha.centi() - eval.score.centi();
-        let fraction = tuning.lmr_base
+        let fraction = tuning.reduction
             + tuning.lmr_late * logarithm(frame.depth as usize) * logarithm(place + 1) / (16 * 16)
             + tuning.lmr_unlikely * candidate.shortfall.min(8 * PRIOR_UNIT) / PRIOR_UNIT
             + tuning.lmr_behind * behind.clamp(0, 100) / 100
@@ -125,13 +131,6 @@ impl<K: Kernels> Worker<'_, K> {
             - tuning.lmr_pv * i32::from(frame.window.is_open());
         let caution = if frame.is_blockade { 3 } else { 1 + i32::from(frame.is_combination) };
         (fraction / (256 * caution)).clamp(0, frame.depth - 1)
-    }
-
-    /// The same at the root, where a move that has always been quick to refute is reduced most.
-    pub fn root_reduction(&self, depth: Depth, place: usize, root_move: &RootMove) -> Depth {
-        let late = Depth::from(depth >= 4 && place >= 2) + Depth::from(depth >= 8 && place >= 4);
-        let hopeless = if 30 * root_move.nodes < self.nodes { depth / 6 } else { 0 };
-        if self.is_exhaustive { 0 } else { late + hopeless }
     }
 }
 

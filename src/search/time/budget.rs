@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::limits::{Clock, Control, Limits};
+use crate::search::limits::{Clock, Control, Limits};
+use crate::system::Instant;
 
 /// The number of moves that the time on a clock is spread over, at most.
 const MOVES_AHEAD: u32 = 24;
@@ -30,6 +31,7 @@ pub struct Budget<'a> {
     /// The time never to exceed.
     deadline: Option<Duration>,
     is_repeatable: bool,
+    started: Instant,
 }
 
 impl<'a> Budget<'a> {
@@ -46,7 +48,13 @@ impl<'a> Budget<'a> {
                 .flatten()
                 .min(),
             is_repeatable: limits.is_finite() && !limits.is_timed(),
+            started: Instant::now(),
         }
+    }
+
+    /// The time since the search began, whether or not it was on the clock.
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
     }
 
     pub fn nodes_left(&self, nodes: u64) -> u64 {

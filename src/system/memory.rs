@@ -1,7 +1,7 @@
-//! Keeping within a cap on the process's memory. An allocation that fails aborts the process, so the
-//! large ones are made only where they leave room for the small ones.
+//! Keeping within a cap on the process's memory. A small allocation that fails ends the program, so tables and
+//! threads are made only where they leave room for the small ones.
 
-use std::io;
+use std::{io, thread};
 
 use memmap2::MmapOptions;
 
@@ -17,6 +17,11 @@ const THREAD: usize = 68 * MEGABYTE;
 pub fn map(megabytes: usize) -> io::Result<MmapMut> {
     let memory = MmapMut::map_anon(megabytes.saturating_mul(MEGABYTE))?;
     if cfg!(target_family = "wasm") { Ok(memory) } else { reserve(HEADROOM).map(|()| memory) }
+}
+
+/// Every thread starts here: one that got its stack and nothing more would end the program.
+pub fn thread() -> io::Result<thread::Builder> {
+    reserve(HEADROOM).map(|()| thread::Builder::new())
 }
 
 /// As many of `wanted` further threads as there is room for.

@@ -3,15 +3,16 @@
 //! Shots are searched one ply earlier, where the pruning spares steps that force a capture. Beyond that
 //! they are left to the network, which learns from searches that see them.
 
-use super::path::Node;
-use super::score::{Score, Window};
-use super::worker::Worker;
+use super::Tree;
 use crate::eval::network::Kernels;
 use crate::rules::MoveList;
+use crate::search::endings::Knowledge;
+use crate::search::path::Node;
+use crate::search::score::{Score, Window};
 
-impl<K: Kernels> Worker<'_, K> {
+impl<K: Kernels> Tree<'_, K> {
     #[inline(always)]
-    pub fn quiesce(&mut self, node: &Node, window: Window) -> Score {
+    pub(super) fn quiesce(&mut self, node: &Node, window: Window) -> Score {
         self.cpu.run(
             #[inline(always)]
             move || self.quiesce_inlined(node, window),
@@ -46,5 +47,15 @@ impl<K: Kernels> Worker<'_, K> {
             best = best.max(score);
         }
         best
+    }
+
+    #[inline(always)]
+    fn leaf_score(&mut self, node: &Node) -> Score {
+        let knowledge = self.probe_databases(node, 0);
+        if let Some(Knowledge::Exact(score)) = knowledge {
+            return score;
+        }
+        let evaluation = self.evaluate(node).score;
+        knowledge.map_or(evaluation, |knowledge| knowledge.score(node, evaluation))
     }
 }

@@ -1,51 +1,10 @@
-//! How the threads of a search work together. They share the table, leave alone what another is busy with, as in
-//! ABDADA, and vote on the move.
+//! How the threads of a search agree on a move.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use crate::search::analysis::Analysis;
+use crate::search::score::Bound;
 
-use super::analysis::Analysis;
-use super::limits::Depth;
-use super::score::Bound;
-use super::transposition::SHARED_TABLE_DEPTH;
-
-const CLAIM_SLOTS: usize = 1 << 12;
 /// The vote of the thread with the lowest score, for each ply of its depth. The others add their lead.
 const LEAST_VOTE: i32 = 6;
-
-/// The keys of the positions that threads are searching now. A lost or stale claim costs only time.
-pub struct Claims(Vec<AtomicU64>);
-
-impl Claims {
-    pub fn new(threads: usize) -> Self {
-        Self((0..if threads > 1 { CLAIM_SLOTS } else { 0 }).map(|_| AtomicU64::new(0)).collect())
-    }
-
-    #[inline(always)]
-    pub fn is_taken(&self, key: u64, depth: Depth) -> bool {
-        self.slot(key, depth).is_some_and(|slot| slot.load(Relaxed) == key)
-    }
-
-    #[inline(always)]
-    pub fn claim(&self, key: u64, depth: Depth) -> Claim<'_> {
-        Claim(self.slot(key, depth).inspect(|slot| slot.store(key, Relaxed)))
-    }
-
-    #[inline(always)]
-    fn slot(&self, key: u64, depth: Depth) -> Option<&AtomicU64> {
-        // A claim is of use only if its result will reach the table.
-        self.0.get(key as usize % CLAIM_SLOTS).filter(|_| depth >= SHARED_TABLE_DEPTH)
-    }
-}
-
-/// It lasts until it is dropped.
-pub struct Claim<'a>(Option<&'a AtomicU64>);
-
-impl Drop for Claim<'_> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.0.inspect(|slot| slot.store(0, Relaxed));
-    }
-}
 
 /// The result of a helper whose move outvotes that of the main thread. Depth and score both give weight.
 pub fn outvoting<'a>(main: &'a Analysis, helpers: &'a [Analysis]) -> Option<&'a Analysis> {
@@ -88,14 +47,5 @@ mod tests {
         assert_eq!(winning_move(&[(0, 5, 20), (1, 12, 19)]), Some(1));
         assert_eq!(winning_move(&[(0, 7, 20), (2, 5, 19), (2, 5, 19)]), Some(2));
         assert_eq!(winning_move(&[(0, -29_990, 20), (1, 5, 30)]), None);
-    }
-
-    #[test]
-    fn a_claim_lasts_until_it_is_dropped_and_a_lone_thread_makes_none() {
-        let (shared, alone) = (Claims::new(2), Claims::new(1));
-        let claims = (shared.claim(77, 9), alone.claim(77, 9));
-        assert!(shared.is_taken(77, 9) && !shared.is_taken(78, 9) && !alone.is_taken(77, 9));
-        drop(claims);
-        assert!(!shared.is_taken(77, 9));
     }
 }

@@ -1,8 +1,8 @@
 //! Telling won positions apart where nothing gives their distance. The network's evaluation is too flat there, so
 //! these terms are added to it, in hundredths of a man.
 
-use super::path::Node;
 use crate::rules::{Color, Position, Square};
+use crate::search::path::Node;
 
 /// The range of `progress`, which keeps its scores among the database results.
 pub const MOST_PROGRESS: i32 = 2000;

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::analysis::Variation;
-use super::path::{Node, Path};
-use super::three_kings::distance;
 use crate::endgame::Distance;
+use crate::endgame::three_kings::distance;
 use crate::rules::{Position, QUIET_PLY_LIMIT, Rules};
+use crate::search::analysis::Variation;
+use crate::search::path::{Node, Path};
 
 /// The positions that one search may visit to show that long wins beat the 40-move rule.
 const PROOF_EFFORT: u32 = 30_000;

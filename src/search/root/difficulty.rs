@@ -1,14 +1,14 @@
 //! How much time a move deserves, beside an average one.
 
-use super::analysis::Variation;
-use super::path::Node;
-use super::root::RootMove;
-use super::score::Score;
-use super::worker::Worker;
+use super::moves::RootMove;
 use crate::endgame::Value;
 use crate::eval::chances::Chances;
 use crate::eval::network::Kernels;
 use crate::rules::Position;
+use crate::search::analysis::Variation;
+use crate::search::path::Node;
+use crate::search::score::Score;
+use crate::search::tree::{Shared, Tree};
 
 /// Makes the difficulty about 1 over the first forty moves of a game.
 const SCALE: f64 = 0.75;
@@ -38,28 +38,26 @@ impl Trend {
     }
 }
 
-impl<K: Kernels> Worker<'_, K> {
-    /// A move deserves time as far as more of it may change the game's result: if other moves took much of the effort
-    /// to refute, if the network has doubts about where it leads, if much is at stake, and if its score is falling.
-    pub fn difficulty(&mut self, root: &Node, best: &RootMove, trend: &mut Trend) -> f64 {
-        let share = if best.value == Some(Value::Draw) { 1.0 } else { best.nodes as f64 / self.nodes as f64 };
-        let rivalry = 1.0 + LEAST_RIVALRY - share;
-        let doubt = self.doubt_along(root, &best.line).min(GREATEST_DOUBT);
-        let stakes = stakes(&root.position, self.contempt.plain_score(self.shared.game, &best.line));
-        (SCALE * rivalry * doubt * stakes * trend.alarm(best.line.score)).clamp(LEAST_DIFFICULTY, GREATEST_DIFFICULTY)
-    }
+/// A move deserves time as far as more of it may change the game's result: if other moves took much of the effort
+/// to refute, if the network has doubts about where it leads, if much is at stake, and if its score is falling.
+pub fn difficulty(tree: &mut Tree<impl Kernels>, shared: &Shared, best: &RootMove, trend: &mut Trend) -> f64 {
+    let share = if best.value == Some(Value::Draw) { 1.0 } else { best.nodes as f64 / tree.meter.nodes() as f64 };
+    let rivalry = 1.0 + LEAST_RIVALRY - share;
+    let doubt = doubt_along(tree, Node::root(shared.game), &best.line).min(GREATEST_DOUBT);
+    let stakes = stakes(&shared.game.position(), shared.settings.contempt.plain_score(shared.game, &best.line));
+    (SCALE * rivalry * doubt * stakes * trend.alarm(best.line.score)).clamp(LEAST_DIFFICULTY, GREATEST_DIFFICULTY)
+}
 
-    /// The mean doubt about the first positions of `line`, as a multiple of the usual one.
-    fn doubt_along(&mut self, root: &Node, line: &Variation) -> f64 {
-        let (mut node, mut total, mut count) = (*root, 0.0, 0.0);
-        for &mv in line.moves.iter().take(JUDGED_PLIES) {
-            if !node.position.has_capture() {
-                (total, count) = (total + self.evaluate(&node).doubt.multiple(), count + 1.0);
-            }
-            node = node.after(mv);
+/// The mean doubt about the first positions of `line`, as a multiple of the usual one.
+fn doubt_along(tree: &mut Tree<impl Kernels>, mut node: Node, line: &Variation) -> f64 {
+    let (mut total, mut count) = (0.0, 0.0);
+    for &mv in line.moves.iter().take(JUDGED_PLIES) {
+        if !node.position.has_capture() {
+            (total, count) = (total + tree.evaluate(&node).doubt.multiple(), count + 1.0);
         }
-        if count == 0.0 { 1.0 } else { total / count }
+        node = node.after(mv);
     }
+    if count == 0.0 { 1.0 } else { total / count }
 }
 
 /// How open the result is, as its standard deviation, times the pieces that are left to change it.

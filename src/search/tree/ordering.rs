@@ -3,9 +3,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::path::Node;
 use crate::eval::network::{STEP_SLOTS, step_slot};
 use crate::rules::{MAX_MOVES, Move, Position};
+use crate::search::path::Node;
 
 const HISTORY_LIMIT: i32 = 8192;
 const MAX_PUT_OFF: usize = 8;

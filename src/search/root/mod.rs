@@ -1,24 +1,30 @@
 //! The full search as a whole: what it remembers between moves, and its threads.
 
+mod deepening;
+mod difficulty;
+mod filter;
+mod moves;
+mod traps;
+mod vote;
+
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
 use anyhow::Result;
 
 use super::analysis::Analysis;
-use super::budget::Budget;
 use super::contempt::Contempt;
 use super::limits::{Control, Limits};
 use super::settings::Settings;
-use super::table::Table;
-use super::threads::{Claims, outvoting};
-use super::transposition::table_depth;
-use super::worker::{Experience, Shared, Worker};
-use super::{memory, root_filter};
+use super::tables::{Claims, Table};
+use super::time::{Budget, Tally};
+use super::tree::{Experience, Shared};
 use crate::cpu::with_best_cpu;
 use crate::rules::{Game, Rules};
-use crate::system::Instant;
+use crate::system::memory;
+use deepening::Deepening;
+use vote::outvoting;
 
 pub struct Searcher {
     /// `None` until it is first needed.
@@ -64,7 +70,7 @@ impl Searcher {
         control: &Control,
         on_report: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
-        let (started, moves) = (Instant::now(), limits.root_moves(game));
+        let moves = limits.root_moves(game);
         if moves.is_empty() {
             return Analysis::default();
         }
@@ -78,21 +84,17 @@ impl Searcher {
             self.warn(format!("there is memory for only {threads} of {} threads", settings.threads));
         }
         self.experiences.resize_with(threads, Experience::new);
-        let moves = root_filter::filter(game, &moves, settings, &budget);
+        let moves = filter::filter(game, &moves, settings, &budget);
         // Where the databases decide the root, scores must keep to their verdict.
         let contempt = if moves[0].1.is_some() { Contempt::NONE } else { settings.contempt };
         let shared = &Shared {
             game,
-            settings: &Settings { contempt, ..*settings },
+            settings: Settings { contempt, threads, ..*settings },
             moves,
             table: self.table.as_ref().expect("the search has begun"),
-            table_depth: table_depth(threads),
             claims: Claims::new(threads),
             budget,
-            started,
-            nodes: AtomicU64::new(0),
-            database_hits: AtomicU64::new(0),
-            is_over: AtomicBool::new(false),
+            tally: Tally::default(),
         };
         let truthful = |analysis| contempt.discount(game, analysis);
         let (mut result, helpers) =
@@ -131,13 +133,13 @@ fn run_threads(
 ) -> (Analysis, Vec<Analysis>) {
     let (main, helpers) = experiences.split_at_mut(1);
     thread::scope(|scope| {
-        let stop_helpers = SetOnDrop(&shared.is_over);
+        let stop_helpers = SetOnDrop(&shared.tally.is_over);
         let helpers = Vec::from_iter(helpers.iter_mut().filter_map(|experience| {
-            let help = || with_best_cpu!(|cpu| Worker::new(cpu, shared, experience).help(limits));
+            let help = || with_best_cpu!(|cpu| Deepening::new(cpu, shared, experience).help(limits));
             // If the system has no thread to give, the search is only slower.
-            thread::Builder::new().spawn_scoped(scope, help).ok()
+            memory::thread().and_then(|thread| thread.spawn_scoped(scope, help)).ok()
         }));
-        let result = with_best_cpu!(|cpu| Worker::new(cpu, shared, &mut main[0]).deepen(limits, on_report));
+        let result = with_best_cpu!(|cpu| Deepening::new(cpu, shared, &mut main[0]).deepen(limits, on_report));
         drop(stop_helpers);
         let results = helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
         (result, results.collect())

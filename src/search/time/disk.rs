@@ -3,15 +3,13 @@
 use std::time::Duration;
 
 use super::budget::Budget;
-use super::limits::Depth;
-use crate::system::Instant;
+use crate::search::limits::Depth;
 
 /// From this depth on, a value saves enough search to deserve the greatest share of time.
 const DEEP: Depth = 4;
 
 pub struct DiskGate<'a> {
     budget: &'a Budget<'a>,
-    opened: Instant,
     waited: Duration,
     slowest: Duration,
     /// Set by each read, after which the search must look at the clock.
@@ -20,17 +18,17 @@ pub struct DiskGate<'a> {
 
 impl<'a> DiskGate<'a> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        Self { budget, opened: Instant::now(), waited: Duration::ZERO, slowest: Duration::ZERO, has_read: false }
+        Self { budget, waited: Duration::ZERO, slowest: Duration::ZERO, has_read: false }
     }
 
     /// Calls `read` for a node with `depth` still to search, if there is time for it.
     pub fn read<T>(&mut self, depth: Depth, read: impl FnOnce() -> Option<T>) -> Option<T> {
-        let began = Instant::now();
-        if !self.is_open(depth, began - self.opened) {
+        let began = self.budget.elapsed();
+        if !self.is_open(depth, began) {
             return None;
         }
         let value = read();
-        let wait = began.elapsed();
+        let wait = self.budget.elapsed() - began;
         (self.waited, self.slowest, self.has_read) = (self.waited + wait, self.slowest.max(wait), true);
         value
     }

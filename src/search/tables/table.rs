@@ -4,12 +4,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
 
-use super::limits::Depth;
-use super::memory;
-use super::score::{Bound, Score};
 use crate::cpu::high_product;
 use crate::endgame::Value;
-use crate::system::MmapMut;
+use crate::search::limits::Depth;
+use crate::search::score::{Bound, Score};
+use crate::system::{MmapMut, memory};
 
 /// Half a cache line.
 #[repr(C, align(32))]

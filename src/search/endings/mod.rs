@@ -3,19 +3,23 @@
 //! Without a distance, a value says nothing of how to get on. So where the root's value is known, the search goes on
 //! in the positions that keep it: in won ones for progress, and in drawn ones for pressure.
 
+mod fastest_win;
+mod progress;
+
+use std::mem;
+
 use super::analysis::Variation;
-use super::budget::Budget;
-use super::disk::DiskGate;
-use super::fastest_win::FastestWins;
 use super::limits::Depth;
 use super::path::{Node, Path};
-use super::progress::{MOST_PROGRESS, progress};
 use super::score::Score;
 use super::settings::Settings;
-use super::table::Table;
-use super::three_kings::{self, distance};
+use super::tables::Table;
+use super::time::{Budget, DiskGate};
+use crate::endgame::three_kings::{self, distance};
 use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value};
 use crate::rules::{Color, Game, Position};
+use fastest_win::FastestWins;
+use progress::{MOST_PROGRESS, progress};
 
 /// A win that the 40-move rule may spoil scores this, less its length in plies.
 const DOUBTFUL_WIN: i32 = 200;
@@ -73,8 +77,8 @@ pub struct Endings<'a> {
     probed_pieces: u32,
     /// A number for `mode`.
     mode_key: u64,
-    pub hits: u64,
-    pub disk: DiskGate<'a>,
+    hits: u64,
+    disk: DiskGate<'a>,
     fastest_wins: FastestWins,
 }
 
@@ -101,6 +105,17 @@ impl<'a> Endings<'a> {
             Mode::Press => (3, 0),
             Mode::Mate => (4, self.max_pieces),
         };
+    }
+
+    /// The positions that were found since the last call.
+    pub fn take_hits(&mut self) -> u64 {
+        mem::take(&mut self.hits)
+    }
+
+    /// Whether the disk was read since the last call, so that the search must look at the clock.
+    #[inline(always)]
+    pub fn take_has_waited(&mut self) -> bool {
+        mem::take(&mut self.disk.has_read)
     }
 
     /// Three bits that keep the modes' scores apart in the table.

@@ -4,28 +4,30 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
-use super::limits::Depth;
+use super::Tree;
+use super::evaluation::StaticEval;
 use super::ordering::{MovePicker, capture_promise};
-use super::path::Node;
 use super::pruning::Frame;
 use super::sacrifices::is_blockade;
-use super::score::{Bound, Score, Window};
-use super::table::Entry;
-use super::worker::Worker;
 use crate::cpu::accelerated;
 use crate::eval::Priors;
 use crate::eval::network::Kernels;
 use crate::rules::{MAX_MOVES, Move, MoveList};
+use crate::search::endings::Knowledge;
+use crate::search::limits::Depth;
+use crate::search::path::Node;
+use crate::search::score::{Bound, Score, Window};
+use crate::search::tables::Entry;
 use crate::system::admit_input_unless;
 
 /// Subtrees up to this depth are over within a millisecond or so.
 const BRIEF_DEPTH: Depth = 4;
 
-impl<K: Kernels> Worker<'_, K> {
+impl<K: Kernels> Tree<'_, K> {
     /// The score of `node`, exact within `window`.
     #[inline(always)]
     pub fn search(&mut self, node: &Node, depth: Depth, window: Window) -> Score {
-        self.prefetch(node, depth);
+        self.tables.prefetch(node, depth);
         if depth <= 0 {
             return self.quiesce(node, window);
         }
@@ -53,9 +55,9 @@ impl<K: Kernels> Worker<'_, K> {
             _ => {}
         }
 
-        let is_combination = self.is_combination(node);
+        let is_combination = self.sacrifices.is_combination(node, self.iteration.depth);
         let mut frame = Frame { node, depth, window, eval: None, is_combination, is_blockade: false, extension: 0 };
-        let stored = self.recall(node, depth);
+        let stored = self.tables.recall(node, self.table_key(node, depth), depth);
         if let Some(score) = self.table_cutoff(&frame, stored) {
             return score;
         }
@@ -66,7 +68,7 @@ impl<K: Kernels> Worker<'_, K> {
             }
             frame.is_blockade = is_blockade(&node.position);
         }
-        if let Some(score) = self.reverse_futility_pruning(&frame) {
+        if let Some(score) = self.pruning.reverse_futility_pruning(&frame) {
             return score;
         }
         if let Some(score) = self.prob_cut(&frame, stored) {
@@ -82,17 +84,17 @@ impl<K: Kernels> Worker<'_, K> {
         if let Some(index) = stored_index {
             picker.prefer(index);
         }
-        frame.depth -= self.internal_reduction(&frame, stored);
+        frame.depth -= self.pruning.internal_reduction(&frame, stored);
         frame.extension = self.singular_extension(&frame, stored, &moves, &picker);
         let (score, best_index) = self.search_moves(&frame, &moves, &mut picker, 0);
-        if !self.is_aborted {
+        if !self.meter.is_aborted() {
             let entry = Entry {
                 score: score.delayed(-(node.ply as i32)),
                 bound: Bound::of(score, window),
                 depth,
                 best_index: best_index.or(stored_index),
             };
-            self.remember(node, entry);
+            self.tables.remember(node, self.table_key(node, depth), entry);
         }
         score
     }
@@ -100,43 +102,45 @@ impl<K: Kernels> Worker<'_, K> {
     /// The best score, and the index of its move if that is above alpha. `place` counts the moves that have had their
     /// turn; where a database knows the node's result, only those that hold it.
     #[inline(always)]
-    pub fn search_moves(
+    pub(super) fn search_moves(
         &mut self,
         frame: &Frame,
         moves: &MoveList,
         picker: &mut MovePicker,
         mut place: usize,
     ) -> (Score, Option<u8>) {
-        let (mut window, is_sacrificing) = (frame.window, self.is_sacrificing(frame));
+        let (mut window, is_sacrificing) = (frame.window, self.sacrifices.is_sacrificing(frame, &self.pruning));
         let (mut best_score, mut best_index) = (-Score::INFINITE, None);
         let mut failed = ArrayVec::<Move, MAX_MOVES>::new();
         while let Some(candidate) = picker.next() {
             let mv = moves[usize::from(candidate.index)];
             let is_shot = is_sacrificing && frame.node.position.after(mv).has_capture();
             let may_skip = !is_shot && frame.allows_skipping(best_score);
-            if may_skip && self.late_move_pruning(frame, candidate) {
+            if may_skip && self.pruning.late_move_pruning(frame, candidate) {
                 if !is_sacrificing {
                     picker.skip_rest();
                 }
                 continue;
             }
             let child = frame.node.after(mv);
-            if may_skip && self.futility_pruning(frame, &child) {
+            if may_skip && self.pruning.futility_pruning(frame, &child) {
                 continue;
             }
             // Captures, shots and last tempi cost no depth, so combinations are seen to their end.
-            let depth = frame.depth - Depth::from(!mv.is_capture() && !is_shot && !self.spends_last_tempo(frame, mv));
+            let is_free = mv.is_capture() || is_shot || self.sacrifices.spends_last_tempo(frame, mv, &self.pruning);
+            let depth = frame.depth - Depth::from(!is_free);
             let score = if place == 0 {
                 -self.search(&child, depth + frame.extension, -window)
             } else {
-                let reduction = if is_shot { 0 } else { self.late_move_reduction(frame, &child, place, candidate) };
-                if self.shared.claims.is_taken(child.key, depth - reduction) && picker.put_off(candidate) {
+                let reduction =
+                    if is_shot { 0 } else { self.pruning.late_move_reduction(frame, &child, place, candidate) };
+                if self.claims.is_taken(child.key, depth - reduction) && picker.put_off(candidate) {
                     continue;
                 }
-                let _claim = self.shared.claims.claim(child.key, depth - reduction);
+                let _claim = self.claims.claim(child.key, depth - reduction);
                 self.search_late_move(&child, depth, reduction, window)
             };
-            if self.is_aborted {
+            if self.meter.is_aborted() {
                 break;
             }
             best_score = best_score.max(score);
@@ -171,6 +175,23 @@ impl<K: Kernels> Worker<'_, K> {
         score
     }
 
+    /// It breaks with a score that no search could improve on.
+    #[inline(always)]
+    fn static_eval(&mut self, node: &Node, depth: Depth) -> ControlFlow<Score, StaticEval> {
+        let knowledge = self.probe_databases(node, depth);
+        if let Some(Knowledge::Exact(score)) = knowledge {
+            return ControlFlow::Break(score);
+        }
+        let mut eval = self.evaluate(node);
+        if let Some(knowledge) = knowledge {
+            eval.score = knowledge.score(node, eval.score);
+            if let Knowledge::Final(_) = knowledge {
+                return ControlFlow::Break(eval.score);
+            }
+        }
+        ControlFlow::Continue(eval)
+    }
+
     /// A capture with no alternative needs neither the table nor an order.
     #[inline(always)]
     fn follow_forced_capture(&mut self, node: &Node, capture: Move, depth: Depth, window: Window) -> Score {
@@ -184,12 +205,16 @@ impl<K: Kernels> Worker<'_, K> {
     #[inline(always)]
     fn rank_moves(&mut self, frame: &Frame, moves: &MoveList, picker: &mut MovePicker) {
         let node = frame.node;
-        let priors = if frame.eval.is_some() { self.priors(node, moves) } else { Priors::EVEN };
+        let priors = if frame.eval.is_some() {
+            self.evaluator.priors(self.cpu, node, moves, self.tables.slot(node))
+        } else {
+            Priors::EVEN
+        };
         for (index, &mv) in moves.iter().enumerate() {
             picker.push(if mv.is_capture() {
                 capture_promise(&node.position, mv)
             } else {
-                ((self.history.merit(node, mv) * self.tuning.history_weight) >> 8) - priors.gap(index)
+                ((self.history.merit(node, mv) * self.pruning.tuning.history_weight) >> 8) - priors.gap(index)
             });
         }
     }
@@ -197,7 +222,7 @@ impl<K: Kernels> Worker<'_, K> {
     #[inline(always)]
     fn update_history(&mut self, frame: &Frame, mv: Move, failed: &[Move]) {
         if frame.eval.is_some() && !failed.is_empty() {
-            let bonus = self.tuning.history_bonus * frame.depth;
+            let bonus = self.pruning.tuning.history_bonus * frame.depth;
             self.history.reward(frame.node, mv, bonus);
             for &step in failed {
                 self.history.reward(frame.node, step, -bonus);

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::budget::Budget;
-use super::settings::Settings;
 use crate::endgame::{BUILT_IN_PIECES, Value};
 use crate::rules::{Game, Move, Position};
+use crate::search::settings::Settings;
+use crate::search::time::Budget;
 
 /// The moves that are worth a search, best value first: those of the best value, and enough others for every line.
 ///

@@ -1,18 +1,19 @@
-//! The root: iterative deepening with aspiration windows, for one or several lines.
+//! Iterative deepening with aspiration windows, for one or several lines.
 
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::analysis::{Analysis, Variation};
-use super::difficulty::Trend;
-use super::endings::Mode;
-use super::limits::{Depth, Goal, Limits, MAX_DEPTH};
-use super::path::{Node, Path, Repetition};
-use super::root::{RootMove, after_part_of_iteration, check_mate, settle};
-use super::score::{Bound, Score, Window};
-use super::worker::Worker;
+use super::difficulty::{Trend, difficulty};
+use super::moves::{RootMove, after_part_of_iteration, check_mate, settle};
+use super::traps::weigh_trap;
 use crate::endgame::Value;
 use crate::eval::network::Kernels;
+use crate::search::analysis::{Analysis, Variation};
+use crate::search::endings::Mode;
+use crate::search::limits::{Depth, Goal, Limits, MAX_DEPTH};
+use crate::search::path::Node;
+use crate::search::score::{Bound, Score, Window};
+use crate::search::tree::{Experience, Shared, Tree};
 
 const UNCLAIMED_DRAW_DEPTH: Depth = 6;
 /// In a proven draw, depth serves only to press, and the search ends at this much for each piece on the board.
@@ -21,29 +22,45 @@ const PRESSING_DEPTH_PER_PIECE: Depth = 3;
 /// Fewer nodes leave next to nothing in the table, and counting it would slow such a search.
 const COUNTABLE_NODES: u64 = 2000;
 
-impl<K: Kernels> Worker<'_, K> {
+/// One thread's search of the root.
+pub struct Deepening<'a, K> {
+    shared: &'a Shared<'a>,
+    root: Node,
+    tree: Tree<'a, K>,
+}
+
+impl<'a, K: Kernels> Deepening<'a, K> {
+    pub fn new(cpu: K, shared: &'a Shared<'a>, experience: &'a mut Experience) -> Self {
+        Self { shared, root: Node::root(shared.game), tree: Tree::new(cpu, shared, experience) }
+    }
+
     /// Searches ever deeper until a limit is reached.
     pub fn deepen(&mut self, limits: &Limits, on_report: &mut dyn FnMut(&Analysis)) -> Analysis {
-        let (root, goal) = (Node::root(self.shared.game), self.shared.settings.goal);
+        let goal = self.shared.settings.goal;
         let is_forced = goal == Goal::Play && limits.only_moves.is_empty() && self.shared.game.legal_moves().len() == 1;
         let max_depth = limits.max_depth(goal);
-        let mut moves = self.first_order(&root);
+        let mut moves = self.first_order();
         let is_drawn = self.mode_for(&moves[0]) == Mode::Press;
-        let pressing_depth = PRESSING_DEPTH_PER_PIECE * root.position.occupied().count() as Depth;
+        let pressing_depth = PRESSING_DEPTH_PER_PIECE * self.root.position.occupied().count() as Depth;
 
-        let mut analysis = self.guess(&root, &moves);
+        let mut analysis = self.guess(&moves);
         let mut trend = Trend::new(analysis.lines[0].score);
         for depth in 1..=max_depth.unwrap_or(MAX_DEPTH) {
-            self.iterate(&root, &mut moves, depth);
-            self.conclude(&root, &moves, depth, &mut analysis);
+            self.iterate(&mut moves, depth);
+            self.conclude(&moves, depth, &mut analysis);
             on_report(&analysis);
 
             let (budget, score) = (&self.shared.budget, analysis.lines[0].score);
-            let is_exhausted = (max_depth.is_none() && !self.has_estimated) || (is_drawn && depth >= pressing_depth);
-            let difficulty = if budget.is_flexible() { self.difficulty(&root, &moves[0], &mut trend) } else { 1.0 };
+            let is_exhausted =
+                (max_depth.is_none() && !self.tree.iteration().has_estimated) || (is_drawn && depth >= pressing_depth);
+            let difficulty =
+                if budget.is_flexible() { difficulty(&mut self.tree, self.shared, &moves[0], &mut trend) } else { 1.0 };
             let is_obvious =
                 (is_forced && budget.has_scored_forced_move(analysis.nodes)) || is_end_in_sight(score, depth);
-            if self.is_aborted || goal.is_met_by(score) || !budget.allows_iteration(analysis.nodes, difficulty) {
+            if self.tree.meter.is_aborted()
+                || goal.is_met_by(score)
+                || !budget.allows_iteration(analysis.nodes, difficulty)
+            {
                 return analysis;
             }
             if is_exhausted || (budget.rewards_haste() && is_obvious) {
@@ -53,8 +70,8 @@ impl<K: Kernels> Worker<'_, K> {
         if let Some(plies) = goal.mate_plies()
             && let Some(depth) = max_depth
         {
-            let mate = self.seek_mate(&root, &mut moves, depth);
-            analysis.is_mate_refuted = mate.is_none() && !self.is_aborted && depth as u32 >= plies;
+            let mate = self.seek_mate(&mut moves, depth);
+            analysis.is_mate_refuted = mate.is_none() && !self.tree.meter.is_aborted() && depth as u32 >= plies;
             if let Some(line) = mate {
                 analysis.lines.retain(|other| other.moves[0] != line.moves[0]);
                 analysis.lines.insert(0, line);
@@ -68,13 +85,12 @@ impl<K: Kernels> Worker<'_, K> {
 
     /// Searches beside the main thread, until that has finished or a hard limit is reached.
     pub fn help(&mut self, limits: &Limits) -> Analysis {
-        let root = Node::root(self.shared.game);
-        let mut moves = self.first_order(&root);
-        let mut analysis = self.guess(&root, &moves);
+        let mut moves = self.first_order();
+        let mut analysis = self.guess(&moves);
         for depth in 1..=limits.max_depth(Goal::Play).unwrap_or(MAX_DEPTH) {
-            self.iterate(&root, &mut moves, depth);
-            self.conclude(&root, &moves, depth, &mut analysis);
-            if self.is_aborted {
+            self.iterate(&mut moves, depth);
+            self.conclude(&moves, depth, &mut analysis);
+            if self.tree.meter.is_aborted() {
                 break;
             }
         }
@@ -82,42 +98,42 @@ impl<K: Kernels> Worker<'_, K> {
     }
 
     /// What stands if not even the first iteration ends.
-    fn guess(&mut self, root: &Node, moves: &[RootMove]) -> Analysis {
-        let score = self.evaluate(root).score;
+    fn guess(&mut self, moves: &[RootMove]) -> Analysis {
+        let score = self.tree.evaluate(&self.root).score;
         let lines = moves.iter().map(|root_move| Variation::new(score, Bound::Upper, vec![root_move.mv]));
         Analysis { lines: lines.take(self.shared.settings.lines).collect(), ..Analysis::default() }
     }
 
     /// Gives exact scores to the leading moves, unless the search is stopped.
-    fn iterate(&mut self, root: &Node, moves: &mut [RootMove], depth: Depth) {
+    fn iterate(&mut self, moves: &mut [RootMove], depth: Depth) {
         let shown = self.shared.settings.lines.min(moves.len());
-        (self.root_depth, self.selective_depth, self.has_estimated) = (depth, 0, false);
+        self.tree.begin_iteration(depth);
         moves.iter_mut().for_each(|root_move| root_move.is_fresh = false);
         let mut done = 0;
         while done < shown {
             let peers = peers(&mut moves[done..]);
             if self.mode_for(&peers[0]) == Mode::Press {
-                self.press(root, peers, depth);
+                self.press(peers, depth);
                 done += peers.len();
             } else {
-                self.aspirate(root, peers, depth);
+                self.aspirate(peers, depth);
                 done += 1;
             }
         }
-        if !self.is_aborted {
+        if !self.tree.meter.is_aborted() {
             moves[..shown].sort_by_key(|root_move| Reverse(root_move.rank()));
         }
-        self.has_result = true;
+        self.tree.meter.end_grace();
     }
 
     /// Ranks moves that all draw. Each gets a line of its own, since any may set a trap.
-    fn press(&mut self, root: &Node, draws: &mut [RootMove], depth: Depth) {
+    fn press(&mut self, draws: &mut [RootMove], depth: Depth) {
         for draw in draws.iter_mut() {
-            self.aspirate(root, std::slice::from_mut(draw), depth);
-            if self.is_aborted {
+            self.aspirate(std::slice::from_mut(draw), depth);
+            if self.tree.meter.is_aborted() {
                 return;
             }
-            self.weigh_trap(root, draw);
+            weigh_trap(&mut self.tree.endings, &self.root.position, draw);
         }
         draws.sort_by_key(|draw| Reverse(draw.rank()));
     }
@@ -134,71 +150,75 @@ impl<K: Kernels> Worker<'_, K> {
     }
 
     /// Brings `analysis` up to date with an iteration, whole or not.
-    fn conclude(&mut self, root: &Node, moves: &[RootMove], depth: Depth, analysis: &mut Analysis) {
-        if self.is_aborted {
+    fn conclude(&mut self, moves: &[RootMove], depth: Depth, analysis: &mut Analysis) {
+        if self.tree.meter.is_aborted() {
             analysis.lines = after_part_of_iteration(&analysis.lines, moves);
         } else {
             analysis.lines = moves[..analysis.lines.len()].iter().map(|root_move| root_move.line.clone()).collect();
-            (analysis.depth, analysis.selective_depth) = (depth as u32, self.selective_depth as u32);
+            (analysis.depth, analysis.selective_depth) = (depth as u32, self.tree.iteration().selective_depth as u32);
         }
         for line in &mut analysis.lines {
             let root_move = moves.iter().find(|root_move| root_move.mv == line.moves[0]);
             settle(line, root_move.and_then(|root_move| root_move.value));
-            self.finish_line(root, line);
+            self.finish_line(line);
         }
         self.count_work(analysis);
     }
 
-    fn finish_line(&mut self, root: &Node, line: &mut Variation) {
-        self.endings.complete(root, line);
+    fn finish_line(&mut self, line: &mut Variation) {
+        self.tree.endings.complete(&self.root, line);
         check_mate(self.shared.game, line);
     }
 
     fn count_work(&mut self, analysis: &mut Analysis) {
-        analysis.nodes = self.publish();
-        analysis.elapsed = self.shared.started.elapsed();
+        analysis.nodes = self.tree.meter.publish();
+        analysis.elapsed = self.shared.budget.elapsed();
         analysis.hash_full = if analysis.nodes < COUNTABLE_NODES { 0 } else { self.shared.table.fullness() };
-        analysis.database_hits = self.shared.database_hits.load(Relaxed);
+        let hits = self.tree.endings.take_hits();
+        analysis.database_hits = self.shared.tally.database_hits.fetch_add(hits, Relaxed) + hits;
     }
 
     /// A win within `plies` that pruning has hidden. Unless the search is stopped, `None` proves that there is none.
-    fn seek_mate(&mut self, root: &Node, moves: &mut [RootMove], plies: Depth) -> Option<Variation> {
-        (self.is_exhaustive, self.path) = (true, Path::new(self.shared.game, Repetition::Third, true));
+    fn seek_mate(&mut self, moves: &mut [RootMove], plies: Depth) -> Option<Variation> {
+        self.tree.make_exhaustive(self.shared.game);
         let window = Window { alpha: Score::win_in(plies as usize + 1), ..Window::FULL };
-        (1..=plies).find(|&depth| self.search_root(root, moves, depth, window) > window.alpha)?;
-        let mut line =
-            Variation { bound: if self.is_aborted { Bound::Lower } else { Bound::Exact }, ..moves[0].line.clone() };
-        self.finish_line(root, &mut line);
+        (1..=plies).find(|&depth| self.search_root(moves, depth, window) > window.alpha)?;
+        let mut line = Variation {
+            bound: if self.tree.meter.is_aborted() { Bound::Lower } else { Bound::Exact },
+            ..moves[0].line.clone()
+        };
+        self.finish_line(&mut line);
         Some(line)
     }
 
     /// Orders the moves by their value, and then by their static score.
-    fn first_order(&mut self, root: &Node) -> Vec<RootMove> {
-        let shared = self.shared;
-        let root_move = |&(mv, value)| RootMove::new(mv, value, -self.evaluate(&root.after(mv)).score);
+    fn first_order(&mut self) -> Vec<RootMove> {
+        let (shared, root) = (self.shared, self.root);
+        let root_move = |&(mv, value)| RootMove::new(mv, value, -self.tree.evaluate(&root.after(mv)).score);
         let mut moves: Vec<RootMove> = shared.moves.iter().map(root_move).collect();
         let is_quiet = |mv| !root.position.after(mv).has_capture();
         moves.sort_by_key(|root_move| Reverse((root_move.value, is_quiet(root_move.mv), root_move.line.score)));
         if !root.has_room_for(2) {
             // Every quiet move draws, but players may go on, so the first must be sound without the rule.
-            let unhurried = Node { quiet_plies: 0, ..*root };
-            (1..=UNCLAIMED_DRAW_DEPTH).for_each(|depth| self.aspirate(&unhurried, peers(&mut moves), depth));
+            self.root.quiet_plies = 0;
+            (1..=UNCLAIMED_DRAW_DEPTH).for_each(|depth| self.aspirate(peers(&mut moves), depth));
+            self.root = root;
             moves.iter_mut().for_each(RootMove::forget_loss);
         }
         moves
     }
 
     /// Brings the best of `moves` to the front, widening a guessed window until its score is exact.
-    fn aspirate(&mut self, root: &Node, moves: &mut [RootMove], depth: Depth) {
+    fn aspirate(&mut self, moves: &mut [RootMove], depth: Depth) {
         let guess = moves[0].line.score;
-        let mut reach = self.tuning.aspiration.max(1) + guess.centi().abs().min(400) / 16;
+        let mut reach = self.shared.settings.tuning.aspiration.max(1) + guess.centi().abs().min(400) / 16;
         let mut window = if depth < 4 || guess.is_mate() {
             Window::FULL
         } else {
             Window { alpha: guess - reach, beta: guess + reach }
         };
-        while !self.is_aborted {
-            let score = self.search_root(root, moves, depth, window);
+        while !self.tree.meter.is_aborted() {
+            let score = self.search_root(moves, depth, window);
             reach *= 2;
             if score <= window.alpha {
                 window.alpha = (score - reach).max(-Score::INFINITE);
@@ -210,27 +230,28 @@ impl<K: Kernels> Worker<'_, K> {
         }
     }
 
-    fn search_root(&mut self, root: &Node, moves: &mut [RootMove], depth: Depth, mut window: Window) -> Score {
-        self.nodes += 1;
+    fn search_root(&mut self, moves: &mut [RootMove], depth: Depth, mut window: Window) -> Score {
+        self.tree.meter.count_root();
         let mut best = -Score::INFINITE;
         for place in 0..moves.len() {
-            let (mv, nodes_before) = (moves[place].mv, self.nodes);
-            self.endings.set_mode(self.mode_for(&moves[place]));
-            let child = root.after(mv);
-            let score = if self.rules.is_regicide(&root.position, mv) {
-                self.pv.clear(child.ply);
+            let (mv, nodes_before) = (moves[place].mv, self.tree.meter.nodes());
+            self.tree.endings.set_mode(self.mode_for(&moves[place]));
+            let child = self.root.after(mv);
+            let is_regicide = self.shared.game.rules().is_regicide(&self.root.position, mv);
+            let score = if is_regicide {
                 Score::win_in(child.ply)
             } else if place == 0 {
-                -self.search(&child, depth - 1, -window)
+                -self.tree.search(&child, depth - 1, -window)
             } else {
-                self.search_late_move(&child, depth - 1, self.root_reduction(depth, place, &moves[place]), window)
+                self.tree.search_late_move(&child, depth - 1, self.reduction(depth, place, &moves[place]), window)
             };
-            moves[place].nodes += self.nodes - nodes_before;
-            if self.is_aborted {
+            moves[place].nodes += self.tree.meter.nodes() - nodes_before;
+            if self.tree.meter.is_aborted() {
                 break;
             }
             best = best.max(score);
-            moves[place].record(score, Bound::of(score, window), self.pv.from(child.ply));
+            let rest = if is_regicide { &[] } else { self.tree.line_from(&child) };
+            moves[place].record(score, Bound::of(score, window), rest);
             if score > window.alpha {
                 window.alpha = score;
                 moves[..=place].rotate_right(1);
@@ -240,6 +261,13 @@ impl<K: Kernels> Worker<'_, K> {
             }
         }
         best
+    }
+
+    /// Late move reductions at the root, where a move that has always been quick to refute is reduced most.
+    fn reduction(&self, depth: Depth, place: usize, root_move: &RootMove) -> Depth {
+        let late = Depth::from(depth >= 4 && place >= 2) + Depth::from(depth >= 8 && place >= 4);
+        let hopeless = if 30 * root_move.nodes < self.tree.meter.nodes() { depth / 6 } else { 0 };
+        if self.tree.is_exhaustive() { 0 } else { late + hopeless }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::analysis::Variation;
-use super::score::{Bound, Score};
 use crate::endgame::Value;
 use crate::rules::{Game, Move};
+use crate::search::analysis::Variation;
+use crate::search::score::{Bound, Score};
 
 pub struct RootMove {
     pub mv: Move,

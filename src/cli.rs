@@ -5,20 +5,20 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::{Error, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::cpu::Cpu;
 use crate::engine::bench;
 use crate::notation::{Printable, parse_fen};
 use crate::protocol::{self, Start};
 use crate::rules::{self, Game, MAX_PERFT_DEPTH, Position, Rules};
+use crate::system::cpu::Cpu;
 
 /// An English draughts (American checkers) engine.
 ///
 /// With no subcommand it reads engine commands from standard input; type `help` there for a list.
 #[derive(Parser)]
 #[command(name = "crownhead", version)]
-struct Arguments {
+pub struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -27,7 +27,25 @@ struct Arguments {
 enum Command {
     #[cfg(feature = "tools")]
     #[command(flatten)]
-    Tool(crate::tools::Tool),
+    Players(crate::commands::Command),
+    /// Referee a match between two engines, or a tournament of more
+    #[cfg(feature = "tools")]
+    Match(Box<crate::referee::Args>),
+    /// Host a CheckerBoard library for `match`
+    #[cfg(feature = "tools")]
+    #[command(hide = true)]
+    Host(crate::referee::host::Args),
+    /// Be the engine, speaking the Hub protocol
+    Hub,
+    #[command(flatten)]
+    Makers(MakersCommand),
+}
+
+#[derive(Subcommand)]
+enum MakersCommand {
+    #[cfg(feature = "tools")]
+    #[command(flatten)]
+    Lab(crate::lab::Command),
     /// Search a fixed set of positions, and print the nodes and the speed
     Bench {
         /// Threads to search with; with one, the node count is the build's signature
@@ -49,13 +67,12 @@ enum Command {
         #[arg(long, default_value = "1")]
         threads: NonZeroUsize,
     },
-    /// Be the engine, speaking the Hub protocol
-    Hub,
 }
 
 /// Runs the `crownhead` program.
 pub fn main() -> ExitCode {
-    match run(Arguments::parse().command) {
+    let arguments = Arguments::from_arg_matches(&parser().get_matches()).unwrap_or_else(|error| error.exit());
+    match arguments.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -66,15 +83,40 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(command: Option<Command>) -> Result<()> {
-    Cpu::requested()?;
-    match command {
-        None => protocol::serve(Start::Detect),
-        Some(Command::Hub) => protocol::serve(Start::Hub),
-        Some(Command::Bench { threads, depth }) => run_bench(threads, depth),
-        Some(Command::Perft { depth, fen, threads }) => perft(fen.unwrap_or(Position::START), depth, threads),
-        #[cfg(feature = "tools")]
-        Some(Command::Tool(tool)) => tool.run(),
+/// Clap has one heading for all subcommands, so the makers' are hidden from it and listed apart.
+fn parser() -> clap::Command {
+    let makers = MakersCommand::augment_subcommands(clap::Command::new("")).disable_help_subcommand(true);
+    let list = makers.help_template("{subcommands}").render_help();
+    Arguments::command()
+        .mut_subcommands(
+            |command| if MakersCommand::has_subcommand(command.get_name()) { command.hide(true) } else { command },
+        )
+        .help_template(format!(
+            "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\nCommands:\n{{subcommands}}\n\n\
+             Commands for makers of databases, books, networks and engines:\n{list}\nOptions:\n{{options}}"
+        ))
+}
+
+impl Arguments {
+    /// Does what they ask, to its end.
+    pub fn run(self) -> Result<()> {
+        Cpu::requested()?;
+        let Some(command) = self.command else { return protocol::serve(Start::Detect) };
+        match command {
+            #[cfg(feature = "tools")]
+            Command::Players(command) => command.run(),
+            #[cfg(feature = "tools")]
+            Command::Match(args) => crate::referee::run(*args),
+            #[cfg(feature = "tools")]
+            Command::Host(args) => crate::referee::host::run(args),
+            Command::Hub => protocol::serve(Start::Hub),
+            #[cfg(feature = "tools")]
+            Command::Makers(MakersCommand::Lab(command)) => command.run(),
+            Command::Makers(MakersCommand::Bench { threads, depth }) => run_bench(threads, depth),
+            Command::Makers(MakersCommand::Perft { depth, fen, threads }) => {
+                perft(fen.unwrap_or(Position::START), depth, threads)
+            }
+        }
     }
 }
 

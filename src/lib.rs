@@ -7,9 +7,10 @@
 //! | [`endgame`] | Probing the endgame databases |
 //! | [`engine`] | The search, with progress and a stop |
 
+// Without the tools, what only they use is left over.
+#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
+
 // A module uses only those above it.
-mod container;
-mod cpu;
 mod system;
 
 pub mod rules;
@@ -30,17 +31,28 @@ mod proof;
 pub mod engine;
 
 mod protocol;
+
 #[cfg(feature = "tools")]
-mod tools;
+mod support;
+
+#[cfg(feature = "tools")]
+mod referee;
+
+#[cfg(feature = "tools")]
+mod commands;
+
+#[cfg(feature = "tools")]
+mod lab;
 
 #[doc(hidden)]
 pub mod cli;
+
 // For the fuzz targets.
 #[doc(hidden)]
 pub use protocol::{Start, converse};
 #[cfg(feature = "tools")]
 #[doc(hidden)]
-pub use tools::{Tool, read_self_play_games, resave_game};
+pub use {commands::play::resave as resave_game, lab::selfplay::games_file::read as read_self_play_games};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

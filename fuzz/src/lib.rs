@@ -3,20 +3,15 @@
 use std::io::Cursor;
 
 use clap::Parser;
-use crownhead::{Start, Tool, converse};
-
-#[derive(Parser)]
-struct CommandLine {
-    #[command(subcommand)]
-    tool: Tool,
-}
+use crownhead::cli::Arguments;
+use crownhead::{Start, converse};
 
 /// Runs a subcommand whose last argument is a file of these `bytes`, and tells whether it succeeded.
 pub fn run_on_file(arguments: &str, bytes: &[u8]) -> bool {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     let words = ["crownhead"].into_iter().chain(arguments.split(' ')).chain(file.path().to_str());
-    CommandLine::parse_from(words).tool.run().is_ok()
+    Arguments::parse_from(words).run().is_ok()
 }
 
 /// Whether `input` may set an option that opens a file, or that takes as much memory as it is told to.

@@ -25,7 +25,6 @@ pub struct Entry {
 }
 
 impl Entry {
-    #[cfg(feature = "tools")]
     pub fn new(position: &Position, BookMove { mv, score }: BookMove) -> Self {
         let rank = ranked_moves(position).iter().take_while(|&&other| other != mv).count() as u16;
         Self { key: Self::key_of(position), rank, score: score.clamp(-MAX_EVAL, MAX_EVAL) as i16 }

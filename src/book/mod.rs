@@ -1,7 +1,6 @@
 //! What is known about openings: the book, and their names.
 
 mod entry;
-#[cfg(feature = "tools")]
 pub mod openings;
 
 use std::cmp::Reverse;
@@ -11,9 +10,9 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::container::{self, Format};
 use crate::notation::Printable;
 use crate::rules::{Game, Move, Position, Rules};
+use crate::system::container::{self, Format};
 pub use entry::{BookMove, Entry};
 
 const FORMAT: Format = Format { name: "book", magic: *b"CROWNBOK", version: 1 };
@@ -79,7 +78,6 @@ impl Book {
     }
 }
 
-#[cfg(feature = "tools")]
 impl Book {
     /// Of several entries for a move, the first is kept.
     pub fn new(mut entries: Vec<Entry>) -> Self {

@@ -94,13 +94,11 @@ impl Databases {
     }
 
     /// The value if one look-up gives it. Beyond four pieces, that is where neither side could capture.
-    #[cfg(feature = "tools")]
     pub(crate) fn probe_stored(&self, position: &Position) -> Option<Value> {
         self.prober(Access::Disk).stored(position).ok()
     }
 
     /// As `probe`, but without the built-in table, so that files can be held against it.
-    #[cfg(feature = "tools")]
     pub(crate) fn probe_files(&self, position: &Position) -> Option<Value> {
         Prober { uses_built_in: false, ..self.prober(Access::Disk) }.resolve(position)
     }

@@ -10,8 +10,8 @@ use super::error::Error;
 use super::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
 use super::slice::{self, Slice};
 use super::value::Value;
-use crate::cpu::accelerated;
 use crate::rules::Position;
+use crate::system::cpu::accelerated;
 
 #[derive(Default)]
 pub struct Folder {

@@ -121,7 +121,6 @@ impl Segment {
     }
 
     /// Decodes every block to its end, which a probe has no time for.
-    #[cfg(feature = "tools")]
     pub fn check_runs(&self, file: &std::fs::File) -> Result<()> {
         for (number, extents) in self.blocks.chunks(self.blocks_a_window()).enumerate() {
             let window = self.window(number);

@@ -20,7 +20,7 @@ use super::runs::Block;
 use super::segment::{BLOCK_ROWS, Segment, Side};
 use super::value::Value;
 use super::version_1;
-use crate::container::{Format, HEADER_BYTES, Sealed, Shape, open_plain};
+use crate::system::container::{Format, HEADER_BYTES, Sealed, Shape, open_plain};
 
 pub const FORMAT: Format = Format { name: "endgame database", magic: *b"CRWNWLD\n", version: 2 };
 
@@ -186,18 +186,15 @@ impl Slice {
     }
 
     /// Reads the whole file past the cache, and checks every checksum.
-    #[cfg(feature = "tools")]
     pub fn check(&self) -> Result<(), Error> {
         self.check_segments(|segment, file| segment.blocks.iter().try_for_each(|block| block.read(file).map(drop)))
     }
 
     /// The same, and decodes it all too.
-    #[cfg(feature = "tools")]
     pub fn check_runs(&self) -> Result<(), Error> {
         self.check_segments(Segment::check_runs)
     }
 
-    #[cfg(feature = "tools")]
     fn check_segments(&self, check: impl Fn(&Segment, &File) -> Result<()>) -> Result<(), Error> {
         // A version 1 file was checked when it was opened.
         let Body::Segments(directory) = &self.body else { return Ok(()) };

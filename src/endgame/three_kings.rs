@@ -3,21 +3,22 @@
 
 use std::sync::LazyLock;
 
-use crate::endgame::army::Army;
-use crate::endgame::{self, Distance};
+use super::army::Army;
+use super::built_in;
+use super::value::Distance;
 use crate::rules::{Bitboard, Position, Rules, Square};
 
 pub const PIECES: u32 = 5;
 
 /// The ways to place three kings.
-const TRIOS: usize = 4960;
+pub const TRIOS: usize = 4960;
 
 /// With the three kings to move, the plies to their win, or 0. It has a row for each of `PAIRS`, by `Army::number`.
-/// `cargo test --release --lib -- --ignored three_kings` writes it.
-static TABLE: &[u8] = include_bytes!("three-kings.bin");
+/// Written by `crownhead endgame distances --three-kings`.
+pub static TABLE: &[u8] = include_bytes!("three-kings.bin");
 
 /// The placements of two kings that are the least of their images, ascending.
-static PAIRS: LazyLock<Vec<u32>> = LazyLock::new(|| {
+pub static PAIRS: LazyLock<Vec<u32>> = LazyLock::new(|| {
     let pairs = (0..32).flat_map(|high| (0..high).map(move |low| 1 << high | 1 << low));
     pairs.filter(|&pair| images(Bitboard(pair)).iter().all(|&image| image >= pair)).collect()
 });
@@ -28,12 +29,12 @@ pub fn may_cover(position: &Position) -> bool {
     position.kings() == position.occupied() && position.kings().count() == PIECES
 }
 
-/// As [`endgame::distance`], and also where three kings beat two.
+/// As [`built_in::distance`], and also where three kings beat two.
 pub fn distance(position: &Position) -> Option<Distance> {
     look_up(TABLE, position)
 }
 
-fn look_up(table: &[u8], position: &Position) -> Option<Distance> {
+pub fn look_up(table: &[u8], position: &Position) -> Option<Distance> {
     match position.own().count() {
         3 if may_cover(position) => {
             let plies = table[offset(position.own(), position.opponent())];
@@ -46,11 +47,11 @@ fn look_up(table: &[u8], position: &Position) -> Option<Distance> {
             };
             position.moves(Rules::STANDARD).iter().try_fold(0, longest).map(Distance::Loss)
         }
-        _ => endgame::distance(position),
+        _ => built_in::distance(position),
     }
 }
 
-fn offset(three: Bitboard, two: Bitboard) -> usize {
+pub fn offset(three: Bitboard, two: Bitboard) -> usize {
     let (pair, trio) = images(two).into_iter().zip(images(three)).min().expect("there are four images");
     PAIRS.partition_point(|&other| other < pair) * TRIOS + Army { men: Bitboard::EMPTY, kings: Bitboard(trio) }.number()
 }
@@ -60,42 +61,4 @@ fn images(kings: Bitboard) -> [u32; 4] {
     let mirror = |square: Square| Square::at(square.column(), square.row());
     let mirrored: Bitboard = kings.into_iter().filter_map(mirror).collect();
     [kings.0, kings.turned().0, mirrored.0, mirrored.turned().0]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::endgame::material::Force;
-    use crate::rules::Color;
-
-    /// Gives each position the fastest win that its moves lead to, and tells whether that changed anything.
-    fn improve(table: &mut [u8]) -> bool {
-        let mut has_changed = false;
-        for two in PAIRS.iter().copied().map(Bitboard) {
-            for Army { kings: three, .. } in (Force { kings: 3, men: 0 }).armies_from(0) {
-                let Ok(position) = Position::new(Color::Black, three, two, three | two) else { continue };
-                let win_after = |mv| match look_up(table, &position.after(mv))? {
-                    Distance::Loss(plies) => u8::try_from(plies + 1).ok(),
-                    _ => None,
-                };
-                let plies = position.moves(Rules::STANDARD).into_iter().filter_map(win_after).min().unwrap_or(0);
-                has_changed |= std::mem::replace(&mut table[offset(three, two)], plies) != plies;
-            }
-        }
-        has_changed
-    }
-
-    /// Only the true distances do.
-    #[test]
-    fn every_distance_follows_from_the_moves() {
-        assert!(!improve(&mut TABLE.to_vec()));
-    }
-
-    #[test]
-    #[ignore = "it writes the table"]
-    fn write_the_table() {
-        let mut table = vec![0; PAIRS.len() * TRIOS];
-        while improve(&mut table) {}
-        std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/search/three-kings.bin"), table).unwrap();
-    }
 }

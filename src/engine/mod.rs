@@ -30,17 +30,16 @@ pub use crate::search::{Analysis, Bound, Clock, Control, Goal, Limits, Score, Va
 pub use option_kind::{Eval, OptionKind, Search};
 pub use options::{OPTIONS, OptionError, OptionSpec, Options};
 
-#[cfg(feature = "tools")]
 pub(crate) use variety::DECIDED;
 
 use crate::book::Book;
-use crate::cpu::with_best_cpu;
 use crate::endgame::{Databases, set_cache_megabytes};
 use crate::eval::network::Network;
 use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Game, Position, Rules};
 use crate::search::textbook::{Algorithm, passes};
 use crate::search::{Contempt, Searcher, Settings};
+use crate::system::cpu::with_best_cpu;
 use level::Handicap;
 use variety::{CANDIDATES, Trust, VARIED_PLIES};
 

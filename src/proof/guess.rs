@@ -5,10 +5,10 @@ use arrayvec::ArrayVec;
 use super::claim::{Claim, Goal};
 use super::graph::Edge;
 use super::node::Cost;
-use crate::cpu::with_best_cpu;
 use crate::eval::network::{Kernels, Network, PRIOR_UNIT};
 use crate::eval::{Evaluation, Evaluator, Priors};
 use crate::rules::{MAX_MOVES, Move, Position};
+use crate::system::cpu::with_best_cpu;
 
 /// What each feature of a position adds to the logarithm of its cost. `docs/solving.md` says how they were fitted.
 struct Weights {

@@ -11,7 +11,7 @@ use super::house::Rules;
 use super::moves::Move;
 use super::position::Position;
 use super::route::Route;
-use crate::cpu::{Instructions, with_best_cpu};
+use crate::system::cpu::{Instructions, with_best_cpu};
 
 /// The deepest count that `divide` accepts.
 pub const MAX_PERFT_DEPTH: u32 = 64;

@@ -211,7 +211,7 @@ impl Position {
     /// A well-mixed hash that is the same on every run and machine.
     #[inline(always)]
     pub(crate) fn key(&self) -> u64 {
-        let fold = |bits: u64, odd: u64| bits.wrapping_mul(odd) ^ crate::cpu::high_product(bits, odd);
+        let fold = |bits: u64, odd: u64| bits.wrapping_mul(odd) ^ crate::system::cpu::high_product(bits, odd);
         let pieces = u64::from(self.own.0) << 32 | u64::from(self.opponent.0);
         let ranks = u64::from(self.kings.0) << 1 | self.turn as u64;
         fold(fold(pieces, 0x9e37_79b9_7f4a_7c15) ^ ranks, 0xd6e8_feb8_6659_fd93)

@@ -2,7 +2,6 @@
 //! reductions and the use of time are constants beside their code.
 
 /// One number, as `crownhead tune` sees it.
-#[cfg(feature = "tools")]
 #[derive(Clone, Copy)]
 pub struct Knob {
     pub name: &'static str,
@@ -23,7 +22,6 @@ macro_rules! tuning {
             pub const BEST: Self = Self { $($name: $value,)+ };
         }
 
-        #[cfg(feature = "tools")]
         impl Tuning {
             const COUNT: usize = [$($value,)+].len();
             pub const KNOBS: [Knob; Self::COUNT] = [$(Knob { name: stringify!($name), value: $value, step: $step },)+];

@@ -1,5 +1,7 @@
 //! What the engine needs from an operating system, and WebAssembly gets from its host instead.
 
+pub mod container;
+pub mod cpu;
 pub mod memory;
 #[cfg(target_family = "wasm")]
 mod wasm;

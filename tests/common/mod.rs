@@ -88,7 +88,7 @@ pub fn five_piece_folder() -> &'static Path {
         let lock = fs::File::create(scratch.join("five-pieces.lock")).unwrap();
         lock.lock().unwrap();
         let mut hasher = DefaultHasher::new();
-        ["src/endgame", "src/tools/endgame"].iter().for_each(|source| hash_sources(source, &mut hasher));
+        ["src/endgame", "src/lab/endgame"].iter().for_each(|source| hash_sources(source, &mut hasher));
         if fs::read_to_string(&stamp).ok() != Some(hasher.finish().to_string()) {
             fs::remove_dir_all(&folder).ok();
             crownhead(&["endgame", "build", folder.to_str().unwrap(), "--pieces", "5"], "").success();

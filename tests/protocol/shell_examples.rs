@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use clap::Parser;
+use crownhead::cli::Arguments;
 
 use crate::common::{self, BINARY, crownhead};
 
@@ -28,12 +29,6 @@ const OUTPUT_FLAGS: [&str; 2] = ["--pdn", "--output"];
 
 /// It is short and within the built-in databases, so it is analysed and solved at once.
 const GAME: &str = "[Black \"Tinsley\"]\n[FEN \"B:WK2:BK1,K14\"]\n1. 14-18 *\n\n";
-
-#[derive(Parser)]
-struct CommandLine {
-    #[command(subcommand)]
-    tool: crownhead::Tool,
-}
 
 struct Call {
     input: String,
@@ -76,7 +71,7 @@ fn provide_inputs(arguments: &[String], folder: &Path) {
 fn check(Call { input, arguments }: &Call, folder: &Path) -> bool {
     if arguments.iter().any(|word| LONG_JOBS.contains(&word.as_str())) {
         let words = ["crownhead"].into_iter().chain(arguments.iter().map(String::as_str));
-        CommandLine::try_parse_from(words).unwrap_or_else(|error| panic!("{arguments:?}: {error}"));
+        Arguments::try_parse_from(words).unwrap_or_else(|error| panic!("{arguments:?}: {error}"));
         return false;
     }
     provide_inputs(arguments, folder);

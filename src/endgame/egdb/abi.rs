@@ -110,7 +110,6 @@ impl Handle {
     }
 
     /// Has the driver compare its files with the checksums that it knows.
-    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `endgame verify` calls it"))]
     pub fn verify(&self) -> bool {
         // SAFETY: the handle is open.
         unsafe { (self.0.as_ref().verify)(self.0.as_ptr()) == 0 }

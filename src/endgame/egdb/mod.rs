@@ -162,7 +162,6 @@ impl Driver {
     }
 
     /// Whether the files have the checksums that the driver knows.
-    #[cfg(feature = "tools")]
     pub fn verify(&self) -> bool {
         self.lock().handle.as_ref().is_some_and(Handle::verify)
     }

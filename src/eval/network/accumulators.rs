@@ -93,9 +93,9 @@ mod tests {
     use bytemuck::Zeroable;
 
     use super::*;
-    use crate::cpu::{Portable, with_best_cpu};
     use crate::eval::network::Layout;
     use crate::rules::Rules;
+    use crate::system::cpu::{Portable, with_best_cpu};
 
     /// Weights of every size, so that each overflow and saturation is met.
     fn noise(is_split: bool, random: &mut fastrand::Rng) -> Network {

@@ -7,8 +7,8 @@ use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, pod_read_unaligned};
 
 use super::simd::{NarrowSimd, Simd};
 use super::weights::*;
-use crate::cpu::accelerated;
 use crate::rules::MAX_PIECES;
+use crate::system::cpu::accelerated;
 
 /// The accumulators of one block.
 #[derive(Clone, Copy)]

@@ -16,6 +16,5 @@ mod weights;
 pub use accumulators::Accumulators;
 pub use features::*;
 pub use kernels::Kernels;
-#[cfg(any(feature = "tools", test))]
 pub use layout::Layout;
 pub use weights::*;

@@ -9,8 +9,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::features::{FEATURES, HEADS, STEP_SLOTS};
 use super::layout::Layout;
-use crate::container::{Format, open_plain};
 use crate::notation::Printable;
+use crate::system::container::{Format, open_plain};
 
 /// Accumulators in a block; the network's width is a multiple of this.
 pub const BLOCK_WIDTH: usize = 128;
@@ -21,7 +21,6 @@ pub const FIRST_HIDDEN: usize = 16;
 pub const SECOND_HIDDEN: usize = 32;
 
 // The integer that stands for 1.0 at each stage.
-#[cfg(feature = "tools")]
 pub const ACCUMULATOR_UNIT: i32 = 512;
 pub const ACTIVATION_UNIT: i32 = 128;
 pub const FIRST_WEIGHT_UNIT: i32 = 64;
@@ -116,7 +115,6 @@ impl Network {
         })
     }
 
-    #[cfg(feature = "tools")]
     pub fn to_bytes(&self) -> Vec<u8> {
         let payload = [bytemuck::bytes_of(&self.outputs), bytemuck::cast_slice(&self.blocks)].concat();
         FORMAT.seal(shape(self.layout), &payload)

@@ -49,14 +49,11 @@ mod window;
 mod writer;
 
 pub use error::{Error, ErrorKind};
-#[cfg(feature = "tools")]
 pub(crate) use reader::Purpose;
 pub use reader::Reader;
 pub use record::{Item, MoveNumber, Record, Tag, WrittenMove};
 pub use replay::Replay;
 pub use result::GameResult;
-#[cfg(feature = "tools")]
 pub(crate) use typed::parse_position;
 pub use typed::{parse_game, play_moves};
-#[cfg(feature = "tools")]
 pub(crate) use writer::Movetext;

@@ -188,7 +188,6 @@ impl Item {
     }
 
     /// Whether this is a move with no mark such as `!`.
-    #[cfg(feature = "tools")]
     pub(crate) fn is_bare_move(&self) -> bool {
         matches!(self, Self::Move(written) if written.strength.is_empty())
     }

@@ -22,7 +22,6 @@ pub fn play_moves(game: &mut Game, text: &str) -> Result<(), Error> {
 }
 
 /// The position that one line of a list ends in.
-#[cfg(feature = "tools")]
 pub(crate) fn parse_position(line: &str) -> anyhow::Result<crate::rules::Position> {
     // A plain FEN is by far the commonest line, and much quicker to read alone.
     line.parse().or_else(|not_fen| match only_record(line, Purpose::Openings) {

@@ -16,7 +16,6 @@ const MAN: c_int = 4;
 const KING: c_int = 8;
 
 /// The `getmove` export.
-#[cfg(feature = "tools")]
 pub type GetMove = unsafe extern "system" fn(
     board: *mut Board,
     color: c_int,
@@ -29,7 +28,6 @@ pub type GetMove = unsafe extern "system" fn(
 ) -> c_int;
 
 /// The `enginecommand` export. It returns 0 for a command that the engine does not know.
-#[cfg(feature = "tools")]
 pub type EngineCommand =
     unsafe extern "system" fn(command: *const std::ffi::c_char, reply: *mut std::ffi::c_char) -> c_int;
 

@@ -34,7 +34,7 @@ impl NodeCache {
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        crate::cpu::prefetch(&self.0[index(key)]);
+        crate::system::cpu::prefetch(&self.0[index(key)]);
     }
 
     /// The slot of the position with `key`, emptied if it was another's.

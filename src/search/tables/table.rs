@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
 
-use crate::cpu::high_product;
 use crate::endgame::Value;
 use crate::search::limits::Depth;
 use crate::search::score::{Bound, Score};
+use crate::system::cpu::high_product;
 use crate::system::{MmapMut, memory};
 
 /// Half a cache line.
@@ -174,7 +174,7 @@ impl Table {
     /// Starts to fetch the memory that `probe` will need.
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        crate::cpu::prefetch(self.bucket(key));
+        crate::system::cpu::prefetch(self.bucket(key));
     }
 
     #[inline(always)]

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::Line;
-use crate::cpu::with_best_cpu;
 use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Game, Move};
 use crate::search::score::{Score, Window};
+use crate::system::cpu::with_best_cpu;
 
 /// Sees each call of a textbook search. Moves that were cut are those that it never sees entered.
 pub trait Observer {

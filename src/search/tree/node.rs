@@ -9,7 +9,6 @@ use super::evaluation::StaticEval;
 use super::ordering::{MovePicker, capture_promise};
 use super::pruning::Frame;
 use super::sacrifices::is_blockade;
-use crate::cpu::accelerated;
 use crate::eval::Priors;
 use crate::eval::network::Kernels;
 use crate::rules::{MAX_MOVES, Move, MoveList};
@@ -19,6 +18,7 @@ use crate::search::path::Node;
 use crate::search::score::{Bound, Score, Window};
 use crate::search::tables::Entry;
 use crate::system::admit_input_unless;
+use crate::system::cpu::accelerated;
 
 /// Subtrees up to this depth are over within a millisecond or so.
 const BRIEF_DEPTH: Depth = 4;

@@ -5,8 +5,8 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::{NarrowSimd, Simd};
-use crate::cpu::{Avx2, Portable};
 use crate::eval::network::weights::{ACCUMULATOR_CEILING, HIDDEN_UNIT};
+use crate::system::cpu::{Avx2, Portable};
 
 /// Undoes the interleaving of 128-bit halves that packing does.
 const IN_ORDER: i32 = 0b11_01_10_00;

@@ -3,8 +3,8 @@
 use std::arch::x86_64::*;
 
 use super::{NarrowSimd, Simd};
-use crate::cpu::{Avx2, Avx512};
 use crate::eval::network::weights::ACCUMULATOR_CEILING;
+use crate::system::cpu::{Avx2, Avx512};
 
 #[expect(clippy::undocumented_unsafe_blocks, reason = "each needs only AVX-512, which `self` proves that there is")]
 impl Simd for Avx512 {

@@ -12,7 +12,7 @@ mod portable;
 
 use bytemuck::Pod;
 
-use crate::cpu::Instructions;
+use crate::system::cpu::Instructions;
 
 pub trait Simd: Instructions {
     /// 16, 32 or 64 bytes. Each operation says what lanes it sees in them.

@@ -7,7 +7,7 @@ use bytemuck::cast;
 use wide::i16x8;
 
 use super::{NarrowSimd, Simd};
-use crate::cpu::{Neon, Portable};
+use crate::system::cpu::{Neon, Portable};
 
 impl<const HAS_DOT: bool> Simd for Neon<HAS_DOT> {
     type Vector = i16x8;

@@ -4,8 +4,8 @@ use bytemuck::cast;
 use wide::{i16x8, i32x4, u8x16};
 
 use super::{NarrowSimd, Simd};
-use crate::cpu::Portable;
 use crate::eval::network::weights::{ACCUMULATOR_CEILING, HIDDEN_UNIT};
+use crate::system::cpu::Portable;
 
 impl Simd for Portable {
     type Vector = i16x8;

@@ -1,0 +1,76 @@
+//! The flags of `analyse`.
+
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::effort::Effort;
+use crate::notation::parse_fen;
+use crate::support::endgame_flags::EndgameFlags;
+use crate::support::outputs::Force;
+use crate::support::threads::Threads;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A PDN file, a list of moves or a list of FENs; - is standard input
+    #[arg(required_unless_present = "fen")]
+    pub file: Option<PathBuf>,
+    /// Solve this position instead of reading a file
+    #[arg(long, conflicts_with = "file", value_parser = |text: &str| parse_fen(text).map(|_| text.to_owned()))]
+    pub fen: Option<String>,
+    /// Search each position to this depth, which gives the same result on every run
+    #[arg(long, value_name = "N", conflicts_with = "movetime")]
+    pub depth: Option<NonZeroU32>,
+    /// Search each position for this long [default: 200, and 2000 for a problem or --lines]
+    #[arg(long, value_name = "MS")]
+    pub movetime: Option<NonZeroU64>,
+    /// Rank this many of the best moves in each game's last position
+    #[arg(long, value_name = "N", conflicts_with = "check")]
+    pub lines: Option<NonZeroUsize>,
+    /// Only replay the moves, and report those that are illegal
+    #[arg(long)]
+    pub check: bool,
+    /// Print one JSON object for each game instead of text
+    #[arg(long)]
+    pub json: bool,
+    /// Write the games with annotations to this file; - is standard output
+    #[arg(long, value_name = "OUT")]
+    pub pdn: Option<PathBuf>,
+    /// Write a page with a board and a score graph to this file; - is standard output
+    #[arg(long, value_name = "OUT")]
+    pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub force: Force,
+    /// Take only these games, counted from 1
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    pub game: Vec<NonZeroU64>,
+    /// Positions to search at once
+    #[arg(long, value_name = "N", default_value_t)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub endgames: EndgameFlags,
+    /// Set an engine option, such as Hash=64
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
+    pub option: Vec<(String, String)>,
+}
+
+impl Args {
+    pub fn effort(&self) -> Effort {
+        match (self.depth, self.movetime) {
+            (Some(depth), _) => Effort::Depth(depth.get()),
+            (None, Some(time)) => Effort::Time(Duration::from_millis(time.get())),
+            (None, None) => Effort::Usual,
+        }
+    }
+
+    /// How the scores are found. Paths are left out, since they mean nothing on another machine.
+    pub fn method(&self) -> String {
+        let options = self.option.iter().filter(|(name, _)| !name.to_lowercase().ends_with("path"));
+        options.fold(self.effort().to_string(), |method, (name, value)| format!("{method}, {name}={value}"))
+    }
+}
+
+fn parse_option(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("the form is NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

@@ -1,0 +1,69 @@
+//! A review as JSON, for scripts.
+
+use serde_json::{Value as Json, json};
+
+use super::review::{Line, Ply, Review};
+use super::value::Value;
+use crate::rules::{Color, Position};
+use crate::support::record_json;
+
+/// The object of one game, with its moves if they were `searched`.
+pub fn game(review: &Review, searched: bool) -> Json {
+    let mut game = record_json::game(&review.record, &review.replay);
+    game["opening"] = review.opening().map(|opening| json!({ "name": opening.name, "number": opening.number })).into();
+    if searched {
+        game["left_book_ply"] = review.book_departure.map(|index| index + 1).into();
+        game["start"] = review.start().map(|position| position.to_string()).into();
+        game["moves"] = review.plies.iter().enumerate().map(|(index, played)| ply(index, played)).collect();
+        game["losing_ply"] = review.losing_ply.map(|index| index + 1).into();
+        game["solution"] = review.solution().map(line).into();
+    }
+    if review.wanted_lines.is_some() {
+        game["lines"] = review.lines.iter().map(line).collect();
+    }
+    game
+}
+
+fn ply(index: usize, ply: &Ply) -> Json {
+    json!({
+        "ply": index + 1,
+        "side": side(ply.side()),
+        "move": ply.before.route(ply.mv).to_string(),
+        "fen": ply.before.after(ply.mv).to_string(),
+        "score": ply.value.map(score),
+        "proven": ply.value.map(Value::is_proven),
+        "chances": ply.value.map(|value| chances(value, &ply.before.after(ply.mv))),
+        "mistake": ply.mistake.as_ref().map(|mistake| mistake.severity.name()),
+        "better": ply.mistake.as_ref().map(|mistake| line(&mistake.better)),
+    })
+}
+
+fn line(line: &Line) -> Json {
+    let moves: Vec<String> = line.steps().map(|(before, mv)| before.route(mv).to_string()).collect();
+    json!({
+        "score": score(line.value),
+        "moves": moves,
+        "proven": line.value.is_proven(),
+        "chances": chances(line.value, &line.start),
+    })
+}
+
+fn chances(value: Value, position: &Position) -> Json {
+    let chances = value.chances(Color::Black, position);
+    json!({ "black": chances.win, "draw": chances.draw, "white": chances.loss })
+}
+
+fn score(value: Value) -> Json {
+    match value {
+        Value::Lead(lead) => json!({ "cp": lead }),
+        Value::Draw => json!({ "cp": 0 }),
+        Value::Win(winner, plies) => json!({ "winner": side(winner), "plies": plies }),
+    }
+}
+
+fn side(color: Color) -> &'static str {
+    match color {
+        Color::Black => "black",
+        Color::White => "white",
+    }
+}

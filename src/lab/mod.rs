@@ -1,0 +1,35 @@
+//! The subcommands for makers of databases, books and networks.
+
+mod book;
+mod endgame;
+pub mod selfplay;
+mod train;
+mod tune;
+
+use anyhow::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Build, probe and check endgame databases
+    Endgame(endgame::Args),
+    /// Build and read opening books
+    Book(book::Args),
+    /// Play the engine against itself to make training data
+    Selfplay(selfplay::Args),
+    /// Train a network on self-play games
+    Train(train::Args),
+    /// Tune the numbers of the search by self-play
+    Tune(tune::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Endgame(args) => endgame::run(args),
+            Self::Book(args) => book::run(args),
+            Self::Selfplay(args) => selfplay::run(args),
+            Self::Train(args) => train::run(args),
+            Self::Tune(args) => tune::run(args),
+        }
+    }
+}

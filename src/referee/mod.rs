@@ -1,0 +1,112 @@
+//! `crownhead match`: a referee for two engines, or for a tournament of many.
+//!
+//! A [`Plan`] fixes the players, schedule and openings. A [`Session`] hands its games to threads, where an arbiter plays
+//! each between two processes. Every finished game goes into the [`Journal`], and the result is a tally of those.
+
+mod account;
+mod adjudication;
+mod arbiter;
+mod args;
+mod combine;
+pub mod host;
+mod identity;
+mod input;
+mod journal;
+mod limit;
+mod log;
+mod memory;
+mod openings;
+mod own_flags;
+mod plan;
+mod player;
+mod player_files;
+mod pool;
+mod ratings;
+mod record;
+mod report;
+mod schedule;
+mod session;
+pub mod statistics;
+mod tally;
+mod usage;
+mod worker;
+
+use std::env;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::support::outputs::{self, Force};
+use crate::support::progress::note;
+use crate::support::signals;
+pub use args::Args;
+use identity::Identity;
+use journal::Journal;
+use log::Log;
+use plan::Plan;
+use session::Session;
+use tally::Tally;
+
+pub fn run(args: Args) -> Result<()> {
+    args.check().unwrap_or_else(|wrong_usage| wrong_usage.exit());
+    let Args { setup, combine, sprt, by_opening, json } = args;
+    let print = |tally: &Tally, has_tournament_openings: bool| match json {
+        true => writeln!(io::stdout(), "{}", report::json::report(tally, sprt)),
+        false => writeln!(io::stdout(), "{}", report::text::report(tally, sprt, by_opening || has_tournament_openings)),
+    };
+    if !combine.is_empty() {
+        let (identity, tally) = combine::tally(&combine)?;
+        ensure!(sprt.is_none() || !tally.schedule.is_tournament(), "--sprt is a test of two players");
+        return Ok(print(&tally, identity.has_tournament_openings())?);
+    }
+    let plan = Plan::new(&setup, sprt)?;
+    for output in setup.pdn.iter().chain(&setup.log) {
+        outputs::ensure_not_input(output, std::slice::from_ref(&setup.openings))?;
+    }
+    let mut session = open_session(&plan, setup.pdn.as_deref(), setup.force)?;
+    let file = session.journal.path().display().to_string();
+    match (session.tally.games(), session.is_finished()) {
+        (0, _) => {}
+        (games, false) => note(&format!("resuming after the {games} games in {file}")),
+        (_, true) => note(&format!("the match in {file} is already finished")),
+    }
+
+    let log = setup.log.as_deref().map(|path| Log::open(path, setup.force)).transpose()?.unwrap_or_default();
+    if !session.is_finished() {
+        signals::catch()?;
+        session.play(setup.concurrency.into(), &log)?;
+    }
+    let printed = print(&session.tally, plan.openings.is_tournament);
+    ensure!(session.tally.games() > 0 || session.is_finished(), "interrupted before any game had ended");
+    ensure!(session.is_finished(), "interrupted; the same command resumes after the games in {file}");
+    printed?;
+    if setup.pdn.is_none() {
+        session.journal.remove();
+    }
+    log.check()
+}
+
+fn open_session<'a>(plan: &'a Plan, pdn: Option<&Path>, force: Force) -> Result<Session<'a>> {
+    let identity = Identity::of_plan(plan);
+    let refusal = |path: &Path| format!("cannot save the match to {}", path.display());
+    let journal = match pdn {
+        Some(path) => Journal::open(path).with_context(|| refusal(path))?,
+        None => {
+            // The current folder may be read-only, or the same command may be running there.
+            let name = scratch_name(plan, &identity);
+            let places = [name.clone(), env::temp_dir().join(&name)];
+            Journal::open(&places[0]).or_else(|_| Journal::open(&places[1])).with_context(|| refusal(&name))?
+        }
+    };
+    let refusal = refusal(journal.path());
+    Session::resume(plan, identity, journal, force).context(refusal)
+}
+
+/// A name that the same command arrives at again, and no other command does.
+fn scratch_name(plan: &Plan, identity: &Identity) -> PathBuf {
+    // The form is that of the first release, whose unfinished matches are found by it.
+    let values: Vec<&String> = identity.tags().map(|(_, value)| value).collect();
+    let command = format!("Identity({values:?}) {} {:?} {:?}", plan.games, plan.shard, plan.sprt);
+    format!("unfinished-match-{:08x}.pdn", crc32fast::hash(command.as_bytes())).into()
+}

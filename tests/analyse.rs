@@ -1,12 +1,9 @@
 //! What `analyse` finds, and the files that it writes.
-#![cfg(feature = "tools")]
-
-mod common;
 
 use std::fs;
 use std::process::Command;
 
-use common::{BINARY, Run, crownhead};
+use crate::common::{BINARY, Run, crownhead};
 use serde_json::{Value, json};
 
 /// 2... 22-18 gives a man away, since nothing can take back on 22.
@@ -288,7 +285,7 @@ fn never_changes_its_input() {
         refuses(command(&["in.pdn"]).stdout(fs::File::options().append(true).open(&input).unwrap()), "input file");
     }
 
-    common::run(&mut command(&["in.pdn", "--pdn", "out.pdn", "--html", "out.html"]), "").success();
+    crate::common::run(&mut command(&["in.pdn", "--pdn", "out.pdn", "--html", "out.html"]), "").success();
     assert!(fs::read_to_string(folder.path().join("out.pdn")).unwrap().contains("[Annotator \"Crownhead"));
     assert!(fs::read_to_string(folder.path().join("out.html")).unwrap().ends_with("</html>\n"));
     assert_eq!(fs::read_to_string(&input).unwrap(), BLUNDER);

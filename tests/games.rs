@@ -1,11 +1,8 @@
 //! What `games` finds, and how it sums it up.
-#![cfg(feature = "tools")]
-
-mod common;
 
 use std::fs;
 
-use common::crownhead;
+use crate::common::crownhead;
 use serde_json::{Value, json};
 
 /// The first three reach one position, by two orders of moves.

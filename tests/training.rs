@@ -1,15 +1,11 @@
 //! `selfplay`, `train` and `tune`.
 
-#![cfg(feature = "tools")]
-
-mod common;
-
 use std::fs;
 use std::process::Command;
 
 use tempfile::TempDir;
 
-use common::{BINARY, Run, run};
+use crate::common::{BINARY, Run, run};
 
 /// Made by the first release's `selfplay --games 3` and `train --width 128`.
 const RELEASED_GAMES: &[u8] = include_bytes!("data/version-1.games");

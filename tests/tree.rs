@@ -1,11 +1,8 @@
 //! `crownhead tree`.
-#![cfg(feature = "tools")]
-
-mod common;
 
 use std::collections::HashSet;
 
-use common::crownhead;
+use crate::common::crownhead;
 use crownhead::rules::Game;
 
 fn tree(arguments: &str) -> String {

@@ -4,8 +4,8 @@ use std::process::Stdio;
 use std::time::Duration;
 use std::{fs, thread};
 
+use super::{Folder, RELEASED_BOOK};
 use crate::common::five_piece_folder;
-use crate::{Folder, RELEASED_BOOK};
 
 #[test]
 fn scores_are_backed_up_and_a_book_is_extended() {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crownhead::engine::{Control, Engine, Goal, Limits};
 use crownhead::rules::{Game, Move};
 
-use crate::{Folder, RELEASED_BOOK};
+use super::{Folder, RELEASED_BOOK};
 
 const BOOK_ON: &str = "setoption name OwnBook value true\n";
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::{Folder, RELEASED_BOOK};
+use super::{Folder, RELEASED_BOOK};
 
 #[test]
 fn an_opening_is_named_by_its_moves_in_any_order_or_by_its_position() {

@@ -6,9 +6,9 @@ use std::{env, fs, thread};
 
 use crownhead::rules::Game;
 
+use super::host::Host;
+use super::{QUICK, game};
 use crate::common::compile;
-use crate::host::Host;
-use crate::{QUICK, game};
 
 /// Threads share the working folder, so the test runs itself again in a new one, and there this is true.
 fn is_in_checkerboards_folder() -> bool {

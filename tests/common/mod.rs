@@ -1,7 +1,6 @@
 //! Running the real binary.
 
-// Each test program uses its own part of this.
-#![allow(dead_code)]
+#![cfg_attr(not(feature = "tools"), allow(dead_code))]
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -80,7 +79,7 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
     }
 }
 
-/// A folder with the databases of up to five pieces, built once for all test programs. Tests must not change it.
+/// A folder with the databases of up to five pieces, built once for all tests. Tests must not change it.
 pub fn five_piece_folder() -> &'static Path {
     static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use super::support::*;
 use crate::common::{self, BINARY};
-use crate::support::*;
 
 #[test]
 fn the_built_in_table_is_what_the_builder_makes() {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use crownhead::endgame::{Databases, Value, set_cache_megabytes};
 use tempfile::TempDir;
 
+use super::support::{endgame, probe_in};
 use crate::common::{BINARY, compile, crownhead};
-use crate::support::{endgame, probe_in};
 
 const KINGS_AHEAD: &str = "B:W29,30,31:B2,3,K4";
 

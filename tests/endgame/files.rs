@@ -7,8 +7,8 @@ use crownhead::endgame::{Databases, Error, Value};
 use crownhead::rules::{Bitboard, Color, Position};
 use tempfile::TempDir;
 
+use super::support::*;
 use crate::common::{crownhead, five_piece_folder};
-use crate::support::*;
 
 const HEADER_BYTES: usize = 32;
 

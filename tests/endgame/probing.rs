@@ -3,8 +3,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
+use super::support::WON;
 use crate::common::{BINARY, crownhead, five_piece_folder};
-use crate::support::WON;
 
 #[test]
 fn known_endings_need_no_files() {

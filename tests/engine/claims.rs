@@ -6,7 +6,7 @@ use crownhead::engine::{Analysis, Bound, Control, Engine, Goal, Limits, Variatio
 use crownhead::rules::{Game, Rules};
 use proptest::prelude::*;
 
-use crate::support::*;
+use super::support::*;
 
 const COUNT_WINS: Rules = Rules { count_wins: true, ..Rules::STANDARD };
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crownhead::engine::{Analysis, Control, Goal, Limits};
 use crownhead::rules::{Game, Position, Rules};
 
-use crate::support::*;
+use super::support::*;
 
 const OPENINGS: [&str; 6] = ["11-15 23-19", "9-14 22-18", "10-15 21-17", "11-16 24-20", "9-13 23-18", "10-14 24-19"];
 

@@ -7,8 +7,8 @@ use crownhead::engine::{Engine, Goal};
 use crownhead::rules::{Color, Game, Position, Rules};
 use proptest::prelude::*;
 
+use super::support::*;
 use crate::common::five_piece_folder;
-use crate::support::*;
 
 fn engine_with_files(options: &[(&str, &str)]) -> Engine {
     engine(&[&[("EndgamePath", five_piece_folder().to_str().unwrap())], options].concat())

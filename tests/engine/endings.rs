@@ -5,7 +5,7 @@ use crownhead::engine::{Engine, Limits, Score};
 use crownhead::rules::{Color, Game, Position, Rules};
 use proptest::prelude::*;
 
-use crate::support::*;
+use super::support::*;
 
 fn score(game: &Game, plies: u32) -> Score {
     search(&mut engine(&[]), game, &depth(plies)).lines[0].score

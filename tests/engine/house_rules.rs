@@ -3,7 +3,7 @@
 use crownhead::engine::Score;
 use crownhead::rules::{Color, Ending, Outcome, Rules};
 
-use crate::support::*;
+use super::support::*;
 
 const OPTIONAL: Rules = Rules { forced_capture: false, ..Rules::STANDARD };
 const REGICIDE: Rules = Rules { regicide: true, ..Rules::STANDARD };

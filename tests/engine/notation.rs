@@ -4,7 +4,7 @@ use crownhead::notation::MoveText;
 use crownhead::rules::{Game, Position, Rules};
 use proptest::prelude::*;
 
-use crate::support::*;
+use super::support::*;
 
 fn refusal(game: &Game, text: &str) -> String {
     format!("{:#}", text.parse::<MoveText>().and_then(|text| text.resolve(game)).unwrap_err())

@@ -5,7 +5,7 @@ use std::fs;
 use crownhead::engine::{Engine, Eval, OPTIONS, OptionError, Options};
 use crownhead::rules::Game;
 
-use crate::support::*;
+use super::support::*;
 
 #[test]
 fn setting_every_default_changes_nothing() {

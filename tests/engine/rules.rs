@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 use crownhead::rules::{Color, Ending, Game, Outcome, Position, Rank, Rules, Square, divide};
 use proptest::prelude::*;
 
+use super::support::*;
 use crate::common::crownhead;
-use crate::support::*;
 
 fn perft(game: &Game, depths: u32) -> Vec<u64> {
     let total = |depth| divide(game, depth, NonZeroUsize::MIN, &|| false).unwrap().iter().map(|(_, count)| count).sum();

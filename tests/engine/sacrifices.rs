@@ -2,7 +2,7 @@
 
 use crownhead::engine::Limits;
 
-use crate::support::*;
+use super::support::*;
 
 #[test]
 fn a_series_of_shots_is_followed_to_the_win() {

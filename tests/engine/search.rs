@@ -6,8 +6,8 @@ use crownhead::engine::{Analysis, Control, Goal, Limits, Score};
 use crownhead::rules::{Color, Game, Rules};
 use proptest::prelude::*;
 
+use super::support::*;
 use crate::common::{BINARY, run};
-use crate::support::*;
 
 #[test]
 fn a_win_is_found_without_databases() {
@@ -66,7 +66,7 @@ fn every_processor_path_has_the_same_signature() {
         assert_eq!((words.len(), words[1], words[3]), (4, "nodes", "nps"));
         words[0].parse::<u64>().unwrap()
     };
-    let portable = signature(Command::new(BINARY).env("CROWNHEAD_PORTABLE", "1"));
+    let portable = signature(Command::new(BINARY).env("CROWNHEAD_CPU", "portable"));
     assert_eq!(signature(&mut Command::new(BINARY)), portable);
     let refusal = run(Command::new(BINARY).arg("bench").env("CROWNHEAD_CPU", "abacus"), "").failure(1);
     for path in refusal.trim_end().split_once("can only be ").unwrap().1.split(" or ") {

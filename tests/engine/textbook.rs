@@ -3,7 +3,7 @@
 use crownhead::rules::Game;
 use proptest::prelude::*;
 
-use crate::support::*;
+use super::support::*;
 
 #[test]
 fn minimax_counts_every_call() {

@@ -6,7 +6,7 @@ use crownhead::notation::pdn::Record;
 use crownhead::rules::Game;
 use fastrand::Rng;
 
-use crate::invariant::check;
+use super::invariant::check;
 
 const PROSE: [&str; 12] = [
     "First played in 1847. See game 3.",

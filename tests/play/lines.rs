@@ -1,6 +1,6 @@
 //! Playing in a pipe.
 
-use crate::{Folder, assert_says};
+use super::{Folder, assert_says};
 
 fn play(arguments: &str, input: impl AsRef<[u8]>) -> String {
     let folder = Folder::new();

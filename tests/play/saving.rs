@@ -1,6 +1,6 @@
 //! Saving and resuming.
 
-use crate::{Folder, assert_says};
+use super::{Folder, assert_says};
 
 #[test]
 fn a_resumed_game_goes_on_as_if_it_had_not_stopped() {

@@ -2,8 +2,8 @@
 
 use crownhead::rules::Square;
 
-use crate::pty::Pty;
-use crate::{Folder, assert_says};
+use super::pty::Pty;
+use super::{Folder, assert_says};
 
 fn start(folder: &Folder, arguments: &str) -> Pty {
     let mut pty = Pty::spawn(folder.command(arguments).env_remove("NO_COLOR"));

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use crate::{Folder, assert_says, common};
+use super::{Folder, assert_says};
+use crate::common;
 
 fn play(arguments: &str, input: &str) -> String {
     Folder::new().play(arguments, input).success()

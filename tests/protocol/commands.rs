@@ -1,6 +1,6 @@
 //! The commands that answer at once.
 
-use crate::client::{after, answers, number, pipe, pipe_bytes};
+use super::client::{after, answers, number, pipe, pipe_bytes};
 
 const START: &str = "B:W21,22,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,11,12";
 const CROWDED: &str = "B:W10,11,18,19,26,27,K13:BK6,K7,1,K30";

@@ -1,6 +1,6 @@
 //! Bad lines get one error each, and leave the engine usable.
 
-use crate::client::{Client, answers, pipe, pipe_bytes};
+use super::client::{Client, answers, pipe, pipe_bytes};
 
 const MIB: usize = 1 << 20;
 

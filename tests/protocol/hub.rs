@@ -1,6 +1,6 @@
 //! The Hub dialect.
 
-use crate::client::{Client, FIRST_MOVES, answers, kinds, pipe};
+use super::client::{Client, FIRST_MOVES, answers, kinds, pipe};
 
 pub const START: &str = "pos pos=Wbbbbbbbbbbbbeeeeeeeewwwwwwwwwwww";
 

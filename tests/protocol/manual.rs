@@ -3,7 +3,7 @@
 //! Each `session` block is a conversation with a fresh process. `>` is sent, and each other line must
 //! come next, with `…` standing for any text; a line of only `…` stands for any lines.
 
-use crate::client::{Client, answers};
+use super::client::{Client, answers};
 
 const MANUAL: &str = include_str!("../../protocol.md");
 

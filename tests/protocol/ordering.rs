@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write, read_to_string};
 use std::process::{Command, Stdio};
 
-use crate::client::{Client, FIRST_MOVES, after, answers, exit_status, kinds, number, pipe, results};
+use super::client::{Client, FIRST_MOVES, after, answers, exit_status, kinds, number, pipe, results};
 use crate::common::BINARY;
 
 const FORCED: &str = "position startpos moves 11-15 22-18";

@@ -4,8 +4,8 @@ use crownhead::notation::MoveText;
 use crownhead::rules::Game;
 use fastrand::Rng;
 
-use crate::client::{Client, after, is_progress, pipe_bytes};
-use crate::hub;
+use super::client::{Client, after, is_progress, pipe_bytes};
+use super::hub;
 
 const UCI_LINES: &[&str] = &[
     "uci",

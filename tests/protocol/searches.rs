@@ -1,6 +1,6 @@
 //! `go` and its limits.
 
-use crate::client::{FIRST_MOVES, after, answers, is_progress, number, pipe, results};
+use super::client::{FIRST_MOVES, after, answers, is_progress, number, pipe, results};
 
 #[test]
 fn progress_has_the_fixed_form() {

@@ -8,8 +8,8 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
+use super::support::lines;
 use crate::common::{self, BINARY, Run};
-use crate::support::lines;
 
 const GAME: &str = "[Black \"Ann\"]\n[White \"Bob\"]\n[FEN \"B:WK2:BK1,K14\"]\n1. 14-18 *\n";
 /// Each ends with the flag of an output.

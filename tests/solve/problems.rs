@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::json;
 
+use super::support::*;
 use crate::common::crownhead;
-use crate::support::*;
 
 /// Of Gould's problems. Only 32-28 wins; two moves draw, and one loses.
 const ONE_KEY: &str = "W:WK30,K32:B2,24";

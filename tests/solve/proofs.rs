@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crownhead::endgame::{Databases, Distance, Value, distance};
 use crownhead::rules::{Color, Position, Rules};
 
-use crate::support::*;
+use super::support::*;
 
 const HEAD: usize = 3;
 

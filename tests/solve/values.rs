@@ -3,7 +3,7 @@
 use crownhead::endgame::{Databases, Value};
 use crownhead::rules::{Game, Position, Rules};
 
-use crate::support::*;
+use super::support::*;
 
 /// Checks all that the solver says of `count` five-piece positions, and counts its losses, draws and wins.
 fn agreement(seed: u64, count: usize, threads: &str) -> [usize; 3] {

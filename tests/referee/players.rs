@@ -1,7 +1,7 @@
 //! What players are sent: dialects, options, limits and time.
 
+use super::support::{Folder, assert_has, mock};
 use crate::common::BINARY;
-use crate::support::{Folder, assert_has, mock};
 
 #[test]
 fn each_player_gets_its_own_options_limit_and_name() {

@@ -2,6 +2,7 @@
 
 mod invariant;
 mod published;
+mod reading;
 
 use crownhead::notation::Fen;
 use crownhead::notation::pdn::{ErrorKind, Reader, Record, parse_game, play_moves};

@@ -3,8 +3,8 @@
 use std::env::consts::DLL_SUFFIX;
 use std::fs;
 
+use super::support::{Folder, LIBRARY, assert_has, library, mock};
 use crate::common::OWN_LIBRARY;
-use crate::support::{Folder, LIBRARY, assert_has, library, mock};
 
 #[test]
 fn two_copies_play_whole_games_whatever_they_print_or_claim() {

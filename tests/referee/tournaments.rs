@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use super::support::{Folder, assert_has, mock};
 use crate::common::BINARY;
-use crate::support::{Folder, assert_has, mock};
 
 const LADDER: &str = "--option Hash=1 --option Eval=material --limit-a depth=1 --limit-b depth=6 --limit-c depth=3";
 

@@ -1,10 +1,5 @@
 //! `crownhead match`, through the real binary.
 
-#![cfg(feature = "tools")]
-
-#[path = "../common/mod.rs"]
-mod common;
-
 mod faults;
 mod files;
 mod hub;

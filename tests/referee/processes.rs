@@ -5,8 +5,8 @@ use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::support::{Folder, assert_has, mock};
 use crate::common;
-use crate::support::{Folder, assert_has, mock};
 
 #[track_caller]
 fn wait_until(condition: impl Fn() -> bool) {

@@ -1,8 +1,5 @@
 //! `crownhead play`.
-#![cfg(feature = "tools")]
 
-#[path = "../common/mod.rs"]
-mod common;
 mod lines;
 #[cfg(unix)]
 mod pty;
@@ -14,7 +11,7 @@ mod study;
 use std::fs;
 use std::process::Command;
 
-use common::Run;
+use crate::common::Run;
 use tempfile::TempDir;
 
 /// The working folder, and the home folder, of the games of one test.
@@ -26,14 +23,14 @@ impl Folder {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(common::BINARY);
+        let mut command = Command::new(crate::common::BINARY);
         command.arg("play").args(arguments.split_whitespace()).current_dir(&self.0);
         command.env("HOME", self.0.path()).env("USERPROFILE", self.0.path());
         command
     }
 
     fn play(&self, arguments: &str, input: impl AsRef<[u8]>) -> Run {
-        common::run(&mut self.command(arguments), input)
+        crate::common::run(&mut self.command(arguments), input)
     }
 
     fn read(&self, name: &str) -> String {

@@ -1,7 +1,5 @@
 //! The library's C interface, called as CheckerBoard calls it.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod files;
 mod host;
 

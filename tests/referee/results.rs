@@ -1,7 +1,7 @@
 //! Results, the sequential test, adjudication and shards.
 
+use super::support::{Folder, assert_has, mock, standing};
 use crate::common::{self, BINARY};
-use crate::support::{Folder, assert_has, mock, standing};
 
 const UNEVEN: &str = "--option Hash=1 --option Eval=material --limit-a depth=4 --limit-b depth=1";
 

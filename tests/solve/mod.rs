@@ -1,9 +1,5 @@
 //! `crownhead solve`, through the real binary.
 
-#![cfg(feature = "tools")]
-
-#[path = "../common/mod.rs"]
-mod common;
 #[cfg(unix)]
 mod outputs;
 mod problems;

@@ -1,7 +1,5 @@
 //! The levels below full strength. Nothing here depends on the exact scores of the network.
 
-mod common;
-
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -129,6 +127,6 @@ fn the_protocol_plays_the_same_moves_as_the_library() {
     for seed in 0..5 {
         let input = format!("setoption name Level value 1\nsetoption name Seed value {seed}\ngo movetime 1000\n");
         let expected = format!("bestmove {}\n", game.position().route(player(1, seed)(&game)));
-        assert!(common::crownhead(&[], input).success().ends_with(&expected));
+        assert!(crate::common::crownhead(&[], input).success().ends_with(&expected));
     }
 }

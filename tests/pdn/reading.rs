@@ -1,9 +1,6 @@
 //! What the PDN reader takes and refuses, seen through `analyse --check`.
-#![cfg(feature = "tools")]
 
-mod common;
-
-use common::crownhead;
+use crate::common::crownhead;
 use crownhead::rules::Game;
 use serde_json::Value;
 

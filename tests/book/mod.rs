@@ -1,16 +1,13 @@
 //! `crownhead book`, and the book in the engine and the other tools.
-#![cfg(feature = "tools")]
 
 mod building;
-#[path = "../common/mod.rs"]
-mod common;
 mod playing;
 mod showing;
 
 use std::fs;
 use std::process::Command;
 
-use common::{BINARY, Run};
+use crate::common::{BINARY, Run};
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
@@ -31,7 +28,7 @@ impl Folder {
     }
 
     fn run(&self, line: &str, input: &str) -> Run {
-        common::run(&mut self.command(line), input)
+        crate::common::run(&mut self.command(line), input)
     }
 
     /// Returns the number of positions.

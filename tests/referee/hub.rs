@@ -1,7 +1,7 @@
 //! Players that speak only Hub.
 
+use super::support::{Folder, assert_has, mock, standing};
 use crate::common::{self, BINARY};
-use crate::support::{Folder, assert_has, mock, standing};
 
 #[test]
 fn an_engine_plays_the_same_games_in_hub_as_in_uci() {

@@ -1,14 +1,12 @@
 //! The rules, the notation and the searches, through the library and the binary.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod claims;
 mod contempt;
 #[cfg(feature = "tools")]
 mod databases;
 mod endings;
 mod house_rules;
+mod levels;
 mod notation;
 mod options;
 mod rules;

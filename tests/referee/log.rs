@@ -1,6 +1,6 @@
 //! `--log`.
 
-use crate::support::{Folder, assert_has, mock};
+use super::support::{Folder, assert_has, mock};
 
 /// The lines that the process with this label got (`>`), or wrote to standard output (`<`) or standard error (`!`).
 fn lines_of<'a>(log: &'a str, player: &str, mark: &str) -> Vec<&'a str> {

@@ -1,8 +1,5 @@
 //! The text protocols, through the real binary.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod client;
 mod commands;
 mod errors;

@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use super::support::{Folder, assert_has, mock};
 use crate::common::OWN_LIBRARY;
-use crate::support::{Folder, assert_has, mock};
 
 #[test]
 fn a_match_is_refused_while_a_players_file_is_changed() {

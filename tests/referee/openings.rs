@@ -1,6 +1,6 @@
 //! Built-in openings and users' files.
 
-use crate::support::{Folder, assert_has, mock};
+use super::support::{Folder, assert_has, mock};
 
 /// The first `position` of each game, in the order of play. Each ends at once, by an illegal move.
 fn played(folder: &Folder, flags: &str) -> Vec<String> {

@@ -1,8 +1,8 @@
 //! Resuming, and leaving other files alone.
 
+use super::support::{Folder, assert_has, mock, standing};
 #[cfg(unix)]
 use crate::common;
-use crate::support::{Folder, assert_has, mock, standing};
 
 #[test]
 fn a_file_cut_anywhere_is_resumed() {

@@ -1,7 +1,7 @@
 //! A fault loses one game, and the match goes on.
 
+use super::support::{Folder, assert_has, mock, standing};
 use crate::common::BINARY;
-use crate::support::{Folder, assert_has, mock, standing};
 
 /// A fails in its third move of the first game only. It must get a new process, and play the second game out.
 #[track_caller]

@@ -128,7 +128,7 @@ fn bad_input_is_named_and_no_file_is_harmed() {
         ("notes", "it is no book's journal"),
         ("a.book --merge cut.book", "the book is cut off"),
         ("a.book --from illegal.pdn", "illegal move 8-11"),
-        ("a.book --from house.pdn", "game 1 has house rules"),
+        ("a.book --from house.pdn", "game 1, line 1: it has house rules"),
         ("a.book --from missing.pdn", "cannot read missing.pdn"),
     ] {
         let error = folder.run(&format!("book build {arguments}"), "").failure(1);

@@ -62,6 +62,12 @@ impl<R: Read> Decoder<R> {
 }
 
 fn encoding(bytes: &[u8]) -> io::Result<&'static Encoding> {
+    // The detector knows UTF-16 by its letters, which a list of moves or FENs lacks.
+    match bytes {
+        [b'\t'..=255, 0, 1..=255, ..] => return Ok(UTF_16LE),
+        [0, b'\t'..=255, _, 1..=255, ..] => return Ok(UTF_16BE),
+        _ => {}
+    }
     let include_encodings = Some(ENCODINGS.map(|(name, _)| name.to_owned()).into());
     let options = DetectOptions { include_encodings, compat_names: false, ..DetectOptions::default() };
     let chosen =

@@ -29,6 +29,8 @@ pub struct Identity {
     others: [String; TAGS.len()],
     /// Release 0.1.0 did not save them.
     files: Option<PlayerFiles>,
+    /// The count of openings that release 0.1.0 would have saved, if it differs.
+    count_with_twins: Option<usize>,
 }
 
 impl Identity {
@@ -45,7 +47,8 @@ impl Identity {
         ];
         let as_tag = |value: String| value.replace(char::is_control, " ").trim().to_owned();
         let players = plan.players.iter().map(description).map(as_tag).collect();
-        Self { players, others: others.map(as_tag), files: Some(PlayerFiles::find(&plan.players)) }
+        let files = Some(PlayerFiles::find(&plan.players));
+        Self { players, others: others.map(as_tag), files, count_with_twins: openings.count_with_twins }
     }
 
     pub fn of_record(record: &Record) -> Result<Self> {
@@ -53,7 +56,7 @@ impl Identity {
         let players: Vec<String> = players.map(str::to_owned).collect();
         ensure!(players.len() >= 2, "it has no {} tag", player_tag(players.len()));
         let others = TAGS.map(|(name, _)| record.tag(name).unwrap_or_default().to_owned());
-        Ok(Self { players, others, files: record.tag(FILES_TAG).map(PlayerFiles::from_tag) })
+        Ok(Self { players, others, files: record.tag(FILES_TAG).map(PlayerFiles::from_tag), count_with_twins: None })
     }
 
     pub fn schedule(&self) -> Schedule {
@@ -86,6 +89,10 @@ impl Identity {
 
     /// Checks that a game which was saved as `earlier` belongs to this match.
     pub fn continue_from(&mut self, earlier: &Self) -> Result<()> {
+        ensure!(
+            !self.count_with_twins.is_some_and(|count| earlier.others[1].starts_with(&format!("{count};"))),
+            "it counts openings that transpose as different ones, as release 0.1.0 did; --combine gives its result"
+        );
         self.ensure_same_tags(earlier, TAGS.len())?;
         self.files.as_mut().zip(earlier.files.as_ref()).map_or(Ok(()), |(own, earlier)| own.continue_from(earlier))
     }

@@ -171,6 +171,11 @@ fn reads_every_encoding() {
         assert!(games.iter().all(|game| game["tags"]["Black"] == "Zoë – “Ace”" && game["fen"] == EXCHANGE));
         assert_eq!(games[1999]["line"], 2000);
     }
+    for text in ["9-13", "{½} 9-13", "W:WK23,K27:B12,K28 {±}\r\n", &"11-15 23-19 *\r\n".repeat(50)] {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(check(utf16(text, order)), check(text));
+        }
+    }
     let joined = check(["[Black \"Zoë\"] 9-13 *\n".as_bytes(), b"[Black \"Zo\xeb\"] 9-13 *\n"].concat());
     assert_eq!(joined[1]["tags"]["Black"], "Zoë");
     assert!(joined[0]["warnings"][0]["cause"].as_str().unwrap().contains("the file mixes encodings"));
@@ -302,7 +307,7 @@ fn a_star_marks_a_forced_move() {
 
 #[test]
 fn a_label_before_a_position_is_no_game() {
-    for label in ["N. ", "N) ", "N: ", "N\t", "#N ", "No. N - ", "Problem N\n", "(N) ", "N.\n", "- "] {
+    for label in ["N. ", "N) ", "N: ", "N\t", "#N ", "No. N - ", "Problem N\n", "(N) ", "N.\n", "- ", "101N "] {
         let line = |number, fen| format!("{}{fen}\n", label.replace('N', number));
         let games = check(line("1", "W:WK23,K27:B12,K28") + &line("2", "B:WK10,26:B2,K17"));
         let fens = Vec::from_iter(games.iter().map(|game| game["fen"].as_str().unwrap()));
@@ -333,6 +338,9 @@ fn a_result_that_does_not_count_is_named() {
         ("[Result \"Ann\"] 11-15", "*", "'Ann' cannot be read"),
         ("[Result \"1-0\"]\n[FEN \"B:W23,27:B14\"]\n1. 14-18 23x14 1-0", "0-1", "White has won on the board"),
         ("B:W23,27:B14 14-18 23x14 ½-½", "0-1", "White has won on the board"),
+        ("[Result \"Not drawn\"] 11-15", "*", "cannot be read"),
+        ("[Result \"1-0 White wins\"] 11-15", "*", "cannot be read"),
+        ("[Result \"Draw offered, White won\"] 11-15", "*", "cannot be read"),
         ("[Result \"1-0\"] 11-15 0-1", "1-0", "'0-1' does not count"),
     ] {
         let game = &check(text)[0];
@@ -350,6 +358,7 @@ fn nothing_between_tags_splits_a_game() {
         ["Played in the final", "[Time-Control \"20\"]", "[Année \"1950\"]", "[Time Control \"20\"]", "(1950)", "3."]
             .into_iter()
             .chain(["Ann led 1-0", "Score: 3-1", "3-1 was the score", "1923", "-----", "\nRound 2 (replayed)\n"])
+            .chain(["1-0 in the match", "1/2 final", "* Final", "3-1", "10:30", "[Black's rating \"20\"]"])
     {
         let games = check(format!("[Black \"Ann\"]\n{line}\n[White \"Bob\"]\n11-15 *"));
         assert_eq!(
@@ -381,6 +390,7 @@ fn reads_split_jumps_bare_digits_and_line_notes() {
         ("1115 2319 811 2217 48", 5),
         ("1. 1115 2218 2. 1522 2518", 4),
         ("11-15 ; a note on 9-14\n23-19\n; 22-18 too\n8-11 # and 9-13", 3),
+        ("11-15 ; \"old\"\n23-19 ; (best) here\n8-11 ; 22-17 ; 9-14 is better", 4),
         ("1. 11-15 23-19\nThe usual start\n2. 8-11", 3),
     ] {
         assert_eq!(plies(text), [count], "{text}");
@@ -394,6 +404,7 @@ fn says_how_a_list_was_taken() {
         ("11-15 23-19\n9-14 22-17", &[4][..], "the lines are taken as one game"),
         ("11-15 23-19\n11-16 24-20\n9-13", &[2, 2, 1], "each line is taken as a game"),
         ("1. 11-15 23-19 8-11\n2. 9-14 22-17 11-15", &[3, 3], "each line is taken as a game"),
+        ("11-15 23-19*\n9-14 22-17*", &[4], "the lines are taken as one game"),
         ("11-15 23-19\n9-14 22-17 *", &[4], ""),
         ("11-15 23-19\n8-11 22-17", &[4], ""),
     ] {

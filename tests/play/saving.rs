@@ -108,3 +108,10 @@ fn a_save_follows_a_link_and_keeps_the_mode() {
     assert!(link.is_symlink() && folder.read("game.pdn").contains("1. 9-13"));
     assert_eq!(fs::metadata(&link).unwrap().permissions().mode() & 0o777, 0o600);
 }
+
+#[test]
+fn resuming_shows_the_readers_warnings() {
+    let folder = Folder::new();
+    folder.write("game.pdn", "[Result \"Ann\"] 11-15 23-19");
+    assert_says(&folder.play("--resume game.pdn", "").stderr, &["'Ann' cannot be read"]);
+}

@@ -129,3 +129,15 @@ fn a_match_and_a_book_read_a_list_alike_under_any_name() {
     assert_eq!(book("# mine\n11-15 23-19\nposition startpos moves 9-14 22-17"), book("11-15 23-19 * 9-14 22-17 *"));
     assert_eq!(book("11-15 23-19\n9-14 22-17"), book("11-15 23-19 * 9-14 22-17 *"));
 }
+
+#[test]
+fn a_match_that_counted_twins_says_why_it_cannot_go_on() {
+    let folder = Folder::new();
+    folder.write("twins.txt", "9-13 23-19 10-15\n10-15 23-19 9-13");
+    let player = mock("fault=illegal");
+    let run = || folder.run(&[&player, &player], "--openings twins.txt --pdn old.pdn");
+    run().success();
+    folder.write("old.pdn", &folder.read("old.pdn").replace("[Openings \"1;", "[Openings \"2;"));
+    assert_has(&run().failure(1), "openings that transpose");
+    folder.run(&[], "--combine old.pdn").success();
+}

@@ -82,8 +82,8 @@ fn a_users_words_are_kept_wherever_they_stand() {
     let once = again(&problem(ONE_KEY, "0-1", &format!("{{{note}}} 32-28 24-27 30-26")));
     assert!(once.contains(note) && again(&once).contains(note), "{once}");
     // At the end of each of the solver's notes, also within its line.
-    let twice = again(&once.replace(".}", ". Mine.}"));
-    assert_eq!(twice.matches("Mine.").count(), once.matches(".}").count(), "{twice}");
+    let twice = again(&once.replace('}', " The key is Mine.}"));
+    assert_eq!(twice.matches("The key is Mine.").count(), once.matches('}').count(), "{twice}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::contest::{Contest, Side};
 use crate::notation::pdn::Reader;
-use crate::support::outputs;
+use crate::support::{input, outputs};
 
 #[derive(Default)]
 pub struct Archive {
@@ -59,7 +59,9 @@ impl Archive {
         for passed in records.by_ref().take(place - 1) {
             passed?;
         }
-        let mut contest = Contest::from_record(&records.next().with_context(|| format!("it has no game {place}"))??)?;
+        let record = records.next().with_context(|| format!("it has no game {place}"))??;
+        input::warn(&record.replay(), "");
+        let mut contest = Contest::from_record(&record)?;
         ensure!(number.is_some() || records.next().is_none(), "it has several games; choose one with --game N");
         if is_study {
             contest.take_side(Side::Both);

@@ -5,28 +5,9 @@ use super::words;
 use crate::notation::pdn::{GameResult, Item, Record};
 use crate::proof::Goal;
 
-/// Begins each of our notes, so that solving the file again replaces them.
-const MARK: &str = "Crownhead: ";
-/// How the sentences of our notes start, after the name of any side. Other words are the user's, even after the mark.
-const SENTENCES: [&str; 17] = [
-    " to move wins.",
-    " to move draws.",
-    " to move loses.",
-    " wins: ",
-    "Unknown: the ",
-    "Moves: ",
-    "The key is ",
-    "The key may ",
-    "The stated result, ",
-    "wrong: then ",
-    "also wins by ",
-    "also draws by ",
-    "not settled: ",
-    "From here, by the databases, ",
-    "Draw: the position repeats.",
-    "Draw: the same position has ",
-    "Draw: 40 moves each ",
-];
+/// Enclose each of our notes, so that solving the file again replaces them and no other words.
+const START: &str = "<Crownhead: ";
+const END: char = '>';
 
 pub fn annotated(report: &Report) -> Record {
     let (mut record, problem) = (report.record.clone(), &report.problem);
@@ -80,15 +61,10 @@ fn remove_our_notes(items: &mut Vec<Item>) {
 }
 
 fn others_words(note: &str) -> String {
-    let is_ours = |sentence: &&str| {
-        let rest = ["Black", "White"].iter().find_map(|side| sentence.strip_prefix(side)).unwrap_or(sentence);
-        SENTENCES.iter().any(|start| rest.starts_with(start))
-    };
-    let mut parts = note.split(MARK);
+    let mut parts = note.split(START);
     let mut kept = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let ours = part.split_inclusive(". ").take_while(is_ours).map(str::len).sum();
-        kept.extend([if ours == 0 { MARK } else { "" }, &part[ours..]]);
+        kept.extend(part.split_once(END).map_or([START, part], |(_, after)| ["", after.trim_start()]));
     }
     kept.trim().to_owned()
 }
@@ -122,5 +98,5 @@ fn notes(report: &Report) -> impl Iterator<Item = Option<Item>> {
 }
 
 fn note(text: &str) -> Item {
-    Item::comment(&format!("{MARK}{text}"))
+    Item::comment(&format!("{START}{text}{END}"))
 }

@@ -35,11 +35,8 @@ pub fn next_token<'a>(text: &'a str, gap: Gap, draft: &Draft) -> (&'a str, Token
         Token::Tag(name, _) if draft.stage >= Stage::Moves && text.starts_with('[') && !starts_tag(text) => {
             !matches!(*name, "Event" | "FEN") && !rest.trim_start().starts_with('[')
         }
-        Token::Move(_) => {
-            let next_line = || text.split_once('\n').unwrap_or_default().1;
-            let is_between_tags = || gap >= Gap::NewLine && !draft.has_body() && starts_tag(next_line());
-            (is_outside || is_between_tags()) && !is_play(text, "", draft)
-        }
+        Token::Move(_) | Token::Result if gap >= Gap::NewLine && is_between_tags(text, draft) => true,
+        Token::Move(_) => is_outside && !is_play(text, "", draft),
         Token::NoteMark => gap >= Gap::NewLine && !draft.is_in_brackets(),
         // `(A) 15-19` starts a note.
         Token::Open if gap >= Gap::NewLine && !draft.is_in_brackets() && !is_outside => {
@@ -49,6 +46,17 @@ pub fn next_token<'a>(text: &'a str, gap: Gap, draft: &Draft) -> (&'a str, Token
         _ => false,
     };
     if starts_prose { (after_prose(text, gap, draft), Token::Prose) } else { (rest, token) }
+}
+
+/// Whether this line breaks into a game's tags, unless it is a whole game: several moves, or only a result.
+fn is_between_tags(text: &str, draft: &Draft) -> bool {
+    let next_line = || token(text.split_once('\n').unwrap_or_default().1.trim_start_matches([' ', '\t'])).1;
+    let tokens = || line_tokens(text).map(|(_, token, _)| token).take(10 * MOST_NAMED_MOVES);
+    let is_remark = || match tokens().filter(|token| matches!(token, Token::Move(_))).count() {
+        0 => tokens().nth(1) == Some(Token::Word),
+        moves => moves == 1 && !tokens().any(|token| token == Token::Result),
+    };
+    draft.stage == Stage::Tags && is_remark() && draft.awaits(&next_line())
 }
 
 /// The tokens on the first line of `text`, each with the text from its start and the text after it.
@@ -147,11 +155,16 @@ fn starts_line_note(text: &str, gap: Gap, draft: &Draft) -> bool {
     match text.as_bytes()[0] {
         b'%' => !draft.has_words_in_brackets(),
         b';' if gap >= Gap::NewLine => true,
-        b';' => !draft.is_in_brackets() && matches!(next(), Some((start, Token::Word, _)) if !starts_with_digit(start)),
-        b'#' => {
-            !draft.is_in_brackets()
-                && (!starts_with_digit(&text[1..]) || matches!(next(), Some((_, Token::Move(_), _))))
-        }
+        _ if draft.is_in_brackets() => false,
+        b';' => match next() {
+            Some((start, Token::Word, _)) => !starts_with_digit(start),
+            Some((start, Token::Move(_), _)) => gap == Gap::Space && !is_play(start, "", draft),
+            Some((_, Token::Open | Token::Punctuation, rest)) => {
+                gap == Gap::Space && rest.starts_with(char::is_alphabetic)
+            }
+            _ => false,
+        },
+        b'#' => !starts_with_digit(&text[1..]) || matches!(next(), Some((_, Token::Move(_), _))),
         _ => false,
     }
 }
@@ -180,7 +193,10 @@ fn compact_move<'a>(text: &'a str, draft: &Draft) -> Option<(&'a str, Token<'a>)
     let rest = text.trim_start_matches(|next: char| next.is_ascii_digit());
     let digits = &text[..text.len() - rest.len()];
     let ends_word = rest.chars().next().is_none_or(|next| is_space(next) || ",;.!?*{()".contains(next));
-    let is_in_prose = || matches!(line_tokens(rest).next(), Some((next, Token::Word, _)) if !starts_with_digit(next));
+    let is_label = || match line_tokens(rest).next() {
+        Some((next, Token::Word | Token::Tag(..), _)) => !starts_with_digit(next),
+        _ => false,
+    };
     let split = |length: usize| -> Option<(u8, u8)> {
         let (from, to) = digits.split_at_checked(length).filter(|(_, to)| to.len() <= 2)?;
         Some((from.parse().ok()?, to.parse().ok()?))
@@ -194,5 +210,5 @@ fn compact_move<'a>(text: &'a str, draft: &Draft) -> Option<(&'a str, Token<'a>)
     let (from, to) = near.or_else(|| split(2).filter(|_| ends_word && digits.len() == 4 && draft.is_compact))?;
     let mv = format!("{from}{}{to}", if (3..=5).contains(&from.abs_diff(to)) { '-' } else { 'x' });
     let is_likely = || digits.len() > 2 && !draft.is_in_brackets() && (draft.has_body() || is_opening_move(&mv));
-    (draft.is_compact && draft.has_body() || is_likely() && !is_in_prose()).then_some((rest, Token::Move(mv)))
+    (draft.is_compact && draft.has_body() || is_likely() && !is_label()).then_some((rest, Token::Move(mv)))
 }

@@ -73,6 +73,11 @@ impl Draft {
         self.tag_names.contains("fen") && self.stage != Stage::Result
     }
 
+    /// Whether `token` is a tag that this game's header still lacks.
+    pub fn awaits(&self, token: &Token) -> bool {
+        !self.has_body() && matches!(token, Token::Tag(name, _) if !self.tag_names.contains(&tag_key(name)))
+    }
+
     /// Whether there is a position for a move or a result to belong to.
     pub fn has_body(&self) -> bool {
         self.stage == Stage::Moves || self.has_fen() || self.purpose == Purpose::Typed
@@ -223,8 +228,12 @@ impl Draft {
                 self.report(line, "')' closes no variation".to_owned());
             }
             Token::Close | Token::Punctuation | Token::End => self.number = number,
-            Token::Result => self.push_result(text),
-            Token::NoteMark => self.note(text),
+            Token::Result if self.takes_result() => {
+                self.enter(Stage::Result);
+                self.record.terminator = Some(text.to_owned());
+            }
+            Token::Result if text == "*" => {}
+            Token::Result | Token::NoteMark => self.note(text),
             Token::Word => {
                 if let Some(pair) = self.brackets.innermost() {
                     let is_prose = !is_stuck && text.contains(char::is_alphabetic) && !resembles_move(text);
@@ -273,22 +282,15 @@ impl Draft {
         self.items().push(Item::Move(WrittenMove { number, text, strength: String::new(), line }));
     }
 
-    fn push_result(&mut self, text: &str) {
+    fn takes_result(&self) -> bool {
         let has_game = self.stage != Stage::Before || !self.record.items.is_empty() && self.prose.is_none();
-        if has_game && self.stage != Stage::Result && !self.is_in_brackets() {
-            self.enter(Stage::Result);
-            self.record.terminator = Some(text.to_owned());
-        } else if text != "*" {
-            self.note(text);
-        }
+        has_game && self.stage != Stage::Result && !self.is_in_brackets()
     }
 
     fn push_prose(&mut self, text: &str, Place { line, gap }: Place) {
         let (is_aside, first) = (self.is_aside(gap), text.split_whitespace().next().unwrap_or(text));
-        if gap == Gap::BlankLine
-            || gap == Gap::NewLine
-                && (self.stage == Stage::Result || self.is_next_title(text) && self.stage != Stage::Before)
-        {
+        let is_title = self.stage == Stage::Result || self.stage != Stage::Before && self.is_next_title(text);
+        if gap == Gap::BlankLine || gap == Gap::NewLine && is_title {
             self.heading.get_or_insert(self.record.items.len());
         }
         let has_letters = text.contains(char::is_alphabetic);

@@ -1,7 +1,7 @@
 //! Telling a list, with a game on each line, from games that run over several lines.
 
 use super::reader::{Purpose, Reader};
-use super::record::Record;
+use super::record::{Item, Record};
 
 const SAMPLE_LINES: usize = 200;
 
@@ -18,7 +18,9 @@ pub fn layout(text: &str, purpose: Purpose) -> (bool, Option<&'static str>) {
         return (false, None);
     }
     let [as_games, as_lines] = [&games, &lines].map(|records| records.iter().map(plies).sum::<usize>());
-    let is_open = as_games == as_lines && games.iter().any(|game| game.terminator.is_none());
+    // A star at the end of a line may end a game, or mark a forced move.
+    let has_star = lines.iter().any(|line| matches!(line.items.last(), Some(Item::Glyph(_))));
+    let is_open = as_games == as_lines && (has_star || games.iter().any(|game| game.terminator.is_none()));
     match purpose {
         Purpose::Openings if as_lines > as_games => (true, None),
         Purpose::Openings if is_open => {
@@ -27,7 +29,9 @@ pub fn layout(text: &str, purpose: Purpose) -> (bool, Option<&'static str>) {
         _ if as_lines > as_games && are_alike(&lines, as_lines - as_games) => {
             (true, Some("each line is taken as a game of its own, since they are not one game"))
         }
-        _ if is_open => (false, Some("the lines are taken as one game; to have a game on each, end each with *")),
+        _ if is_open => {
+            (false, Some("the lines are taken as one game; to have a game on each, end each with a space and *"))
+        }
         _ => (false, None),
     }
 }

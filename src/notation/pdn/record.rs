@@ -169,7 +169,7 @@ impl Record {
 
     /// The moves of the main line.
     pub fn moves(&self) -> impl Iterator<Item = &WrittenMove> {
-        self.items.iter().filter_map(|item| if let Item::Move(written) = item { Some(written) } else { None })
+        self.items.iter().filter_map(Item::as_move)
     }
 
     fn push_tag(&mut self, name: &str, value: impl fmt::Display) {
@@ -185,6 +185,10 @@ impl Item {
     /// The text, if this is a comment.
     pub fn as_comment(&self) -> Option<&str> {
         if let Self::Comment(text) = self { Some(text) } else { None }
+    }
+
+    pub(super) fn as_move(&self) -> Option<&WrittenMove> {
+        if let Self::Move(written) = self { Some(written) } else { None }
     }
 
     /// Whether this is a move with no mark such as `!`.

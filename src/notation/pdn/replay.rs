@@ -69,7 +69,7 @@ impl<'a> Referee<'a> {
             parts.push(start);
             self.play(&self.record.items, &mut parts, &mut warnings)
         });
-        let fault = played.err().map(|mut fault| {
+        let mut fault = played.err().map(|mut fault| {
             let is_untyped = self.record.tag("GameType").or(self.record.tag("Variant")).is_none();
             if parts.first().is_some_and(|game| self.is_in_columns(game)) {
                 fault.kind = ErrorKind::Syntax;
@@ -82,6 +82,7 @@ impl<'a> Referee<'a> {
         });
         let (result, doubts) = self.record.settle_result(parts.last().filter(|_| fault.is_none()));
         warnings.extend(doubts.into_iter().filter(|_| self.has_english_result()));
+        fault.iter_mut().chain(&mut warnings).for_each(|error| error.game = self.record.number);
         Replay { parts, fault, warnings, first_number, result }
     }
 
@@ -137,7 +138,7 @@ impl<'a> Referee<'a> {
         read: impl FnOnce(&str) -> Result<T>,
     ) -> Result<Option<T>, Error> {
         let tag = self.record.find_tag(name);
-        tag.map(|tag| read(tag.value.trim()).map_err(|error| self.error(tag.line, kind, &error))).transpose()
+        tag.map(|tag| read(tag.value.trim()).map_err(|error| fault(tag.line, kind, &error))).transpose()
     }
 
     /// A FEN may leave the side to move open, and then the first move tells.
@@ -172,27 +173,24 @@ impl<'a> Referee<'a> {
 
     /// Plays `items` on the last of `parts`.
     fn play(&self, items: &[Item], parts: &mut Vec<Game>, warnings: &mut Vec<Error>) -> Result<(), Error> {
-        let numbered = |error: &Error| Error { game: self.record.number, ..error.clone() };
         for item in items {
             let Some(game) = parts.last_mut() else { break };
             match item {
                 Item::Move(written) => {
                     let played = self.resolve(&written.text, game).and_then(|mv| game.play(mv));
-                    played.map_err(|error| self.error(written.line, ErrorKind::IllegalMove, &error))?;
+                    played.map_err(|error| fault(written.line, ErrorKind::IllegalMove, &error))?;
                 }
                 Item::Setup { line, text } => {
-                    let next =
-                        self.set_up(text, game).map_err(|error| self.error(*line, ErrorKind::BadPosition, &error))?;
+                    let next = self.set_up(text, game).map_err(|error| fault(*line, ErrorKind::BadPosition, &error))?;
                     parts.pop_if(|game| game.played().is_empty());
                     parts.push(next);
                 }
                 Item::Variation(line) => {
-                    if let Err(error) = self.play(line, &mut vec![self.variation_start(line, game)], warnings) {
-                        warnings.push(error);
-                    }
+                    let played = self.play(line, &mut vec![self.variation_start(line, game)], warnings);
+                    warnings.extend(played.err());
                 }
-                Item::Error(error) => return Err(numbered(error)),
-                Item::Warning(warning) => warnings.push(numbered(warning)),
+                Item::Error(error) => return Err(error.clone()),
+                Item::Warning(warning) => warnings.push(warning.clone()),
                 Item::Comment(_) | Item::Glyph(_) => {}
             }
         }
@@ -214,20 +212,20 @@ impl<'a> Referee<'a> {
     /// A variation replaces the move before it, but people also use one to show how play goes on.
     pub fn variation_start(&self, items: &[Item], game: &Game) -> Game {
         let continuing = Game::new(game.position(), game.rules());
-        match items.iter().find_map(|item| if let Item::Move(written) = item { Some(written) } else { None }) {
+        match items.iter().find_map(Item::as_move) {
             Some(first) if self.resolve(&first.text, &continuing).is_ok() => continuing,
             _ => Game::new(game.positions()[game.played().len().saturating_sub(1)], game.rules()),
         }
     }
+}
 
-    fn error(&self, line: u64, usual: ErrorKind, error: &anyhow::Error) -> Error {
-        let kind = match error {
-            _ if error.is::<Ambiguous>() => ErrorKind::AmbiguousMove,
-            _ if error.is::<ForeignSquare>() => ErrorKind::OtherVariant,
-            _ => usual,
-        };
-        Error { game: self.record.number, line, kind, cause: format!("{error:#}") }
-    }
+fn fault(line: u64, usual: ErrorKind, error: &anyhow::Error) -> Error {
+    let kind = match error {
+        _ if error.is::<Ambiguous>() => ErrorKind::AmbiguousMove,
+        _ if error.is::<ForeignSquare>() => ErrorKind::OtherVariant,
+        _ => usual,
+    };
+    kind.at(line, format!("{error:#}"))
 }
 
 /// The legal move between two squares, if there is just one. Most moves need no more, and this allocates nothing.

@@ -64,10 +64,7 @@ impl Record {
                 }
                 _ => return None,
             };
-            Some(Error {
-                game: self.number,
-                ..ErrorKind::BadTag.at(line, format!("the result {} {cause}", Excerpt(text)))
-            })
+            Some(ErrorKind::BadTag.at(line, format!("the result {} {cause}", Excerpt(text))))
         });
         (winner.filter(|_| stated != GameResult::Unknown).map_or(stated, GameResult::Win), warnings.collect())
     }
@@ -89,11 +86,8 @@ impl GameResult {
         terminated(map_opt((points(), opt((separator(), points()))), result), not(more)).parse(input)
     }
 
-    /// Reads a score or a verdict such as `Black wins`, with any remark after it.
+    /// Reads a score and verdicts such as `Black wins`, among any other words, if all agree and none casts doubt.
     fn read(text: &str) -> Option<Self> {
-        if let Ok((_, result)) = Self::score(text) {
-            return Some(result);
-        }
         let text = text.to_lowercase();
         let words = Vec::from_iter(text.split(|next: char| !next.is_alphanumeric()).filter(|word| !word.is_empty()));
         let side = |word: &str| match word {
@@ -101,15 +95,19 @@ impl GameResult {
             "white" | "w" => Some(Color::White),
             _ => None,
         };
-        match words[..] {
-            [] if text == "=" => Some(Self::Draw),
-            ["draw" | "drawn" | "tie", ..] | [_, "draw" | "drawn"] => Some(Self::Draw),
-            [winner, "wins" | "win" | "won", ..] | ["win" | "won", "for" | "by", winner, ..] => {
+        let verdicts = (0..words.len()).filter_map(|index| match words[index..] {
+            ["draw" | "drawn", ..] | ["tie"] => Some(Self::Draw),
+            ["win" | "won", "for" | "by", winner, ..] | [winner, "wins" | "win" | "won", ..] => {
                 side(winner).map(Self::Win)
             }
             [loser, "loses" | "lost" | "resigns" | "resigned", ..] => side(loser).map(|loser| Self::Win(!loser)),
             _ => None,
-        }
+        });
+        let score = Self::score(&text).ok().map(|(_, result)| result).or((text == "=").then_some(Self::Draw));
+        let mut results = score.into_iter().chain(verdicts);
+        let is_doubt = |word: &&str| matches!(*word, "not" | "t" | "or" | "if" | "offered" | "declined");
+        let is_sure = words.first() != Some(&"no") && !words.iter().any(is_doubt);
+        results.next().filter(|&first| is_sure && results.all(|other| other == first))
     }
 }
 

@@ -190,10 +190,8 @@ fn bare_fen(input: &str) -> Parsed<'_, Token<'_>> {
     let goes_on = |next: char| next.is_alphanumeric() || ",:".contains(next) || DASHES.contains(next);
     let fen = fen::prefix(line).filter(|fen| fen.ends_with('.') || !line[fen.len()..].starts_with(goes_on));
     let fen = fen.unwrap_or(line);
-    Ok((
-        input[fen.len()..].trim_start_matches(|next| QUOTES.contains(next)),
-        Token::Tag("FEN", fen.trim_end_matches(['.', ' ']).to_owned()),
-    ))
+    let rest = input[fen.len()..].trim_start_matches(|next| QUOTES.contains(next));
+    Ok((rest, Token::Tag("FEN", fen.trim_end_matches(['.', ' ']).to_owned())))
 }
 
 /// A name may have up to three words, if its value is quoted.
@@ -204,7 +202,7 @@ fn tag_start(input: &str) -> Parsed<'_, &str> {
 }
 
 fn is_name_character(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '-' | '.' | '/' | '\u{300}'..='\u{36f}')
+    character.is_alphanumeric() || matches!(character, '_' | '-' | '.' | '/' | '\'' | '’' | '\u{300}'..='\u{36f}')
 }
 
 fn tag_pair(input: &str) -> Parsed<'_, Token<'_>> {

@@ -60,11 +60,9 @@ pub fn suspicion(record: &Record) -> Option<String> {
     let texts = record.moves().map(|written| written.text.as_str()).chain(record.tag("FEN"));
     let high_squares = texts.flat_map(numbers).filter(|number| (33..=50).contains(number)).count();
     let opening = record.moves().next().filter(|_| record.tag("FEN").is_none());
+    let is_large = high_squares > 1 || record.tag("FEN").is_some_and(|fen| fen.contains("-50"));
     let game = match opening.map(|written| numbers(&written.text).collect::<Vec<_>>()).as_deref() {
-        Some([31..=35, 26..=30]) => "international draughts (10x10)",
-        _ if high_squares > 1 || record.tag("FEN").is_some_and(|fen| fen.contains("-50")) => {
-            "international draughts (10x10)"
-        }
+        first if is_large || matches!(first, Some([31..=35, 26..=30])) => "international draughts (10x10)",
         Some([21..=24, 17..=20]) => "one in which White moves first, such as Italian draughts",
         _ => return None,
     };

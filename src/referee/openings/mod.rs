@@ -20,6 +20,8 @@ pub struct Openings {
     games: Vec<Game>,
     /// Whether they are the built-in set of that name.
     pub is_tournament: bool,
+    /// How many were listed, if some of them were twins.
+    pub count_with_twins: Option<usize>,
 }
 
 impl Openings {
@@ -40,9 +42,10 @@ impl Openings {
             )),
         }
         .with_context(|| format!("cannot use the openings of {}", source.display()))?;
+        let listed = games.len();
         remove_twins(&mut games);
         fastrand::Rng::with_seed(seed).shuffle(&mut games);
-        Ok(Self { games, is_tournament })
+        Ok(Self { count_with_twins: (listed > games.len()).then_some(listed), games, is_tournament })
     }
 
     pub fn count(&self) -> u64 {

@@ -1,4 +1,4 @@
-//! One move of a book, as the file has it. `docs/book.md` describes the format.
+//! One move of a book, as the file has it. `docs/makers/formats.md` describes the format.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -1,4 +1,4 @@
-//! The file that holds the values of one material. `docs/endgames.md` describes its format.
+//! The file that holds the values of one material. `docs/makers/formats.md` describes its format.
 
 use std::collections::HashSet;
 use std::fs::File;

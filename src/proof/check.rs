@@ -1,4 +1,4 @@
-//! The checker of proof files, whose format is in `docs/solving.md`.
+//! The checker of proof files, whose format is in `docs/makers/formats.md`.
 //!
 //! It trusts the rules and the databases. It uses nothing of the solver's, and should stay short
 //! enough to be read through.

@@ -10,7 +10,7 @@ use crate::eval::{Evaluation, Evaluator, Priors};
 use crate::rules::{MAX_MOVES, Move, Position};
 use crate::system::cpu::with_best_cpu;
 
-/// What each feature of a position adds to the logarithm of its cost. `docs/solving.md` says how they were fitted.
+/// What each feature of a position adds to the logarithm of its cost. `docs/makers/engine.md` tells of their fit.
 struct Weights {
     base: f32,
     /// For each piece above the databases.

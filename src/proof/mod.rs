@@ -1,4 +1,4 @@
-//! Proving the value of a position, and checking such proofs. `docs/solving.md` has the method.
+//! Proving the value of a position, and checking such proofs. `docs/makers/engine.md` has the method.
 //!
 //! Only the rules and the databases are evidence. A win is deduced from wins that were proved
 //! before it, and `holds` is proved for a closed set of positions at once. So no fact depends on

@@ -1,7 +1,7 @@
-//! The `crownhead` commands in the manual's `sh` blocks.
+//! The `crownhead` commands in the manual's `sh` blocks, and its links and paths.
 //!
-//! Those of each page run in turn in one folder, with a stand-in for every file that they read. Long jobs only go
-//! through the parser.
+//! The commands of each page run in turn in one folder, with a stand-in for every file that they read. Long jobs
+//! only go through the parser.
 
 #![cfg(all(unix, feature = "tools"))]
 
@@ -81,13 +81,76 @@ fn check(Call { input, arguments }: &Call, folder: &Path) -> bool {
     true
 }
 
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn pages_in(path: PathBuf) -> Vec<PathBuf> {
+    if path.is_dir() {
+        return fs::read_dir(path).unwrap().flat_map(|entry| pages_in(entry.unwrap().path())).collect();
+    }
+    Vec::from_iter(path.extension().is_some_and(|extension| extension == "md").then_some(path))
+}
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    ["README.md", "protocol.md", "docs", "fuzz/README.md"]
+        .into_iter()
+        .flat_map(|name| pages_in(Path::new(ROOT).join(name)))
+}
+
+/// A page without its code blocks.
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("```").step_by(2).collect()
+}
+
+/// The anchors that GitHub gives to a page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let title = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        title.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), "")
+    };
+    prose(page).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
+#[test]
+fn the_manuals_links_resolve() {
+    let (mut checked, mut broken) = (0, Vec::new());
+    for page in pages() {
+        let text = prose(&page);
+        let links = text.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let resolves = target.exists() && (anchor.is_empty() || anchors(&target).contains(&anchor.to_owned()));
+            if !resolves {
+                broken.push(format!("{link} in {}", page.display()));
+            }
+            checked += 1;
+        }
+    }
+    assert!(broken.is_empty() && checked >= 80, "of {checked} links, these are broken: {broken:#?}");
+}
+
+#[test]
+fn the_manuals_paths_exist() {
+    let mut checked = 0;
+    for page in pages() {
+        let text = prose(&page);
+        for path in text.split('`').skip(1).step_by(2).filter_map(|code| code.split(' ').next()) {
+            let folder = match path.split_once('/') {
+                Some(("src" | "tests" | ".ci" | ".github", _)) => "",
+                Some(_) if path.ends_with(".rs") => "src/search",
+                _ => continue,
+            };
+            assert!(Path::new(ROOT).join(folder).join(path).exists(), "{path} in {}", page.display());
+            checked += 1;
+        }
+    }
+    assert!(checked >= 50, "{checked}");
+}
+
 #[test]
 fn the_manuals_commands_work() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let is_page = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "md");
     let mut were_run = Vec::new();
-    for page in docs.filter(is_page).chain([root.join("README.md")]) {
+    for page in pages() {
         // A command may write to the folder above.
         let parent = tempfile::tempdir().unwrap();
         let folder = parent.path().join("work");

@@ -2,10 +2,10 @@
 
 use super::record::Item;
 
-/// Those that are open, the innermost last.
 #[derive(Default)]
 pub struct Brackets {
-    open: Vec<Pair>,
+    /// Those that are open, the innermost last.
+    pub pairs: Vec<Pair>,
     /// All that has stood in brackets, since a note is kept as it was written.
     text: String,
 }
@@ -21,16 +21,8 @@ pub struct Pair {
 }
 
 impl Brackets {
-    pub fn pairs(&self) -> &[Pair] {
-        &self.open
-    }
-
-    pub fn innermost(&mut self) -> Option<&mut Pair> {
-        self.open.last_mut()
-    }
-
     pub fn open(&mut self, line: u64) {
-        self.open.push(Pair { line, start: self.text.len(), ..Pair::default() });
+        self.pairs.push(Pair { line, start: self.text.len(), ..Pair::default() });
     }
 
     pub fn remember(&mut self, token: &str, follows_space: bool) {
@@ -39,7 +31,7 @@ impl Brackets {
 
     /// A variation starts with its moves, and may end with a remark if there are several. All else is a note.
     pub fn close(&mut self) -> Option<Item> {
-        let Pair { items, prose, start, .. } = self.open.pop()?;
+        let Pair { items, prose, start, .. } = self.pairs.pop()?;
         let moves =
             |items: &[Item]| items.iter().filter(|item| matches!(item, Item::Move(_) | Item::Setup { .. })).count();
         let (before, after) = items.split_at(prose.unwrap_or(items.len()));

@@ -48,15 +48,14 @@ pub fn next_token<'a>(text: &'a str, gap: Gap, draft: &Draft) -> (&'a str, Token
     if starts_prose { (after_prose(text, gap, draft), Token::Prose) } else { (rest, token) }
 }
 
-/// Whether this line breaks into a game's tags, unless it is a whole game: several moves, or only a result.
+/// Whether this line breaks into a game's tags, as `1-0 in the match` and `3-1` do. A result alone is a whole game.
 fn is_between_tags(text: &str, draft: &Draft) -> bool {
-    let next_line = || token(text.split_once('\n').unwrap_or_default().1.trim_start_matches([' ', '\t'])).1;
-    let tokens = || line_tokens(text).map(|(_, token, _)| token).take(10 * MOST_NAMED_MOVES);
-    let is_remark = || match tokens().filter(|token| matches!(token, Token::Move(_))).count() {
-        0 => tokens().nth(1) == Some(Token::Word),
-        moves => moves == 1 && !tokens().any(|token| token == Token::Result),
+    let is_remark = || match line_tokens(text).nth(1) {
+        Some((_, next, _)) => next == Token::Word,
+        None => matches!(token(text).1, Token::Move(_)),
     };
-    draft.stage == Stage::Tags && is_remark() && draft.awaits(&next_line())
+    let next_line = || text.split_once('\n').unwrap_or_default().1.trim_start_matches([' ', '\t']);
+    draft.stage == Stage::Tags && is_remark() && draft.awaits(&token(next_line()).1)
 }
 
 /// The tokens on the first line of `text`, each with the text from its start and the text after it.

@@ -62,11 +62,11 @@ impl Draft {
     }
 
     pub fn is_in_brackets(&self) -> bool {
-        !self.brackets.pairs().is_empty()
+        !self.brackets.pairs.is_empty()
     }
 
     pub fn has_words_in_brackets(&self) -> bool {
-        self.brackets.pairs().last().is_some_and(|pair| pair.prose.is_some())
+        self.brackets.pairs.last().is_some_and(|pair| pair.prose.is_some())
     }
 
     pub fn has_fen(&self) -> bool {
@@ -144,8 +144,8 @@ impl Draft {
 
     /// The game, unless there was none.
     pub fn finish(mut self) -> Option<Record> {
-        if let Some(line) = self.brackets.pairs().first().map(|pair| pair.line) {
-            (0..self.brackets.pairs().len()).for_each(|_| self.close_brackets());
+        if let Some(line) = self.brackets.pairs.first().map(|pair| pair.line) {
+            (0..self.brackets.pairs.len()).for_each(|_| self.close_brackets());
             self.report(line, "a variation is not closed with ')'".to_owned());
         }
         ((self.stage != Stage::Before || self.has_error) && !self.is_refused).then_some(self.record)
@@ -163,7 +163,7 @@ impl Draft {
         self.bytes += text.len() + usize::from(place.gap != Gap::None);
         let cause = if self.bytes > MAX_GAME_BYTES {
             format!("the game is longer than the limit of {} MiB", MAX_GAME_BYTES >> 20)
-        } else if self.brackets.pairs().len() == MAX_NESTING && token == Token::Open {
+        } else if self.brackets.pairs.len() == MAX_NESTING && token == Token::Open {
             format!("variations nest deeper than the limit of {MAX_NESTING}")
         } else {
             self.accept(token, text, place);
@@ -177,9 +177,8 @@ impl Draft {
     /// Every arm keeps the words of its token.
     fn accept(&mut self, token: Token, text: &str, place @ Place { line, gap }: Place) {
         let is_stuck = self.touches_move(gap);
-        let is_suffix =
-            matches!(token, Token::Strength | Token::Glyph(_) | Token::NoteMark | Token::Word | Token::Close);
-        self.is_at_move = matches!(token, Token::Move(_)) || is_stuck && is_suffix || token == Token::Close;
+        let is_suffix = matches!(token, Token::Strength | Token::Glyph(_) | Token::NoteMark | Token::Word);
+        self.is_at_move = matches!(token, Token::Move(_) | Token::Close) || is_stuck && is_suffix;
         let number = self.number.take();
         if self.is_in_brackets() {
             self.brackets.remember(text, gap != Gap::None);
@@ -235,7 +234,7 @@ impl Draft {
             Token::Result if text == "*" => {}
             Token::Result | Token::NoteMark => self.note(text),
             Token::Word => {
-                if let Some(pair) = self.brackets.innermost() {
+                if let Some(pair) = self.brackets.pairs.last_mut() {
                     let is_prose = !is_stuck && text.contains(char::is_alphabetic) && !resembles_move(text);
                     pair.prose = pair.prose.or(is_prose.then_some(pair.items.len()));
                 } else if resembles_move(text) || text.starts_with('}') {
@@ -335,7 +334,7 @@ impl Draft {
     }
 
     fn items(&mut self) -> &mut Vec<Item> {
-        self.brackets.innermost().map_or(&mut self.record.items, |pair| &mut pair.items)
+        self.brackets.pairs.last_mut().map_or(&mut self.record.items, |pair| &mut pair.items)
     }
 }
 

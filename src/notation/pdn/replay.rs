@@ -54,7 +54,7 @@ impl Record {
 
 pub(super) struct Referee<'a> {
     record: &'a Record,
-    lettering: Lettering,
+    pub lettering: Lettering,
 }
 
 impl<'a> Referee<'a> {
@@ -158,17 +158,13 @@ impl<'a> Referee<'a> {
         }
         // `b1` is also a lower-case list that starts with square 1, so numbers come first.
         text.parse().or_else(|error| match text.contains(['a', 'c', 'd', 'e', 'g', 'h']) {
-            true => self.with_numbers(text)?.parse(),
+            true => self.lettering.to_numbers(text)?.parse(),
             false => Err(error),
         })
     }
 
-    pub fn with_numbers(&self, text: &str) -> Result<String> {
-        self.lettering.to_numbers(text)
-    }
-
     pub fn resolve(&self, text: &str, game: &Game) -> Result<Move> {
-        only_move(text, game).map_or_else(|| self.with_numbers(text)?.parse::<MoveText>()?.resolve(game), Ok)
+        only_move(text, game).map_or_else(|| self.lettering.to_numbers(text)?.parse::<MoveText>()?.resolve(game), Ok)
     }
 
     /// Plays `items` on the last of `parts`.

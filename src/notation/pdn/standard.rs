@@ -80,7 +80,7 @@ fn respell(referee: &Referee, items: &mut [Item], mut game: Option<Game>) {
                     game.play(mv).ok().map(|()| game)
                 });
                 if game.is_none() {
-                    *text = referee.with_numbers(text).unwrap_or_else(|_| text.clone());
+                    *text = referee.lettering.to_numbers(text).unwrap_or_else(|_| text.clone());
                 }
             }
             Item::Setup { text, .. } => {

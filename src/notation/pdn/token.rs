@@ -49,10 +49,11 @@ type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
 /// The text after the first token, and that token. `input` starts with no space.
 pub fn token(input: &str) -> (&str, Token<'_>) {
+    let broken_tag = value(Token::BrokenTag, (tag_start, one_of(QUOTES), take_till(|next| next == '\n')));
     let parsed = match input.chars().next() {
         None => return (input, Token::End),
         Some('0'..='9' | '½') => alt((value(Token::Result, GameResult::score), number, move_)).parse(input),
-        Some('[') => alt((tag_pair, value(Token::BrokenTag, (tag_start, one_of(QUOTES), rest_of_line)))).parse(input),
+        Some('[') => alt((tag_pair, broken_tag)).parse(input),
         Some('{') => Ok(comment(input)),
         Some(_) => alt((bare_fen, move_, mark)).parse(input),
     };
@@ -65,10 +66,6 @@ pub fn is_space(character: char) -> bool {
 
 fn spaces(input: &str) -> Parsed<'_, &str> {
     take_while(is_space).parse(input)
-}
-
-fn rest_of_line(input: &str) -> Parsed<'_, &str> {
-    take_till(|character| character == '\n').parse(input)
 }
 
 pub fn word(input: &str) -> (&str, Token<'_>) {
@@ -125,11 +122,8 @@ fn letter_square(input: &str) -> Parsed<'_, &str> {
 
 fn square(input: &str) -> Parsed<'_, &str> {
     let digits = verify(digit1, |digits: &str| digits.len() <= 2);
-    alt((
-        digits.map(|digits: &str| digits.strip_prefix('0').filter(|n| !n.is_empty()).unwrap_or(digits)),
-        letter_square,
-    ))
-    .parse(input)
+    let number = digits.map(|digits: &str| digits.strip_prefix('0').filter(|n| !n.is_empty()).unwrap_or(digits));
+    alt((number, letter_square)).parse(input)
 }
 
 /// A separator and the square after it.

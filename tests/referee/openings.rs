@@ -137,7 +137,7 @@ fn a_match_that_counted_twins_says_why_it_cannot_go_on() {
     let player = mock("fault=illegal");
     let run = || folder.run(&[&player, &player], "--openings twins.txt --pdn old.pdn");
     run().success();
-    folder.write("old.pdn", &folder.read("old.pdn").replace("[Openings \"1;", "[Openings \"2;"));
+    folder.write("old.pdn", folder.read("old.pdn").replace("[Openings \"1;", "[Openings \"2;"));
     assert_has(&run().failure(1), "openings that transpose");
     folder.run(&[], "--combine old.pdn").success();
 }

@@ -8,7 +8,7 @@ use anyhow::{Error, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::engine::bench;
-use crate::notation::{Printable, parse_fen};
+use crate::notation::Printable;
 use crate::protocol::{self, Start};
 use crate::rules::{self, Game, MAX_PERFT_DEPTH, Position, Rules};
 use crate::system::cpu::Cpu;
@@ -61,7 +61,7 @@ enum MakersCommand {
         #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PERFT_DEPTH)))]
         depth: u32,
         /// The position, if not the start
-        #[arg(long, value_parser = parse_fen)]
+        #[arg(long)]
         fen: Option<Position>,
         /// Threads to count with
         #[arg(long, default_value = "1")]

@@ -7,6 +7,7 @@
 //! | [`endgame`] | Probing the endgame databases |
 //! | [`engine`] | The search, with progress and a stop |
 
+#![warn(clippy::disallowed_methods)]
 // Without the tools, what only they use is left over.
 #![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 

@@ -76,9 +76,7 @@ impl Book {
         }
         game.played().to_vec()
     }
-}
 
-impl Book {
     /// Of several entries for a move, the first is kept.
     pub fn new(mut entries: Vec<Entry>) -> Self {
         entries.sort_by_key(Entry::order);

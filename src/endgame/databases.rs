@@ -1,4 +1,4 @@
-//! The one probing interface, over the built-in table and the files of a folder.
+//! Probing for wins, draws and losses, over the built-in table and the files of a folder.
 
 use std::fmt;
 use std::path::Path;
@@ -61,14 +61,6 @@ impl Databases {
         self.driver().filter(|_| pieces > BUILT_IN_PIECES).inspect(|driver| driver.load(pieces));
     }
 
-    /// Whatever of a folder is usable, with an error for all that is not.
-    pub(crate) fn with_faults(opened: Result<Self, Error>) -> (Self, Vec<anyhow::Error>) {
-        match opened {
-            Ok(databases) => (databases.clone(), databases.take_faults().into_iter().map(Into::into).collect()),
-            Err(error) => (Self::default(), vec![error.into()]),
-        }
-    }
-
     /// What has been found wrong since the last call, on opening or by a probe. A file is named once.
     pub fn take_faults(&self) -> Vec<Error> {
         match &self.0 {
@@ -80,7 +72,11 @@ impl Databases {
 
     /// No position with more pieces than this is stored.
     pub fn max_pieces(&self) -> u32 {
-        BUILT_IN_PIECES.max(self.0.as_ref().map_or(0, Files::pieces))
+        match &self.0 {
+            Some(Files::Ours(folder)) => folder.pieces.max(BUILT_IN_PIECES),
+            Some(Files::Theirs(driver)) => driver.pieces.max(BUILT_IN_PIECES),
+            None => BUILT_IN_PIECES,
+        }
     }
 
     /// The value for the side to move, if the databases decide it. This may wait for the disk.
@@ -116,15 +112,6 @@ impl Databases {
 impl fmt::Debug for Databases {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Databases").field("max_pieces", &self.max_pieces()).finish_non_exhaustive()
-    }
-}
-
-impl Files {
-    fn pieces(&self) -> u32 {
-        match self {
-            Self::Ours(folder) => folder.pieces,
-            Self::Theirs(driver) => driver.pieces,
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::army::Placement;
 use super::cache::Access;
@@ -12,6 +12,7 @@ use super::slice::{self, Slice};
 use super::value::Value;
 use crate::rules::Position;
 use crate::system::cpu::accelerated;
+use crate::system::lock;
 
 #[derive(Default)]
 pub struct Folder {
@@ -31,7 +32,7 @@ impl Folder {
                     folder.slices.insert(material, slice);
                     folder.pieces = material.pieces();
                 }
-                Err(fault) => folder.report(fault),
+                Err(fault) => lock(&folder.faults).push(fault),
             }
         }
         Ok(folder)
@@ -47,15 +48,11 @@ impl Folder {
             let placement = (position.occupied().count() <= self.pieces).then(|| Placement::of(position))?;
             Some(self.slices.get(placement.material())?.value(placement, access))
         });
-        value?.map_err(|fault| self.report(fault)).ok()?
+        value?.map_err(|fault| lock(&self.faults).push(fault)).ok()?
     }
 
     pub fn take_faults(&self) -> Vec<Error> {
-        std::mem::take(&mut self.faults.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    fn report(&self, fault: Error) {
-        self.faults.lock().unwrap_or_else(PoisonError::into_inner).push(fault);
+        std::mem::take(&mut lock(&self.faults))
     }
 }
 

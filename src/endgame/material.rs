@@ -1,7 +1,5 @@
 //! Which pieces are on the board, wherever they stand.
 
-use std::fmt;
-
 /// The most pieces that a database can have.
 pub const MAX_DATABASE_PIECES: u32 = 8;
 
@@ -32,7 +30,8 @@ pub const fn binomial(from: u32, chosen: u32) -> usize {
 }
 
 /// How many kings and men one side has.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, derive_more::Display)]
+#[display("{kings}k{men}m")]
 pub struct Force {
     pub kings: u32,
     pub men: u32,
@@ -50,8 +49,9 @@ impl Force {
     }
 }
 
-/// The forces of the side to move and of the side that waits.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+/// The forces of the side to move and of the side that waits, written `2k1m-1k2m`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, derive_more::Display)]
+#[display("{mover}-{waiter}")]
 pub struct Material {
     pub mover: Force,
     pub waiter: Force,
@@ -97,14 +97,6 @@ impl Material {
             Force { kings: digits / RADIX % RADIX, men: digits % RADIX }
         }
         Self { mover: force(slot as u32 / (RADIX * RADIX)), waiter: force(slot as u32) }
-    }
-}
-
-/// Written `2k1m-1k2m`, the mover first.
-impl fmt::Display for Material {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { mover, waiter } = self;
-        write!(f, "{}k{}m-{}k{}m", mover.kings, mover.men, waiter.kings, waiter.men)
     }
 }
 

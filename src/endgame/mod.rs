@@ -1,7 +1,7 @@
 //! Endgame databases: what perfect play leads to, under the standard rules and without the 40-move rule.
 //!
-//! [`Databases`] is the one way to probe. It has up to four pieces built in, and reads more from a folder:
-//! either files made by `crownhead endgame build`, or Kingsrow's or Cake's through their driver.
+//! [`Databases`] tells who wins, and [`distance`] how soon. Both have up to four pieces built in. `Databases` reads more from
+//! a folder: either files made by `crownhead endgame build`, or Kingsrow's or Cake's through their driver.
 //!
 //! ```
 //! use crownhead::endgame::{Databases, Distance, Value, distance};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Result, anyhow, ensure};
 use nom::combinator::{all_consuming, verify};
@@ -21,6 +21,7 @@ use super::segment::{BLOCK_ROWS, Segment, Side};
 use super::value::Value;
 use super::version_1;
 use crate::system::container::{Format, HEADER_BYTES, Sealed, Shape, open_plain};
+use crate::system::lock;
 
 pub const FORMAT: Format = Format { name: "endgame database", magic: *b"CRWNWLD\n", version: 2 };
 
@@ -34,7 +35,6 @@ const MAX_SPAN: u32 = 1 << 20;
 pub type Counts = [u64; 3];
 
 #[derive(Clone, Copy, Default)]
-#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `endgame stats` shows it"))]
 pub struct Census {
     pub all: Counts,
     /// Of the positions in which the mover cannot capture. Version 1 does not have them.
@@ -53,7 +53,6 @@ pub fn shape(Material { mover, waiter }: Material) -> Shape {
 pub struct Slice {
     path: PathBuf,
     fingerprint: u64,
-    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `endgame stats` shows it"))]
     pub census: Census,
     body: Body,
     /// The parts that could not be read.
@@ -208,7 +207,7 @@ impl Slice {
     #[inline(always)]
     fn part(&self, name: Name, access: Access, load: impl FnOnce() -> Result<Part>) -> Result<Option<Part>, Error> {
         let key = Key { fingerprint: self.fingerprint, name };
-        let damaged = || self.damaged.lock().unwrap_or_else(PoisonError::into_inner);
+        let damaged = || lock(&self.damaged);
         let cached = CACHE.get(&key);
         if cached.is_some() || access == Access::Cache || damaged().contains(&name) {
             return Ok(cached);

@@ -23,23 +23,26 @@ mod option_kind;
 mod options;
 mod variety;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use crate::eval::chances::Chances;
 pub use crate::search::{Analysis, Bound, Clock, Control, Goal, Limits, Score, Variation};
-pub use option_kind::{Eval, OptionKind, Search};
-pub use options::{OPTIONS, OptionError, OptionSpec, Options};
+pub use option_kind::{Eval, Search};
+pub use options::{OptionError, Options};
 
+pub(crate) use option_kind::Kind;
+pub(crate) use options::{OptionId, Row, TABLE};
 pub(crate) use variety::DECIDED;
 
 use crate::book::Book;
-use crate::endgame::{Databases, set_cache_megabytes};
+use crate::endgame::{self, Databases, set_cache_megabytes};
 use crate::eval::network::Network;
 use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Game, Position, Rules};
 use crate::search::textbook::{Algorithm, passes};
 use crate::search::{Contempt, Searcher, Settings};
 use crate::system::cpu::with_best_cpu;
+use crate::system::lock;
 use level::Handicap;
 use variety::{CANDIDATES, Trust, VARIED_PLIES};
 
@@ -49,6 +52,7 @@ pub struct Engine {
     searcher: Searcher,
     network: Arc<Network>,
     databases: Databases,
+    warnings: Arc<Mutex<Vec<String>>>,
     /// That of `BookFile`.
     book: Option<Arc<Book>>,
     /// Stands in for a `Seed` of 0 in the choices of the book and of `Variety`.
@@ -60,7 +64,7 @@ impl Engine {
     pub fn new() -> Self {
         let (options, databases) = (Options::default(), Databases::default());
         let (searcher, network) = (Searcher::deferred(options.hash), Network::built_in());
-        Self { searcher, options, network, databases, book: None, luck: 0 }
+        Self { searcher, options, network, databases, warnings: Arc::default(), book: None, luck: 0 }
     }
 
     /// The current options.
@@ -72,52 +76,52 @@ impl Engine {
     pub fn configure(&mut self, change: impl FnOnce(&mut Options)) -> Result<(), OptionError> {
         let mut options = self.options.clone();
         change(&mut options);
-        OPTIONS.iter().try_for_each(|spec| spec.check(&(spec.write)(&options)))?;
-        let is_changed = |spec: &&OptionSpec| (spec.write)(&options) != (spec.write)(&self.options);
-        let changed: Vec<&str> = OPTIONS.iter().filter(is_changed).map(|spec| spec.name).collect();
-        self.adopt(options, &changed)
+        let changed = Vec::from_iter(TABLE.iter().filter(|row| (row.differs)(&options, &self.options)));
+        for row in &changed {
+            let text = (row.text)(&options);
+            if !row.kind.admits(&text) {
+                return Err(row.refusal(&text));
+            }
+        }
+        self.adopt(options, |id| changed.iter().any(|row| row.id == id))
     }
 
-    /// Sets one of [`OPTIONS`] from text, in any letter case. A file or folder is read again even if it is the same.
-    ///
-    /// The error holds an [`OptionError`]. After it the option is as it was, except that `EndgamePath` keeps the
-    /// folder's sound files, and that a bad `BookFile` leaves no book.
-    pub fn set_option(&mut self, name: &str, value: &str) -> anyhow::Result<()> {
-        let (spec, mut options) = (OptionSpec::named(name)?, self.options.clone());
-        spec.check(value.trim())?;
-        (spec.read)(&mut options, value.trim());
-        Ok(self.adopt(options, &[spec.name])?)
+    /// For protocols and flags. A file or folder is read again even if it is the same.
+    pub(crate) fn set_option(&mut self, id: OptionId, text: &str) -> Result<(), OptionError> {
+        let (row, text, mut options) = (id.row(), text.trim(), self.options.clone());
+        (row.read)(&mut options, text).filter(|()| row.kind.admits(text)).ok_or_else(|| row.refusal(text))?;
+        self.adopt(options, |other| other == id)
     }
 
-    /// Takes `options`, and makes anew what depends on those that are `named`.
-    fn adopt(&mut self, options: Options, named: &[&str]) -> Result<(), OptionError> {
-        let has = |name| named.contains(&name);
-        let searcher = has("Hash").then(|| Searcher::new(options.hash)).transpose().map_err(OptionError::Memory)?;
-        if has("EvalFile") {
+    /// Takes `options`, and makes anew what depends on those that it `has` been given.
+    fn adopt(&mut self, options: Options, has: impl Fn(OptionId) -> bool) -> Result<(), OptionError> {
+        use OptionId::{BookFile, EndgameCache, EndgamePath, EndgamePieces, EvalFile, Hash};
+        let searcher = has(Hash).then(|| Searcher::new(options.hash)).transpose().map_err(OptionError::Memory)?;
+        if has(EvalFile) {
             self.network = Network::chosen(options.eval_file.as_deref()).map_err(OptionError::Network)?;
         }
-        if has("EndgameCache") {
+        if has(EndgameCache) {
             set_cache_megabytes(options.endgame_cache);
         }
         let mut faults = Vec::new();
-        if has("EndgamePath") {
-            let found = options.endgame_path.as_deref().map(Databases::find);
-            (self.databases, faults) = found.map(Databases::with_faults).unwrap_or_default();
+        if has(EndgamePath) {
+            let found = options.endgame_path.as_deref().map(Databases::find).transpose();
+            self.databases = found.map_err(|fault| faults.push(fault)).ok().flatten().unwrap_or_default();
+            faults.extend(self.databases.take_faults());
         }
         if let Some(searcher) = searcher {
             self.searcher = searcher;
-        } else if ["Eval", "EvalFile", "EndgamePieces", "EndgamePath"].into_iter().any(has) {
+        } else if [OptionId::Eval, EvalFile, EndgamePieces, EndgamePath].into_iter().any(&has) {
             // The remembered scores were made of something else.
             self.searcher.clear();
         }
         self.options = options;
-        let book_fault = if has("BookFile") { self.load_book().err() } else { None };
+        let book_fault = if has(BookFile) { self.load_book() } else { Ok(()) };
         if self.options.own_book {
             // Unpacks the built-in book off the clock.
             self.book();
         }
-        let faults: Vec<String> = faults.iter().map(|fault| format!("{fault:#}")).collect();
-        if faults.is_empty() { book_fault.map_or(Ok(()), Err) } else { Err(OptionError::Databases(faults)) }
+        refuse(&faults).and(book_fault)
     }
 
     fn load_book(&mut self) -> Result<(), OptionError> {
@@ -130,11 +134,6 @@ impl Engine {
 
     pub(crate) fn book(&self) -> Arc<Book> {
         self.book.clone().unwrap_or_else(Book::built_in)
-    }
-
-    /// The current value of one of [`OPTIONS`], as text.
-    pub fn option(&self, name: &str) -> Option<String> {
-        OptionSpec::named(name).ok().map(|spec| (spec.write)(&self.options))
     }
 
     /// The rules that the house-rule options ask for. A search obeys those of its game.
@@ -163,15 +162,18 @@ impl Engine {
     ///
     /// Setting `EndgamePath` does not, because `EndgameCache` and `EndgamePieces` decide how they are opened.
     pub fn load_databases(&self) -> Result<(), OptionError> {
-        let faults = Vec::from_iter(self.databases().take_faults().iter().map(ToString::to_string));
-        if faults.is_empty() { Ok(()) } else { Err(OptionError::Databases(faults)) }
+        refuse(&self.databases().take_faults())
     }
 
     /// What has gone wrong since the last call without stopping a search, such as a damaged block of a
     /// database or a lack of memory for threads.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        let faults = self.databases.take_faults().into_iter().map(|fault| fault.to_string());
-        self.searcher.warnings.drain(..).chain(faults).collect()
+        self.warnings().take()
+    }
+
+    /// The same for another thread, even during a search.
+    pub(crate) fn warnings(&self) -> Warnings {
+        Warnings { of_searches: Arc::clone(&self.warnings), databases: self.databases.clone() }
     }
 
     /// The built-in databases, and those of `EndgamePath`.
@@ -257,12 +259,35 @@ impl Engine {
             (Search::AlphaBeta, _) => passes::search(Algorithm::AlphaBeta, game, settings, limits, control, on_report),
             (Search::Minimax, _) => passes::search(Algorithm::Minimax, game, settings, limits, control, on_report),
             (_, Some(handicap)) => handicap.search(options.seed as u64, game, settings, limits, control, on_report),
-            (_, None) => self.searcher.think(game, settings, limits, control, on_report),
+            (_, None) => {
+                let analysis = self.searcher.think(game, settings, limits, control, on_report);
+                lock(&self.warnings).append(&mut self.searcher.warnings);
+                analysis
+            }
         }
     }
 }
 
-fn evaluation(eval: Eval, network: &Network) -> Evaluation<'_> {
+pub(crate) struct Warnings {
+    of_searches: Arc<Mutex<Vec<String>>>,
+    databases: Databases,
+}
+
+impl Warnings {
+    pub fn take(&self) -> Vec<String> {
+        lock(&self.of_searches).drain(..).chain(self.databases.take_faults().iter().map(ToString::to_string)).collect()
+    }
+}
+
+fn refuse(faults: &[endgame::Error]) -> Result<(), OptionError> {
+    if faults.is_empty() {
+        Ok(())
+    } else {
+        Err(OptionError::Databases(faults.iter().map(ToString::to_string).collect()))
+    }
+}
+
+pub(crate) fn evaluation(eval: Eval, network: &Network) -> Evaluation<'_> {
     match eval {
         Eval::Network => Evaluation::Network(network),
         Eval::Material => Evaluation::Material,

@@ -3,29 +3,19 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Context;
+
 use super::level::FULL_STRENGTH;
-use super::option_kind::OptionKind::{self, Check, Combo, Path, Spin};
-use super::option_kind::{Eval, Search, Value};
+use super::option_kind::Kind::{self, Check, Combo, Path, Spin};
+use super::option_kind::{Eval, Search, Value, words};
 use crate::endgame::DEFAULT_CACHE_MEGABYTES;
 use crate::notation::Excerpt;
 use crate::rules::MAX_MOVES;
 use crate::system::HAS_THREADS;
 
-/// An option of the engine.
-pub struct OptionSpec {
-    /// As UCI lists it.
-    pub name: &'static str,
-    /// One line for people.
-    pub about: &'static str,
-    /// Its values and its default.
-    pub kind: OptionKind,
-    pub(super) read: fn(&mut Options, &str),
-    pub(super) write: fn(&Options) -> String,
-}
-
 macro_rules! options {
-    ($($name:literal, $field:ident: $type:ty = $kind:expr, $about:literal;)+) => {
-        /// The value of every option. [`OPTIONS`] has their ranges.
+    ($($id:ident $name:literal, $field:ident: $type:ty = $default:expr, $kind:expr, $about:literal;)+) => {
+        /// The value of every option. `protocol.md` has their ranges.
         #[derive(Clone, PartialEq, Eq, Debug)]
         #[non_exhaustive]
         pub struct Options {
@@ -34,55 +24,63 @@ macro_rules! options {
 
         impl Default for Options {
             fn default() -> Self {
-                Self { $($field: Value::read(&$kind.default_text()),)+ }
+                Self { $($field: $default,)+ }
             }
         }
 
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub enum OptionId {
+            $($id,)+
+        }
+
         /// Every option, in the order in which protocols list them.
-        pub const OPTIONS: &[OptionSpec] = &[$(OptionSpec {
+        pub const TABLE: &[Row] = &[$(Row {
+            id: OptionId::$id,
             name: $name,
             about: $about,
             kind: $kind,
-            read: |options, text| options.$field = Value::read(text),
-            write: |options| options.$field.write(),
+            text: |options| options.$field.write(),
+            read: |options, text| Value::read(text).map(|value| options.$field = value),
+            differs: |one, other| one.$field != other.$field,
         },)+];
     };
 }
 
 options! {
-    "Hash", hash: usize = Spin { default: 64, min: 1, max: 1 << 20 }, "megabytes for the table of searched positions";
-    "Threads", threads: usize = Spin { default: 1, min: 1, max: if HAS_THREADS { 256 } else { 1 } },
+    Hash "Hash", hash: usize = 64, Spin(1, 1 << 20), "megabytes for the table of searched positions";
+    Threads "Threads", threads: usize = 1, Spin(1, if HAS_THREADS { 256 } else { 1 }),
         "threads that search";
-    "MultiPV", multi_pv: usize = Spin { default: 1, min: 1, max: MAX_MOVES as i64 },
+    MultiPv "MultiPV", multi_pv: usize = 1, Spin(1, MAX_MOVES),
         "how many of the best moves get a score and a line";
-    "Ponder", ponder: bool = Check { default: false }, "name the expected reply with each move";
-    "Move Overhead", move_overhead: Duration = Spin { default: 40, min: 0, max: 60_000 },
+    Ponder "Ponder", ponder: bool = false, Check, "name the expected reply with each move";
+    MoveOverhead "Move Overhead", move_overhead: Duration = Duration::from_millis(40), Spin(0, 60_000),
         "milliseconds kept on the clock for delays outside the engine";
-    "Search", search: Search = Combo { choices: Search::WORDS }, "the full search, or a textbook algorithm";
-    "Eval", eval: Eval = Combo { choices: Eval::WORDS }, "the network, or a count of the pieces";
-    "EvalFile", eval_file: Option<PathBuf> = Path, "a network to use instead of the built-in one";
-    "ForcedCapture", forced_capture: bool = Check { default: true }, "if false, a capture may be declined";
-    "Regicide", regicide: bool = Check { default: false }, "a move that captures a king wins";
-    "CountWins", count_wins: bool = Check { default: false },
+    Search "Search", search: Search = Search::Full, Combo(words::<Search>), "the full search, or a textbook algorithm";
+    Eval "Eval", eval: Eval = Eval::Network, Combo(words::<Eval>), "the network, or a count of the pieces";
+    EvalFile "EvalFile", eval_file: Option<PathBuf> = None, Path, "a network to use instead of the built-in one";
+    ForcedCapture "ForcedCapture", forced_capture: bool = true, Check, "if false, a capture may be declined";
+    Regicide "Regicide", regicide: bool = false, Check, "a move that captures a king wins";
+    CountWins "CountWins", count_wins: bool = false, Check,
         "where the game would be drawn, the side with more pieces wins";
-    "Level", level: usize = Spin { default: FULL_STRENGTH as i64, min: 1, max: FULL_STRENGTH as i64 },
+    Level "Level", level: usize = FULL_STRENGTH, Spin(1, FULL_STRENGTH),
         "playing strength, from a beginner's to the full";
-    "Seed", seed: usize = Spin { default: 0, min: 0, max: i32::MAX as i64 }, "decides the choices of the lower levels and of Variety";
-    "EndgamePieces", endgame_pieces: usize = Spin { default: 12, min: 0, max: 12 },
+    Seed "Seed", seed: usize = 0, Spin(0, i32::MAX as usize), "decides the choices of the lower levels and of Variety";
+    EndgamePieces "EndgamePieces", endgame_pieces: usize = 12, Spin(0, 12),
         "the largest endgame database to use; 0 is none";
-    "EndgamePath", endgame_path: Option<PathBuf> = Path, "a folder of databases: ours, Kingsrow's or Cake's";
-    "AverageMoveTime", average_move_time: bool = Check { default: false },
+    EndgamePath "EndgamePath", endgame_path: Option<PathBuf> = None, Path,
+        "a folder of databases: ours, Kingsrow's or Cake's";
+    AverageMoveTime "AverageMoveTime", average_move_time: bool = false, Check,
         "if true, a time for one move is an average: less for easy moves and more for hard ones";
-    "UCI_ShowWDL", show_wdl: bool = Check { default: false }, "add the chances of a win, a draw and a loss to each score";
-    "EndgameCache", endgame_cache: usize = Spin { default: DEFAULT_CACHE_MEGABYTES as i64, min: 0, max: 1 << 20 },
+    ShowWdl "UCI_ShowWDL", show_wdl: bool = false, Check, "add the chances of a win, a draw and a loss to each score";
+    EndgameCache "EndgameCache", endgame_cache: usize = DEFAULT_CACHE_MEGABYTES, Spin(0, 1 << 20),
         "megabytes for databases read from disk, shared by the whole process";
-    "OwnBook", own_book: bool = Check { default: false }, "play from the opening book";
-    "BookFile", book_file: Option<PathBuf> = Path, "a book to use instead of the built-in one";
-    "BookMargin", book_margin: usize = Spin { default: 0, min: 0, max: 100 },
+    OwnBook "OwnBook", own_book: bool = false, Check, "play from the opening book";
+    BookFile "BookFile", book_file: Option<PathBuf> = None, Path, "a book to use instead of the built-in one";
+    BookMargin "BookMargin", book_margin: usize = 0, Spin(0, 100),
         "choose among book moves within this many hundredths of a man of the best";
-    "Variety", variety: usize = Spin { default: 0, min: 0, max: 100 },
+    Variety "Variety", variety: usize = 0, Spin(0, 100),
         "the same for a game's first eight plies, in the book and out of it";
-    "Contempt", contempt: usize = Spin { default: 30, min: 0, max: 100 },
+    Contempt "Contempt", contempt: usize = 30, Spin(0, 100),
         "hundredths of a man that a full board is worth in a timed game; 0 plays as against an equal";
 }
 
@@ -90,9 +88,6 @@ options! {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OptionError {
-    /// No option has this name.
-    #[error("unknown option {}", Excerpt(.0))]
-    Unknown(String),
     /// The option does not take the value.
     #[error("{option} takes {expected}, not {}", Excerpt(value))]
     BadValue {
@@ -117,19 +112,32 @@ pub enum OptionError {
     Databases(Vec<String>),
 }
 
-impl OptionSpec {
+pub struct Row {
+    pub id: OptionId,
+    pub name: &'static str,
+    pub about: &'static str,
+    pub kind: Kind,
+    pub text: fn(&Options) -> String,
+    pub(super) read: fn(&mut Options, &str) -> Option<()>,
+    pub(super) differs: fn(&Options, &Options) -> bool,
+}
+
+impl Row {
+    pub(super) fn refusal(&self, text: &str) -> OptionError {
+        OptionError::BadValue { option: self.name, expected: self.kind.expected(), value: text.to_owned() }
+    }
+}
+
+impl OptionId {
     /// Finds an option whatever its letter case and the spacing of its words.
-    pub(crate) fn named(name: &str) -> Result<&'static Self, OptionError> {
+    pub fn named(name: &str) -> anyhow::Result<Self> {
         let letters = |name: &str| name.replace([' ', '\t', '-', '_'], "").to_ascii_lowercase();
         let wanted = letters(name);
-        OPTIONS
-            .iter()
-            .find(|option| letters(option.name) == wanted)
-            .ok_or_else(|| OptionError::Unknown(name.to_owned()))
+        let row = TABLE.iter().find(|row| letters(row.name) == wanted);
+        row.map(|row| row.id).with_context(|| format!("unknown option {}", Excerpt(name)))
     }
 
-    pub(super) fn check(&self, text: &str) -> Result<(), OptionError> {
-        let refusal = |expected| Err(OptionError::BadValue { option: self.name, expected, value: text.to_owned() });
-        self.kind.objection(text).map_or(Ok(()), refusal)
+    pub fn row(self) -> &'static Row {
+        &TABLE[self as usize]
     }
 }

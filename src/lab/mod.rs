@@ -11,9 +11,11 @@ use anyhow::Result;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Build, probe and check endgame databases
-    Endgame(endgame::Args),
+    #[command(subcommand)]
+    Endgame(endgame::Command),
     /// Build and read opening books
-    Book(book::Args),
+    #[command(subcommand)]
+    Book(book::Command),
     /// Play the engine against itself to make training data
     Selfplay(selfplay::Args),
     /// Train a network on self-play games

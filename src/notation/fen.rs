@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while};
 use nom::character::complete::{char, digit1, one_of, u16, u32};
@@ -12,7 +12,7 @@ use nom::multi::separated_list0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{Finish, IResult, Parser};
 
-use super::move_text::{DASHES, square};
+use super::move_text::{DASHES, line_text, square};
 use super::printable::Excerpt;
 use crate::rules::{Color, Game, Piece, Position, Rank, Rules, Square};
 
@@ -32,6 +32,11 @@ pub struct Fen {
 }
 
 impl Fen {
+    /// Where `game` starts. Few engines read the counts, so they are there only if they matter.
+    pub(crate) fn of_start(game: &Game) -> Self {
+        Self { quiet_plies: game.quiet_plies_at_start() as u16, ..game.start().into() }
+    }
+
     /// A game that starts here, in which the half-move clock counts toward the 40-move rule.
     pub fn to_game(self, rules: Rules) -> Game {
         Game::new(self.position, rules).with_quiet_plies(self.quiet_plies.into())
@@ -48,7 +53,8 @@ impl FromStr for Fen {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        read(text).with_context(|| format!("bad FEN {}", Excerpt(text.trim())))
+        // One layer, since clap shows only the outermost.
+        read(text).map_err(|cause| anyhow!("bad FEN {}: {cause:#}", Excerpt(text.trim())))
     }
 }
 
@@ -61,11 +67,6 @@ impl fmt::Display for Fen {
         }
         self.move_number.map_or(Ok(()), |number| write!(f, ":F{number}"))
     }
-}
-
-/// Reads a `--fen` flag; clap would show only the outermost layer of the error.
-pub fn parse_fen(text: &str) -> Result<Position, String> {
-    text.parse().map_err(|error: Error| error.root_cause().to_string())
 }
 
 impl fmt::Display for Position {
@@ -95,6 +96,14 @@ impl FromStr for Position {
     fn from_str(text: &str) -> Result<Self> {
         Ok(text.parse::<Fen>()?.position)
     }
+}
+
+/// The UCI command that sets up `game`.
+pub(crate) fn position_command(game: &Game) -> String {
+    let start = Fen::of_start(game);
+    let setup = if start == Position::START.into() { "startpos".to_owned() } else { format!("fen {start}") };
+    let moves = if game.played().is_empty() { "" } else { " moves " };
+    format!("position {setup}{moves}{}", line_text(&game.start(), game.played()))
 }
 
 /// The FEN that `text` starts with, not yet checked.

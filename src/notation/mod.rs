@@ -24,7 +24,7 @@ mod printable;
 
 pub(crate) use decoder::Decoder;
 pub use fen::Fen;
-pub(crate) use fen::parse_fen;
+pub(crate) use fen::position_command;
 pub(crate) use lines::{Line, Lines};
 pub(crate) use move_text::perft_text;
 pub use move_text::{MoveText, line_text};

@@ -51,7 +51,8 @@ pub(crate) fn perft_text(counts: &[(Route, u64)]) -> String {
 }
 
 /// A move as someone wrote it, before it is checked against a position.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, derive_more::Display)]
+#[display("{}", join(squares, *has_cross))]
 pub struct MoveText {
     /// At least two.
     squares: Vec<Square>,
@@ -143,12 +144,6 @@ impl FromStr for MoveText {
             squares: squares.with_context(|| format!("bad move {}", Excerpt(text)))?,
             has_cross: text.contains(|character| CROSSES.contains(character)),
         })
-    }
-}
-
-impl fmt::Display for MoveText {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&join(&self.squares, self.has_cross))
     }
 }
 

@@ -1,11 +1,10 @@
 //! What can be proved of a position.
 
-use std::fmt;
-
 use crate::endgame::Value;
 use crate::rules::Color;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum Goal {
     Wins,
     /// Wins or draws.
@@ -13,7 +12,8 @@ pub enum Goal {
 }
 
 /// That one side, the prover, reaches a goal whatever the other does.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, derive_more::Display)]
+#[display("{} {goal}", side.to_string().to_lowercase())]
 pub struct Claim {
     pub side: Color,
     pub goal: Goal,
@@ -42,13 +42,6 @@ impl Claim {
 
     pub const fn index(self) -> usize {
         2 * self.side as usize + self.goal as usize
-    }
-}
-
-/// As a section of a proof begins: `white wins`.
-impl fmt::Display for Claim {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["black wins", "black holds", "white wins", "white holds"][self.index()])
     }
 }
 

@@ -6,9 +6,9 @@ use super::claim::{Claim, Goal};
 use super::graph::Edge;
 use super::node::Cost;
 use crate::eval::network::{Kernels, Network, PRIOR_UNIT};
-use crate::eval::{Evaluation, Evaluator, Priors};
+use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{MAX_MOVES, Move, Position};
-use crate::system::cpu::with_best_cpu;
+use crate::system::cpu::{accelerated, with_best_cpu};
 
 /// What each feature of a position adds to the logarithm of its cost. `docs/makers/engine.md` tells of their fit.
 struct Weights {
@@ -71,7 +71,7 @@ impl<'a> Guesser<'a> {
     }
 
     pub fn cost(&mut self, position: &Position) -> Cost {
-        with_best_cpu!(|cpu| self.log_cost(cpu, position)).clamp(-30.0, 70.0).exp()
+        with_best_cpu!(|cpu| accelerated!(cpu, self.log_cost(cpu, position))).clamp(-30.0, 70.0).exp()
     }
 
     /// For each of `moves`, the level of its edge. The network's favourite is at 0, with all that force a capture.
@@ -79,7 +79,7 @@ impl<'a> Guesser<'a> {
         if position.has_capture() {
             return moves.iter().map(|_| 0).collect();
         }
-        let priors = with_best_cpu!(|cpu| self.priors(cpu, position, moves));
+        let priors = with_best_cpu!(|cpu| accelerated!(cpu, self.evaluator.priors(cpu, position, moves)));
         let mut has_favourite = false;
         let level = |(index, &mv)| match priors.gap(index) {
             0 if !std::mem::replace(&mut has_favourite, true) => 0,
@@ -94,37 +94,26 @@ impl<'a> Guesser<'a> {
         if is_provers { self.penalties[usize::from(edge.level)] } else { self.weights.depth_factor }
     }
 
+    #[inline(always)]
     fn log_cost(&mut self, cpu: impl Kernels, position: &Position) -> f32 {
-        cpu.run(
-            #[inline(always)]
-            || {
-                let (weights, side) = (self.weights, self.claim.side);
-                let score = self.evaluator.evaluate(cpu, position) as f32 / 100.0;
-                let (score, tactics) = match position.turn() == side {
-                    true => (score, -1.5 * exchanges(position)),
-                    false => (-score, freedom(position)),
-                };
-                let lead = (score / 0.15).asinh();
-                let surplus = position.occupied().count() as f32 - self.database_pieces as f32;
-                let kings = |side| (position.pieces(side) & position.kings()).count() as f32;
-                weights.base
-                    + weights.surplus * surplus.min(FULL_SURPLUS + (surplus - FULL_SURPLUS) / 3.0)
-                    + weights.score * score.clamp(-3.0, 3.0)
-                    + weights.lead * lead
-                    + weights.deficit * (-1.0 - lead).max(0.0)
-                    + weights.doubt * (self.evaluator.doubt(cpu).multiple() as f32).ln()
-                    + weights.own_king * kings(side)
-                    + weights.opposing_king * kings(!side)
-                    + tactics
-            },
-        )
-    }
-
-    fn priors(&mut self, cpu: impl Kernels, position: &Position, steps: &[Move]) -> Priors {
-        cpu.run(
-            #[inline(always)]
-            || self.evaluator.priors(cpu, position, steps),
-        )
+        let (weights, side) = (self.weights, self.claim.side);
+        let score = self.evaluator.evaluate(cpu, position) as f32 / 100.0;
+        let (score, tactics) = match position.turn() == side {
+            true => (score, -1.5 * exchanges(position)),
+            false => (-score, freedom(position)),
+        };
+        let lead = (score / 0.15).asinh();
+        let surplus = position.occupied().count() as f32 - self.database_pieces as f32;
+        let kings = |side| (position.pieces(side) & position.kings()).count() as f32;
+        weights.base
+            + weights.surplus * surplus.min(FULL_SURPLUS + (surplus - FULL_SURPLUS) / 3.0)
+            + weights.score * score.clamp(-3.0, 3.0)
+            + weights.lead * lead
+            + weights.deficit * (-1.0 - lead).max(0.0)
+            + weights.doubt * (self.evaluator.doubt(cpu).multiple() as f32).ln()
+            + weights.own_king * kings(side)
+            + weights.opposing_king * kings(!side)
+            + tactics
     }
 }
 

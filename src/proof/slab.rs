@@ -7,6 +7,8 @@ use std::sync::atomic::AtomicU32;
 use anyhow::{Context, Result};
 use memmap2::MmapMut;
 
+use crate::system::memory;
+
 /// # Safety
 ///
 /// The type must consist of atomic integers alone.
@@ -23,7 +25,8 @@ pub struct Slab<T> {
 impl<T: Atomics> Slab<T> {
     pub fn new(length: usize) -> Result<Self> {
         let bytes = length * size_of::<T>();
-        let memory = MmapMut::map_anon(bytes).with_context(|| format!("cannot reserve {} MB", bytes >> 20))?;
+        let memory =
+            memory::map(length, size_of::<T>()).with_context(|| format!("cannot reserve {} MB", bytes >> 20))?;
         // Only a hint: everything works without them.
         #[cfg(target_os = "linux")]
         memory.advise(memmap2::Advice::HugePage).ok();

@@ -10,6 +10,7 @@ const POLL_INTERVAL: usize = 1 << 12;
 
 /// The unproved nodes that the root leads to, by one move of the prover's and every move of the
 /// opponent's, nearest first. A node's index here is its place, and it is marked with that.
+#[derive(Default)]
 pub struct Strategy {
     pub nodes: Vec<NodeId>,
     /// By place, the first place that leads there.
@@ -34,15 +35,9 @@ impl Strategy {
     /// Marks the nodes, which `release` undoes. Once `is_over`, those that are left become tips.
     pub fn trace(scales: &mut Scales, root: NodeId, is_over: &impl Fn() -> bool) -> Self {
         let (graph, claim) = (scales.graph, scales.claim);
-        let mut this = Self {
-            nodes: vec![root],
-            parents: vec![0],
-            sharers: vec![1],
-            tips: Vec::new(),
-            last_links: vec![None],
-            links: Vec::new(),
-        };
-        graph[root].set_mark(Mark::Traced(0));
+        let mut this = Self::default();
+        this.add(0, root, scales);
+        this.sharers[0] = 1;
         let (mut place, mut is_cut_short) = (0, false);
         while let Some(&id) = this.nodes.get(place as usize) {
             is_cut_short |= place as usize % POLL_INTERVAL == POLL_INTERVAL - 1 && is_over();
@@ -60,21 +55,23 @@ impl Strategy {
         this
     }
 
+    /// Returns the node's place.
+    fn add(&mut self, parent: u32, id: NodeId, scales: &Scales) -> usize {
+        scales.graph[id].set_mark(Mark::Traced(self.nodes.len() as u32));
+        self.nodes.push(id);
+        self.parents.push(parent);
+        self.sharers.push(0);
+        self.last_links.push(None);
+        self.nodes.len() - 1
+    }
+
     fn follow(&mut self, scales: &Scales, parent: u32, child: NodeId) {
         let node = &scales.graph[child];
         if node.facts().has(scales.claim) {
             return;
         }
-        let place = if let Mark::Traced(place) = node.mark() {
-            place as usize
-        } else {
-            node.set_mark(Mark::Traced(self.nodes.len() as u32));
-            self.nodes.push(child);
-            self.parents.push(parent);
-            self.sharers.push(0);
-            self.last_links.push(None);
-            self.nodes.len() - 1
-        };
+        let place =
+            if let Mark::Traced(place) = node.mark() { place as usize } else { self.add(parent, child, scales) };
         self.sharers[place] += u32::from(place > parent as usize);
         if scales.claim.goal == Goal::Holds {
             let previous = self.last_links[place].replace(self.links.len() as u32);

@@ -1,8 +1,8 @@
 //! A conversation in a text protocol, from its first line to its end.
 
 use std::io::{self, BufRead, BufReader, IsTerminal};
+use std::iter;
 use std::sync::Arc;
-use std::{iter, thread};
 
 use anyhow::{Context, Result};
 
@@ -12,6 +12,7 @@ use super::inbox::{Inbox, Say, Signal};
 use super::stdout;
 use super::uci::Uci;
 use crate::notation::{Line, Lines};
+use crate::system::memory;
 
 /// How a conversation starts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,15 +49,14 @@ pub fn converse(
     let mut lines = lines(input);
     let Some(first) = lines.next() else { return Ok(()) };
     let conversation = Arc::new(Conversation::new(start, first.as_ref().ok(), Box::new(say)));
-    let reader = thread::Builder::new().spawn({
+    let reader = memory::spawn({
         let conversation = Arc::clone(&conversation);
         move || {
             let ending = conversation.read(iter::once(first).chain(lines));
             conversation.inbox.close();
             ending
         }
-    });
-    let reader = reader.context("cannot start a thread")?;
+    })?;
     conversation.work();
     reader.join().expect("the reader does not panic").map(drop).context("cannot read standard input")
 }
@@ -64,13 +64,6 @@ pub fn converse(
 /// The lines of `input` that are not blank.
 pub fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<Line>> {
     Lines::new(input).filter(|line| !line.as_ref().is_ok_and(|line| matches!(line.text(), Ok(""))))
-}
-
-/// Why reading has ended.
-#[derive(PartialEq, Eq)]
-pub enum Ending {
-    Quit,
-    NoMoreLines,
 }
 
 /// An inbox, with the dialect of those who read into it and work from it.
@@ -97,8 +90,8 @@ impl Conversation {
         Self { inbox: Inbox::new(D::PONG, say), signal: D::signal, work }
     }
 
-    /// Posts `lines` to the inbox, or signals it.
-    pub fn read(&self, lines: impl Iterator<Item = io::Result<Line>>) -> io::Result<Ending> {
+    /// Posts `lines` to the inbox, or signals it. Tells whether one of them was `quit`.
+    pub fn read(&self, lines: impl Iterator<Item = io::Result<Line>>) -> io::Result<bool> {
         for line in lines {
             let line = line?;
             match line.text().ok().and_then(self.signal) {
@@ -108,11 +101,11 @@ impl Conversation {
                 Some(Signal::Stop) => self.inbox.stop(),
                 Some(Signal::Quit) => {
                     self.inbox.stop();
-                    return Ok(Ending::Quit);
+                    return Ok(true);
                 }
             }
         }
-        Ok(Ending::NoMoreLines)
+        Ok(false)
     }
 
     /// Carries out the inbox's lines, until it is closed and empty.

@@ -37,8 +37,7 @@ impl Setup {
         let game = self.0.as_mut().context("there is no position, because the last one was refused")?;
         if game.rules() != rules {
             let routes = game.positions().iter().zip(game.played()).map(|(position, &mv)| position.route(mv));
-            let start = Fen { quiet_plies: game.quiet_plies_at_start() as u16, ..game.start().into() };
-            *game = replay(start, rules, routes.map(|route| route.to_string()), read_move)
+            *game = replay(Fen::of_start(game), rules, routes.map(|route| route.to_string()), read_move)
                 .context("the position breaks the house rules as they are now")?;
         }
         Ok(game)

@@ -19,17 +19,16 @@ pub fn say(text: &str) {
 /// The thread sleeps in `poll` until then. Where the system cannot tell, the next write finds out.
 pub fn exit_when_closed() {
     #[cfg(unix)]
-    std::thread::Builder::new()
-        .spawn(|| {
-            // Output never has priority data, but macOS reports a hang-up only if asked for some event.
-            let mut stdout = libc::pollfd { fd: libc::STDOUT_FILENO, events: libc::POLLRDBAND, revents: 0 };
-            // SAFETY: the pointer is to one valid `pollfd`.
-            while unsafe { libc::poll(&raw mut stdout, 1, -1) } < 0
-                && io::Error::last_os_error().kind() == ErrorKind::Interrupted
-            {}
-            if stdout.revents & (libc::POLLERR | libc::POLLHUP) != 0 {
-                process::exit(0);
-            }
-        })
-        .ok();
+    crate::system::memory::spawn(|| {
+        // Output never has priority data, but macOS reports a hang-up only if asked for some event.
+        let mut stdout = libc::pollfd { fd: libc::STDOUT_FILENO, events: libc::POLLRDBAND, revents: 0 };
+        // SAFETY: the pointer is to one valid `pollfd`.
+        while unsafe { libc::poll(&raw mut stdout, 1, -1) } < 0
+            && io::Error::last_os_error().kind() == ErrorKind::Interrupted
+        {}
+        if stdout.revents & (libc::POLLERR | libc::POLLHUP) != 0 {
+            process::exit(0);
+        }
+    })
+    .ok();
 }

@@ -6,7 +6,7 @@ use std::panic;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::conversation::{Conversation, Ending, Start, lines};
+use super::conversation::{Conversation, Start, lines};
 use crate::notation::Line;
 use crate::system::await_input;
 
@@ -43,7 +43,7 @@ extern "C" fn hear(bytes: usize) {
     let mut lines = lines(&text[..]).peekable();
     if !IS_CLOSED.load(Relaxed)
         && let Some(Ok(first)) = lines.peek()
-        && conversation(Some(first)).read(lines).is_ok_and(|ending| ending == Ending::Quit)
+        && conversation(Some(first)).read(lines).is_ok_and(|has_quit| has_quit)
     {
         close();
     }

@@ -1,35 +1,17 @@
 //! `crownhead match`: a referee for two engines, or for a tournament of many.
 //!
-//! A [`Plan`] fixes the players, schedule and openings. A [`Session`] hands its games to threads, where an arbiter plays
-//! each between two processes. Every finished game goes into the [`Journal`], and the result is a tally of those.
+//! A [`plan`] fixes the players, schedule and openings. A [`Session`] hands each [`game`] to a thread, which plays it
+//! between two [`player`] processes. Every finished game is [`saved`], and the [`report`] is a tally of those.
 
-mod account;
-mod adjudication;
-mod arbiter;
-mod args;
-mod combine;
+mod game;
 pub mod host;
-mod identity;
-mod input;
-mod journal;
-mod limit;
-mod log;
-mod memory;
-mod openings;
-mod own_flags;
 mod plan;
 mod player;
-mod player_files;
-mod pool;
-mod ratings;
-mod record;
 mod report;
+mod saved;
 mod schedule;
 mod session;
 pub mod statistics;
-mod tally;
-mod usage;
-mod worker;
 
 use std::env;
 use std::io::{self, Write};
@@ -40,13 +22,12 @@ use anyhow::{Context, Result, ensure};
 use crate::support::outputs::{self, Force};
 use crate::support::progress::note;
 use crate::support::signals;
-pub use args::Args;
-use identity::Identity;
-use journal::Journal;
-use log::Log;
 use plan::Plan;
+pub use plan::args::Args;
+use player::log::Log;
+use report::tally::Tally;
+use saved::identity::Identity;
 use session::Session;
-use tally::Tally;
 
 pub fn run(args: Args) -> Result<()> {
     args.check().unwrap_or_else(|wrong_usage| wrong_usage.exit());
@@ -56,7 +37,7 @@ pub fn run(args: Args) -> Result<()> {
         false => writeln!(io::stdout(), "{}", report::text::report(tally, sprt, by_opening || has_tournament_openings)),
     };
     if !combine.is_empty() {
-        let (identity, tally) = combine::tally(&combine)?;
+        let (identity, tally) = report::combine::tally(&combine)?;
         ensure!(sprt.is_none() || !tally.schedule.is_tournament(), "--sprt is a test of two players");
         return Ok(print(&tally, identity.has_tournament_openings())?);
     }
@@ -91,12 +72,14 @@ fn open_session<'a>(plan: &'a Plan, pdn: Option<&Path>, force: Force) -> Result<
     let identity = Identity::of_plan(plan);
     let refusal = |path: &Path| format!("cannot save the match to {}", path.display());
     let journal = match pdn {
-        Some(path) => Journal::open(path).with_context(|| refusal(path))?,
+        Some(path) => saved::journal::open(path).with_context(|| refusal(path))?,
         None => {
             // The current folder may be read-only, or the same command may be running there.
             let name = scratch_name(plan, &identity);
             let places = [name.clone(), env::temp_dir().join(&name)];
-            Journal::open(&places[0]).or_else(|_| Journal::open(&places[1])).with_context(|| refusal(&name))?
+            saved::journal::open(&places[0])
+                .or_else(|_| saved::journal::open(&places[1]))
+                .with_context(|| refusal(&name))?
         }
     };
     let refusal = refusal(journal.path());
@@ -105,7 +88,7 @@ fn open_session<'a>(plan: &'a Plan, pdn: Option<&Path>, force: Force) -> Result<
 
 /// A name that the same command arrives at again, and no other command does.
 fn scratch_name(plan: &Plan, identity: &Identity) -> PathBuf {
-    // The form is that of the first release, whose unfinished matches are found by it.
+    // Unfinished matches are found by it, so its form must not change.
     let values: Vec<&String> = identity.tags().map(|(_, value)| value).collect();
     let command = format!("Identity({values:?}) {} {:?} {:?}", plan.games, plan.shard, plan.sprt);
     format!("unfinished-match-{:08x}.pdn", crc32fast::hash(command.as_bytes())).into()

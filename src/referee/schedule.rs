@@ -5,6 +5,8 @@ use std::fmt;
 use crate::rules::Color;
 
 pub const MAX_PLAYERS: usize = 256;
+/// The order of whatever is given for both sides of a game.
+pub const COLORS: [Color; 2] = [Color::Black, Color::White];
 
 /// A player's place on the command line, from 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -20,8 +22,10 @@ impl fmt::Display for PlayerId {
     }
 }
 
-/// A game's place in the schedule, from 0. Two neighbours are a pair: the same players and opening, with both colours.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+/// A game's place in the schedule, from 0 but shown from 1. Two neighbours are a pair: the same players and opening,
+/// with both colours.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, derive_more::Display)]
+#[display("{}", _0 + 1)]
 pub struct Round(pub u64);
 
 impl Round {
@@ -33,13 +37,6 @@ impl Round {
     /// The colour of the pairing's first player.
     pub fn first_color(self) -> Color {
         if self.0.is_multiple_of(2) { Color::Black } else { Color::White }
-    }
-}
-
-/// People count games from 1.
-impl fmt::Display for Round {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (self.0 + 1).fmt(f)
     }
 }
 

@@ -1,49 +1,49 @@
 //! Playing the games that a match still lacks, several at once.
 
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::{mem, thread};
 
 use anyhow::{Context, Result, ensure};
 
-use super::account::Account;
-use super::arbiter::{End, Played};
-use super::identity::Identity;
-use super::journal::Journal;
-use super::limit::Limit;
-use super::log::Log;
-use super::memory;
+use super::game::account::Account;
+use super::game::arbiter::{End, Played};
+use super::game::pool::Pool;
 use super::plan::Plan;
 use super::player::Fault;
-use super::pool::Pool;
-use super::record::{self, COLORS, Entry};
+use super::player::limit::Limit;
+use super::player::log::Log;
+use super::report::tally::Tally;
 use super::report::text::status;
-use super::schedule::{PlayerId, Round};
-use super::tally::Tally;
-use super::worker::Worker;
+use super::saved::identity::Identity;
+use super::saved::journal;
+use super::saved::record::{self, Entry};
+use super::schedule::{COLORS, PlayerId, Round};
 use crate::notation::Printable;
-use crate::support::outputs::Force;
+use crate::support::outputs::{AppendFile, Force};
 use crate::support::progress::Progress;
 use crate::support::signals;
+use crate::system::lock;
+use crate::system::memory;
 
 pub struct Session<'a> {
     plan: &'a Plan,
     identity: Identity,
-    pub journal: Journal,
+    pub journal: AppendFile,
     pub tally: Tally,
     has_warned_of_repeats: bool,
 }
 
 impl<'a> Session<'a> {
     /// Takes up the games that are in `journal`, if they are this match's.
-    pub fn resume(plan: &'a Plan, mut identity: Identity, mut journal: Journal, force: Force) -> Result<Self> {
+    pub fn resume(plan: &'a Plan, mut identity: Identity, mut journal: AppendFile, force: Force) -> Result<Self> {
         let (mut tally, fresh) = (Tally::new(&identity), identity.clone());
-        let resumed = journal.resume(|saved, entry| {
+        let resumed = journal::resume(&mut journal, |saved, entry| {
             identity.continue_from(&saved).context("it is from another match")?;
             ensure!(plan.owns(entry.round), "it is from another shard");
             tally.add(entry)
         });
         if force.overrule(resumed)?.is_none() {
-            journal.clear()?;
+            journal.truncate(0)?;
             (tally, identity) = (Tally::new(&fresh), fresh);
         }
         Ok(Self { plan, identity, journal, tally, has_warned_of_repeats: false })
@@ -69,16 +69,18 @@ impl<'a> Session<'a> {
         progress.advance(0, status(&self.tally, plan.sprt));
 
         let (accounts, queue) = (self.accounts(), Mutex::new(missing));
-        let worker = &Worker { plan, pool: &pool, accounts: &accounts, log };
-        let next_round = &|| queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let play = &|round| super::game::play(plan, &pool, &accounts, log, round);
+        let next_round = &|| lock(&queue).next();
         let outcome = thread::scope(|scope| {
             // With no buffer, a thread starts its next game only once the last is being saved.
             let (sender, results) = mpsc::sync_channel(0);
             let started = first_rounds.iter().try_for_each(|_| {
                 let (sender, games) = (sender.clone(), std::iter::from_fn(next_round));
-                let work = move || games.map_while(|it| worker.play(it).transpose()).all(|it| sender.send(it).is_ok());
-                memory::ensure_room_for_threads()?;
-                thread::Builder::new().spawn_scoped(scope, work).map(drop).context("cannot start a thread")
+                let work = move || games.map_while(|it| play(it).transpose()).all(|it| sender.send(it).is_ok());
+                memory::thread()
+                    .and_then(|thread| thread.spawn_scoped(scope, work))
+                    .map(drop)
+                    .context("cannot start a thread")
             });
             drop(sender);
             let collected = started.with_context(too_many).and_then(|()| self.collect(results.iter(), &progress, log));
@@ -112,11 +114,11 @@ impl<'a> Session<'a> {
         let round = played.round;
         let names = COLORS.map(|color| self.tally.players[self.plan.schedule.player(round, color).0].name.as_str());
         let record = record::write(played, names, &mut self.identity);
-        self.journal.append(&record)?;
+        self.journal.append(record.to_string().as_bytes())?;
         log.write(format_args!("game {round}: {}, {}", record.result(), record.tag("Reason").unwrap_or_default()));
         if let End::Forfeit { loser, fault, details } = &played.end {
             let name = names[*loser as usize];
-            progress.note(&format!("game {round}: {name} loses ({}): {}", fault.name(), Printable(details)));
+            progress.note(&format!("game {round}: {name} loses ({fault}): {}", Printable(details)));
         }
         self.tally.add(Entry::read(&record)?)?;
         if self.plan.is_repeat(round) && !mem::replace(&mut self.has_warned_of_repeats, true) {

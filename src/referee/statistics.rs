@@ -3,8 +3,6 @@
 //! The two games of an opening are not independent, so the pair is the unit that varies, except in
 //! the interval of a small or one-sided result.
 
-use std::fmt;
-use std::ops::AddAssign;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
@@ -16,7 +14,8 @@ pub const Z_95: f64 = 1.959_963_984_540_054;
 const ENOUGH_PAIRS: f64 = 30.0;
 
 /// One player's results.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug, derive_more::Display, derive_more::AddAssign)]
+#[display("+{wins} -{losses} ={draws}")]
 pub struct Games {
     pub wins: u64,
     pub losses: u64,
@@ -61,19 +60,6 @@ impl Games {
             let root = (-2.0 * log_likelihood).sqrt();
             root + (tilt * curvature.sqrt() / root).ln() / root > Z_95
         })
-    }
-}
-
-impl AddAssign for Games {
-    fn add_assign(&mut self, other: Self) {
-        *self =
-            Self { wins: self.wins + other.wins, losses: self.losses + other.losses, draws: self.draws + other.draws };
-    }
-}
-
-impl fmt::Display for Games {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "+{} -{} ={}", self.wins, self.losses, self.draws)
     }
 }
 

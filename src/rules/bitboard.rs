@@ -1,12 +1,15 @@
 //! Sets of squares.
 
 use std::fmt;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+use derive_more::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
 use super::square::{Direction, Square};
 
 /// A set of squares; bit 0 is square 1.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, Hash, Default, Not, BitAnd, BitOr, BitXor, BitAndAssign, BitOrAssign, BitXorAssign,
+)]
 pub struct Bitboard(pub u32);
 
 const EVEN_ROWS: u32 = 0x0f0f_0f0f;
@@ -117,39 +120,6 @@ impl fmt::Debug for Bitboard {
         f.debug_set().entries(*self).finish()
     }
 }
-
-impl Not for Bitboard {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        Self(!self.0)
-    }
-}
-
-macro_rules! set_operator {
-    ($operator:ident, $method:ident, $assigning:ident, $assign:ident) => {
-        impl $operator for Bitboard {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(self.0.$method(other.0))
-            }
-        }
-
-        impl $assigning for Bitboard {
-            #[inline(always)]
-            fn $assign(&mut self, other: Self) {
-                self.0.$assign(other.0);
-            }
-        }
-    };
-}
-
-set_operator!(BitAnd, bitand, BitAndAssign, bitand_assign);
-set_operator!(BitOr, bitor, BitOrAssign, bitor_assign);
-set_operator!(BitXor, bitxor, BitXorAssign, bitxor_assign);
 
 #[cfg(test)]
 mod tests {

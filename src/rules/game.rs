@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::house::Rules;
 use super::moves::{Move, MoveList};
 use super::position::{Color, Position};
+use super::route::Route;
 
 /// Plies with no capture and no man moved that draw a game: 40 moves by each side.
 pub const QUIET_PLY_LIMIT: usize = 80;
@@ -108,6 +109,13 @@ impl Game {
     /// The moves that may be played now.
     pub fn legal_moves(&self) -> MoveList {
         if self.ended_by_regicide() { MoveList::new() } else { self.position().moves(self.rules) }
+    }
+
+    /// Every route of every legal move, in the order of their squares.
+    pub(crate) fn routes(&self) -> Vec<Route> {
+        let mut routes = Vec::from_iter(self.legal_moves().iter().flat_map(|&mv| self.position().routes(mv)));
+        routes.sort_by(|a, b| a.squares().cmp(b.squares()));
+        routes
     }
 
     /// Plays `mv` if it is legal.

@@ -12,6 +12,7 @@ use super::moves::Move;
 use super::position::Position;
 use super::route::Route;
 use crate::system::cpu::{Instructions, with_best_cpu};
+use crate::system::memory;
 
 /// The deepest count that `divide` accepts.
 pub const MAX_PERFT_DEPTH: u32 = 64;
@@ -30,9 +31,7 @@ pub fn divide(
     is_stopped: &(dyn Fn() -> bool + Sync),
 ) -> Result<Vec<(Route, u64)>> {
     ensure!((1..=MAX_PERFT_DEPTH).contains(&depth), "perft depth {depth} is outside 1 to {MAX_PERFT_DEPTH}");
-    let position = game.position();
-    let mut routes: Vec<Route> = game.legal_moves().iter().flat_map(|&mv| position.routes(mv)).collect();
-    routes.sort_by(|a, b| a.squares().cmp(b.squares()));
+    let (position, routes) = (game.position(), game.routes());
 
     let leaves_after = |mv| {
         with_best_cpu!(|cpu| Counter { cpu, rules: game.rules(), is_stopped }.leaves_after(&position, mv, depth - 1))
@@ -49,7 +48,8 @@ pub fn divide(
     };
     thread::scope(|scope| {
         for _ in 1..threads.get().min(routes.len()) {
-            scope.spawn(work);
+            // The others do the share of a thread that there is no room for.
+            memory::thread().and_then(|thread| thread.spawn_scoped(scope, work)).ok();
         }
         work();
     });

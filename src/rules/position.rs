@@ -70,6 +70,14 @@ pub struct Piece {
     pub rank: Rank,
 }
 
+impl Piece {
+    /// As a diagram in text shows it.
+    pub(crate) fn letter(self) -> char {
+        let man = if self.color == Color::Black { 'b' } else { 'w' };
+        if self.rank == Rank::King { man.to_ascii_uppercase() } else { man }
+    }
+}
+
 /// A valid position. It is written and read as PDN FEN.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {

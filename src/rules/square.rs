@@ -5,7 +5,8 @@
 use std::fmt;
 
 /// One of the 32 playing squares.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{}", self.number())]
 pub struct Square(u8);
 
 impl Square {
@@ -57,12 +58,6 @@ impl Square {
     /// The same square when the board is turned round.
     pub const fn turned(self) -> Self {
         Self(31 - self.0)
-    }
-}
-
-impl fmt::Display for Square {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.number().fmt(f)
     }
 }
 

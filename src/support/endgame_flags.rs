@@ -9,10 +9,17 @@ use crate::engine::Engine;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct EndgameFlags {
+pub struct EndgamePath {
     /// A folder of endgame databases; those of up to four pieces are built in
     #[arg(long, value_name = "DIR")]
     pub endgame_path: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct EndgameFlags {
+    #[command(flatten)]
+    folder: EndgamePath,
     /// Megabytes for what has been read of those databases
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_CACHE_MEGABYTES as u32)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
@@ -23,12 +30,12 @@ impl EndgameFlags {
     /// Missing and damaged files are left to [`Databases::take_faults`].
     pub fn open(&self) -> Result<Databases> {
         set_cache_megabytes(self.endgame_cache as usize);
-        Ok(self.endgame_path.as_ref().map(Databases::from_folder).transpose()?.unwrap_or_default())
+        Ok(self.folder.endgame_path.as_ref().map(Databases::from_folder).transpose()?.unwrap_or_default())
     }
 
     pub fn apply(&self, engine: &mut Engine) -> Result<()> {
         Ok(engine.configure(|options| {
-            options.endgame_path.clone_from(&self.endgame_path);
+            options.endgame_path.clone_from(&self.folder.endgame_path);
             options.endgame_cache = self.endgame_cache as usize;
         })?)
     }

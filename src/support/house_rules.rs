@@ -6,7 +6,7 @@ use crate::rules::{Game, Position, Rules};
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct GameFlags {
     /// The position, if not the start
-    #[arg(long, value_parser = |text: &str| text.parse::<Fen>().map_err(|error| error.root_cause().to_string()))]
+    #[arg(long)]
     fen: Option<Fen>,
     #[command(flatten)]
     house_rules: HouseRules,

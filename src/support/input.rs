@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek};
+use std::iter;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::{fmt, iter};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -22,8 +22,11 @@ pub trait Rewindable: Read + Seek {}
 impl<T: Read + Seek> Rewindable for T {}
 
 /// Displays as its name.
+#[derive(derive_more::Display)]
 pub enum Input {
+    #[display("{}", _0.display())]
     File(PathBuf),
+    #[display("standard input")]
     Stdin,
     Text(String),
 }
@@ -39,8 +42,9 @@ impl Input {
         Ok(Self::File(path.to_owned()))
     }
 
-    pub fn position(fen: Fen) -> Self {
-        Self::Text(fen.to_string())
+    /// The file, or else the position.
+    pub fn either(file: Option<&Path>, fen: Option<Fen>) -> Result<Self> {
+        file.map_or_else(|| Ok(Self::Text(fen.context("there is no input")?.to_string())), Self::at)
     }
 
     pub fn open(&self) -> Result<Box<dyn Read>> {
@@ -49,6 +53,14 @@ impl Input {
             Self::Stdin => Box::new(io::stdin()),
             Self::Text(text) => Box::new(Cursor::new(text.clone())),
         })
+    }
+
+    pub fn read_all(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        // An endless source, such as a device, must end in a message.
+        self.open()?.take(1 << 30).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() < 1 << 30, "it is larger than 1 GiB");
+        Ok(bytes)
     }
 
     /// Whether it can be opened again, as a pipe cannot.
@@ -109,14 +121,4 @@ impl Input {
 /// Shows what may not be meant as it was read.
 pub fn warn(replay: &Replay, prefix: &str) {
     replay.warnings.iter().for_each(|warning| note(&format!("warning: {prefix}{warning}")));
-}
-
-impl fmt::Display for Input {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::File(path) => path.display().fmt(f),
-            Self::Stdin => f.write_str("standard input"),
-            Self::Text(text) => f.write_str(text),
-        }
-    }
 }

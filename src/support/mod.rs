@@ -7,6 +7,7 @@ pub mod memory;
 pub mod outputs;
 pub mod progress;
 pub mod record_json;
+pub mod setting;
 pub mod shard;
 pub mod signals;
 pub mod threads;

@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::io::{self, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use crate::notation::Printable;
+use crate::system::lock;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -47,7 +48,7 @@ impl Progress {
     pub fn advance(&self, work: u64, status: impl Into<String>) {
         self.bar.set_message(status.into());
         self.bar.inc(work);
-        let mut last_logged = self.last_logged.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last_logged = lock(&self.last_logged);
         if self.bar.is_hidden() && last_logged.elapsed() >= LOG_INTERVAL {
             *last_logged = Instant::now();
             let percent = 100.0 * self.bar.position() as f64 / self.job.total.max(1) as f64;

@@ -1,16 +1,12 @@
 //! Splitting numbered work between machines.
 
-use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Error, Result, bail};
-use nom::Parser;
-use nom::character::complete::{char, u64};
-use nom::combinator::all_consuming;
-use nom::sequence::separated_pair;
 
 /// Part I of N, written `I/N` with I from 1.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, derive_more::Display)]
+#[display("{number}/{count}")]
 pub struct Shard {
     number: u64,
     count: u64,
@@ -31,15 +27,9 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match all_consuming(separated_pair(u64::<_, ()>, char('/'), u64)).parse(text.trim()) {
-            Ok((_, (number, count))) if (1..=count).contains(&number) => Ok(Self { number, count }),
+        match text.trim().split_once('/').map(|(number, count)| (number.parse(), count.parse())) {
+            Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => Ok(Self { number, count }),
             _ => bail!("a shard is I/N with I from 1 to N, such as 2/4"),
         }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.number, self.count)
     }
 }

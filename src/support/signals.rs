@@ -1,13 +1,17 @@
 //! Ctrl-C and the other signals that ask a command to end.
 
 use std::ffi::c_int;
+use std::iter;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use signal_hook::consts::signal::*;
 use signal_hook::low_level;
+
+use crate::system::memory;
 
 /// How long a wait may last before it looks for an interrupt.
 pub const TICK: Duration = Duration::from_millis(50);
@@ -49,6 +53,21 @@ pub fn interrupt() {
 
 pub fn is_interrupted() -> bool {
     IS_INTERRUPTED.load(Relaxed)
+}
+
+/// Reads on a thread, at most so many items `ahead`, because neither a signal nor a hang-up ends a blocked read.
+pub fn read_apart<T: Send + 'static>(
+    items: impl Iterator<Item = T> + Send + 'static,
+    ahead: usize,
+) -> Result<Receiver<T>> {
+    let (sender, receiver) = mpsc::sync_channel(ahead);
+    memory::spawn(move || items.into_iter().try_for_each(|item| sender.send(item)).ok()).map(|_| receiver)
+}
+
+/// The next item; `None` at their end, or at an interrupt.
+pub fn wait<T>(items: &Receiver<T>) -> Option<T> {
+    let tries = iter::from_fn(|| (!is_interrupted()).then(|| items.recv_timeout(TICK)));
+    tries.into_iter().find(|tried| !matches!(tried, Err(RecvTimeoutError::Timeout)))?.ok()
 }
 
 #[cfg(unix)]

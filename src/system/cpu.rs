@@ -23,40 +23,44 @@ impl Instructions for Portable {
     }
 }
 
-/// AVX2 with its contemporaries: FMA, BMI, LZCNT and POPCNT.
+/// One list serves both to find the features and to compile for them, so the two cannot differ.
 #[cfg(target_arch = "x86_64")]
-#[derive(Clone, Copy, Debug)]
-pub struct Avx2(());
+macro_rules! x86_instructions {
+    (#[$doc:meta] $name:ident($base:ty): $($feature:tt),+) => {
+        #[$doc]
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name($base);
 
-#[cfg(target_arch = "x86_64")]
-impl Instructions for Avx2 {
-    #[inline(always)]
-    fn run<R>(self, hot: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-        fn enabled<R>(hot: impl FnOnce() -> R) -> R {
-            hot()
+        impl $name {
+            fn detect(base: $base) -> Option<Self> {
+                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(base))
+            }
         }
-        // SAFETY: only `Cpu::present` makes an `Avx2`, after finding each of these features.
-        unsafe { enabled(hot) }
-    }
+
+        impl Instructions for $name {
+            #[inline(always)]
+            fn run<R>(self, hot: impl FnOnce() -> R) -> R {
+                $(#[target_feature(enable = $feature)])+
+                fn enabled<R>(hot: impl FnOnce() -> R) -> R {
+                    hot()
+                }
+                // SAFETY: only `detect` makes a value, after finding each of these features.
+                unsafe { enabled(hot) }
+            }
+        }
+    };
 }
 
-/// AVX-512 with its byte instructions and VNNI, on top of [`Avx2`].
 #[cfg(target_arch = "x86_64")]
-#[derive(Clone, Copy, Debug)]
-pub struct Avx512(Avx2);
+x86_instructions! {
+    /// AVX2 with its contemporaries.
+    Avx2(()): "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt"
+}
 
 #[cfg(target_arch = "x86_64")]
-impl Instructions for Avx512 {
-    #[inline(always)]
-    fn run<R>(self, hot: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl,avx512vnni")]
-        fn enabled<R>(hot: impl FnOnce() -> R) -> R {
-            hot()
-        }
-        // SAFETY: only `Cpu::present` makes an `Avx512`, after finding each of these features.
-        unsafe { enabled(hot) }
-    }
+x86_instructions! {
+    /// AVX-512 with its byte instructions and VNNI, on top of [`Avx2`].
+    Avx512(Avx2): "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512vl", "avx512vnni"
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -121,25 +125,11 @@ impl Cpu {
 
     /// Those that this processor has, with their names, the best first.
     fn present() -> Vec<(&'static str, Self)> {
-        #[cfg(target_arch = "x86_64")]
-        let avx2 = (is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("fma")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt"))
-        .then_some(Avx2(()));
         let all = [
             #[cfg(target_arch = "x86_64")]
-            avx2.filter(|_| {
-                is_x86_feature_detected!("avx512f")
-                    && is_x86_feature_detected!("avx512bw")
-                    && is_x86_feature_detected!("avx512vl")
-                    && is_x86_feature_detected!("avx512vnni")
-            })
-            .map(|avx2| ("avx512", Self::Avx512(Avx512(avx2)))),
+            Avx2::detect(()).and_then(Avx512::detect).map(|cpu| ("avx512", Self::Avx512(cpu))),
             #[cfg(target_arch = "x86_64")]
-            avx2.map(|avx2| ("avx2", Self::Avx2(avx2))),
+            Avx2::detect(()).map(|cpu| ("avx2", Self::Avx2(cpu))),
             #[cfg(target_arch = "aarch64")]
             std::arch::is_aarch64_feature_detected!("neon").then(|| {
                 let has_dot = std::arch::is_aarch64_feature_detected!("dotprod");

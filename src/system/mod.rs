@@ -6,6 +6,8 @@ pub mod memory;
 #[cfg(target_family = "wasm")]
 mod wasm;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 #[cfg(target_family = "wasm")]
 pub use wasm::*;
 #[cfg(not(target_family = "wasm"))]
@@ -24,4 +26,9 @@ pub fn admit_input() {}
 #[inline(always)]
 pub fn admit_input_unless<R>(_is_brief: bool, work: impl FnOnce() -> R) -> R {
     work()
+}
+
+/// A panic is reported where it happens, and must not take the other threads with it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

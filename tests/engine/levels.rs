@@ -8,9 +8,9 @@ use crownhead::rules::{Color, Game, Move, Rules};
 
 fn engine(level: u32, seed: u64) -> Engine {
     let mut engine = Engine::new();
-    engine.set_option("Hash", "1").unwrap();
-    engine.set_option("Level", &level.to_string()).unwrap();
-    engine.set_option("Seed", &seed.to_string()).unwrap();
+    engine
+        .configure(|options| (options.hash, options.level, options.seed) = (1, level as usize, seed as usize))
+        .unwrap();
     engine
 }
 
@@ -72,7 +72,7 @@ fn a_move_depends_on_neither_time_nor_threads_nor_earlier_searches() {
     for level in 1..=9 {
         let first = search(&mut engine(level, 7), &game, &Limits::default());
         let mut used = engine(level, 7);
-        used.set_option("Threads", "2").unwrap();
+        used.configure(|options| options.threads = 2).unwrap();
         search(&mut used, &Game::default(), &Limits::default());
         for move_time in [Duration::ZERO, Duration::from_secs(3600)] {
             let again = search(&mut used, &game, &Limits { move_time: Some(move_time), ..Limits::default() });

@@ -2,41 +2,51 @@
 
 use std::fs;
 
-use crownhead::engine::{Engine, Eval, OPTIONS, OptionError, Options};
-use crownhead::rules::Game;
+use crownhead::engine::{Engine, Eval, OptionError, Options};
 
-use super::support::*;
+use crate::common::crownhead;
+
+/// Each option's name and value, as Hub lists them after `commands`.
+fn listed(commands: &str) -> Vec<(String, String)> {
+    let output = crownhead(&["hub"], format!("{commands}\nhub\n")).success();
+    let pairs = output
+        .lines()
+        .filter_map(|line| line.strip_prefix("param name=")?.split(" type=").next()?.split_once(" value="));
+    pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+}
 
 #[test]
 fn setting_every_default_changes_nothing() {
-    let (mut fresh, mut reset) = (Engine::new(), Engine::new());
-    for option in OPTIONS {
-        reset.set_option(&option.name.to_uppercase(), &fresh.option(option.name).unwrap().to_uppercase()).unwrap();
-    }
-    let [fresh, reset] = [&mut fresh, &mut reset].map(|engine| search(engine, &Game::default(), &depth(8)));
-    assert_eq!((fresh.nodes, fresh.lines), (reset.nodes, reset.lines));
+    let defaults = listed("");
+    let set = |(name, value): &(String, String)| format!("setoption name {name} value {value}\n").to_uppercase();
+    let [fresh, reset] = [String::new(), defaults.iter().map(set).collect()].map(|commands| {
+        let output = crownhead(&[], format!("{commands}go depth 8\n")).success();
+        let words = Vec::from_iter(output.split_whitespace());
+        let untimed = words.windows(2).filter(|pair| !["nps", "time"].contains(&pair[0]));
+        Vec::from_iter(untimed.map(|pair| pair[1].to_owned()))
+    });
+    assert!(defaults.len() > 20 && fresh.contains(&"bestmove".to_owned()));
+    assert_eq!(fresh, reset);
 }
 
 #[test]
 fn a_refused_value_is_named_and_changes_nothing() {
-    let mut engine = Engine::new();
     for (name, value) in
         [("Hash", "0"), ("Threads", "many"), ("Regicide", "2"), ("Eval", "tarot"), ("EvalFile", "nowhere.net")]
     {
-        let before = engine.option(name);
-        assert!(format!("{:#}", engine.set_option(name, value).unwrap_err()).contains(value), "{name}");
-        assert_eq!(engine.option(name), before);
+        let command = format!("set-param name={name} value={value}");
+        assert!(crownhead(&["hub"], &command).success().contains(value), "{name}");
+        assert_eq!(listed(&command), listed(""));
     }
-    assert!(engine.set_option("Temper", "1").unwrap_err().to_string().contains("Temper"));
+    assert!(crownhead(&[], "setoption name Temper value 1").success().contains("error: unknown option 'Temper'"));
 }
 
 #[test]
 fn typed_options_are_the_same_options_and_are_set_all_or_none() {
     let mut engine = Engine::new();
     engine.configure(|options| (options.eval, options.regicide) = (Eval::Material, true)).unwrap();
-    assert_eq!((engine.option("eval").as_deref(), engine.rules().regicide), (Some("material"), true));
-    engine.set_option("move-overhead", "7").unwrap();
-    assert_eq!(engine.options().move_overhead.as_millis(), 7);
+    assert_eq!((engine.options().eval.to_string().as_str(), engine.rules().regicide), ("material", true));
+    assert!(listed("set-param name=move-overhead value=7").contains(&("move-overhead".into(), "7".into())));
 
     let before = engine.options().clone();
     let mut refusal = |change: fn(&mut Options)| engine.configure(change).unwrap_err();
@@ -47,7 +57,6 @@ fn typed_options_are_the_same_options_and_are_set_all_or_none() {
         OptionError::Network(_)
     ));
     assert_eq!(engine.options(), &before);
-    assert!(matches!(engine.set_option("Temper", "1").unwrap_err().downcast(), Ok(OptionError::Unknown(_))));
 }
 
 #[test]
@@ -62,7 +71,9 @@ fn a_damaged_network_is_refused_with_its_cause() {
     let path = folder.path().join("my network.net");
     let load = |bytes: &[u8]| {
         fs::write(&path, bytes).unwrap();
-        Engine::new().set_option("EvalFile", path.to_str().unwrap()).map_err(|error| format!("{error:#}"))
+        Engine::new()
+            .configure(|options| options.eval_file = Some(path.clone()))
+            .map_err(|error| format!("{:#}", anyhow::Error::from(error)))
     };
     assert_eq!(load(&whole), Ok(()));
     for (bytes, cause) in [

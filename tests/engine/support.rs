@@ -1,6 +1,7 @@
 //! Short ways to set up games and searches.
 
-use crownhead::engine::{Analysis, Control, Engine, Goal, Limits};
+use clap::ValueEnum;
+use crownhead::engine::{Analysis, Control, Engine, Goal, Limits, Options};
 use crownhead::notation::MoveText;
 use crownhead::rules::{Color, Game, Piece, Position, Rank, Rules, Square};
 use proptest::prelude::*;
@@ -21,12 +22,24 @@ pub fn standard(fen: &str) -> Game {
     game(fen, "", Rules::STANDARD)
 }
 
-pub fn engine(options: &[(&str, &str)]) -> Engine {
+pub fn engine(changes: &[(&str, &str)]) -> Engine {
     let mut engine = Engine::new();
-    for (name, value) in [("Hash", "2")].iter().chain(options) {
-        engine.set_option(name, value).unwrap();
-    }
+    engine.configure(|options| [("Hash", "2")].iter().chain(changes).for_each(|&it| change(options, it))).unwrap();
     engine
+}
+
+fn change(options: &mut Options, (name, value): (&str, &str)) {
+    match (name, value) {
+        ("Hash", _) => options.hash = value.parse().unwrap(),
+        ("Threads", _) => options.threads = value.parse().unwrap(),
+        ("MultiPV", _) => options.multi_pv = value.parse().unwrap(),
+        ("Contempt", _) => options.contempt = value.parse().unwrap(),
+        ("EndgamePieces", _) => options.endgame_pieces = value.parse().unwrap(),
+        ("EndgamePath", _) => options.endgame_path = Some(value.into()),
+        ("Search", _) => options.search = ValueEnum::from_str(value, false).unwrap(),
+        ("Eval", _) => options.eval = ValueEnum::from_str(value, false).unwrap(),
+        _ => panic!("add {name} here"),
+    }
 }
 
 pub fn depth(depth: u32) -> Limits {

@@ -89,7 +89,7 @@ fn add_note(turn: &mut Vec<Item>, mut remark: String, earlier: &[Item], better: 
 fn remark(ply: &Ply, lost_the_game: bool, is_marked: bool) -> String {
     let score = ply.value.map(|value| value.to_string()).unwrap_or_default();
     let Some(mistake) = &ply.mistake else { return score + "." };
-    let (name, better) = (mistake.severity.name(), &mistake.better);
+    let (name, better) = (mistake.severity, &mistake.better);
     let verdict = if lost_the_game { format!("The {name} that lost the game") } else { format!("A {name}") };
     let marked = if is_marked { AS_MARKED } else { "" };
     format!("{score}. {verdict}{marked}. Better ({}): {}.", better.value, better.to_text(ply.number))

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::effort::Effort;
-use crate::notation::parse_fen;
+use crate::notation::Fen;
 use crate::support::endgame_flags::EndgameFlags;
 use crate::support::outputs::Force;
+use crate::support::setting::Setting;
 use crate::support::threads::Threads;
 
 #[derive(clap::Args)]
@@ -16,8 +17,8 @@ pub struct Args {
     #[arg(required_unless_present = "fen")]
     pub file: Option<PathBuf>,
     /// Solve this position instead of reading a file
-    #[arg(long, conflicts_with = "file", value_parser = |text: &str| parse_fen(text).map(|_| text.to_owned()))]
-    pub fen: Option<String>,
+    #[arg(long, conflicts_with = "file")]
+    pub fen: Option<Fen>,
     /// Search each position to this depth, which gives the same result on every run
     #[arg(long, value_name = "N", conflicts_with = "movetime")]
     pub depth: Option<NonZeroU32>,
@@ -50,8 +51,8 @@ pub struct Args {
     #[command(flatten)]
     pub endgames: EndgameFlags,
     /// Set an engine option, such as Hash=64
-    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
-    pub option: Vec<(String, String)>,
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub option: Vec<Setting>,
 }
 
 impl Args {
@@ -65,12 +66,7 @@ impl Args {
 
     /// How the scores are found. Paths are left out, since they mean nothing on another machine.
     pub fn method(&self) -> String {
-        let options = self.option.iter().filter(|(name, _)| !name.to_lowercase().ends_with("path"));
-        options.fold(self.effort().to_string(), |method, (name, value)| format!("{method}, {name}={value}"))
+        let options = self.option.iter().filter(|option| !option.is_path());
+        options.fold(self.effort().to_string(), |method, option| format!("{method}, {option}"))
     }
-}
-
-fn parse_option(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("the form is NAME=VALUE")?;
-    Ok((name.to_owned(), value.to_owned()))
 }

@@ -1,6 +1,5 @@
 //! How much work a position gets.
 
-use std::fmt;
 use std::time::Duration;
 
 use crate::engine::Limits;
@@ -8,21 +7,14 @@ use crate::engine::Limits;
 const USUAL_TIME: Duration = Duration::from_millis(200);
 const USUAL_PROBLEM_TIME: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Display)]
 pub enum Effort {
+    #[display("{}, {} ms a problem", Self::Time(USUAL_TIME), USUAL_PROBLEM_TIME.as_millis())]
     Usual,
+    #[display("depth {_0}")]
     Depth(u32),
+    #[display("{} ms a position", _0.as_millis())]
     Time(Duration),
-}
-
-impl fmt::Display for Effort {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Depth(depth) => write!(f, "depth {depth}"),
-            Self::Time(time) => write!(f, "{} ms a position", time.as_millis()),
-            Self::Usual => write!(f, "{}, {} ms a problem", Self::Time(USUAL_TIME), USUAL_PROBLEM_TIME.as_millis()),
-        }
-    }
 }
 
 impl Effort {

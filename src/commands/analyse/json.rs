@@ -33,7 +33,7 @@ fn ply(index: usize, ply: &Ply) -> Json {
         "score": ply.value.map(score),
         "proven": ply.value.map(Value::is_proven),
         "chances": ply.value.map(|value| chances(value, &ply.before.after(ply.mv))),
-        "mistake": ply.mistake.as_ref().map(|mistake| mistake.severity.name()),
+        "mistake": ply.mistake.as_ref().map(|mistake| mistake.severity.to_string()),
         "better": ply.mistake.as_ref().map(|mistake| line(&mistake.better)),
     })
 }
@@ -61,9 +61,6 @@ fn score(value: Value) -> Json {
     }
 }
 
-fn side(color: Color) -> &'static str {
-    match color {
-        Color::Black => "black",
-        Color::White => "white",
-    }
+fn side(color: Color) -> String {
+    color.to_string().to_lowercase()
 }

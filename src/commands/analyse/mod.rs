@@ -28,10 +28,7 @@ use crate::support::progress::Progress;
 use crate::support::signals::is_interrupted;
 
 pub fn run(args: Args) -> Result<()> {
-    let input = match &args.file {
-        Some(path) => Input::at(path)?,
-        None => Input::position(args.fen.as_deref().unwrap_or_default().parse()?),
-    };
+    let input = Input::either(args.file.as_deref(), args.fen)?;
     let output = if args.check { check(&input, &args)? } else { analyse(&input, &args)? };
     output.finish(&input)
 }
@@ -61,7 +58,7 @@ fn analyse(input: &Input, args: &Args) -> Result<Output> {
     let searchers = Searchers::start(args, total)?;
 
     let settings = format!("{} {:?}", args.effort(), (args.lines, &args.game, &args.option, &searchers.databases));
-    let files = args.option.iter().map(|(_, value)| value.trim().into()).collect();
+    let files = args.option.iter().map(|option| option.value.as_str().into()).collect();
     let mut output = Output::open(args, input, Some(outputs::Job::new(&mut stream, &settings, files)?))?;
     let (mut reviews, kept) = (reviews(input, stream, args), output.kept());
     reviews.by_ref().take(kept).try_for_each(|review| output.write(&review?))?;

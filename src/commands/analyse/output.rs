@@ -1,6 +1,5 @@
 //! Sending each game to every place that was asked for.
 
-use std::io::{self, Write};
 use std::slice;
 
 use anyhow::{Result, bail, ensure};
@@ -8,8 +7,9 @@ use anyhow::{Result, bail, ensure};
 use super::args::Args;
 use super::review::Review;
 use super::{annotate, json, page, text};
-use crate::support::input::Input;
+use crate::support::input::{self, Input};
 use crate::support::outputs::{self, Job, Mark, Outputs};
+use crate::support::progress::report;
 use crate::support::signals::is_interrupted;
 
 #[derive(Clone, Copy, Debug)]
@@ -56,11 +56,8 @@ impl Output {
         let (is_first, method) = (self.games == 0, self.method.as_deref());
         self.games += 1;
         self.faulty_games += u64::from(review.replay.fault.is_some());
-        let warnings = review.replay.warnings.iter().map(|fault| format!("warning: {fault}\n"));
-        for line in warnings.chain(review.replay.fault.iter().map(|fault| format!("error: {fault}\n"))) {
-            // Work goes on when nobody reads its errors.
-            io::stderr().write_all(line.as_bytes()).ok();
-        }
+        input::warn(&review.replay, "");
+        review.replay.fault.iter().for_each(report);
         self.outputs.write(|format, out| match format {
             Format::Text => text::write(out, review, is_first),
             Format::Tally => Ok(()),

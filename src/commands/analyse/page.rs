@@ -43,8 +43,7 @@ fn game(review: &Review) -> Json {
         step["notes"] = notes.next().into();
         if let Some(mistake) = &ply.mistake {
             let lost = if review.losing_ply == Some(index) { ", which lost the game" } else { "" };
-            let label =
-                format!("{}'s {}{lost}. Better ({}):", ply.side(), mistake.severity.name(), mistake.better.value);
+            let label = format!("{}'s {}{lost}. Better ({}):", ply.side(), mistake.severity, mistake.better.value);
             step["mark"] = ply.mark().into();
             step["lines"] = json!([line(&mistake.better, ply.number, label)]);
         }

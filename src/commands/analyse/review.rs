@@ -1,6 +1,5 @@
 //! One game, with all that is known about it.
 
-use std::fmt;
 use std::num::NonZeroUsize;
 
 use super::value::Value;
@@ -24,6 +23,9 @@ pub struct Review {
     pub lines: Vec<Line>,
 }
 
+/// Displays as `12... 22-18?`.
+#[derive(derive_more::Display)]
+#[display("{number} {}{}", before.route(*mv), self.mark())]
 pub struct Ply {
     pub number: MoveNumber,
     pub before: Position,
@@ -38,7 +40,8 @@ pub struct Mistake {
     pub better: Line,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum Severity {
     Mistake,
     Blunder,
@@ -171,22 +174,6 @@ impl Ply {
             Some(Severity::Blunder) => "??",
             Some(Severity::Mistake) => "?",
             None => "",
-        }
-    }
-}
-
-/// Such as `12... 22-18?`.
-impl fmt::Display for Ply {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}{}", self.number, self.before.route(self.mv), self.mark())
-    }
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Mistake => "mistake",
-            Self::Blunder => "blunder",
         }
     }
 }

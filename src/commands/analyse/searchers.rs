@@ -1,11 +1,10 @@
 //! Threads that search or solve one position each.
 
 use std::collections::HashSet;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
-use std::thread;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::args::Args;
 use super::effort::Effort;
@@ -17,10 +16,11 @@ use crate::endgame::Databases;
 use crate::engine::{Analysis, Control, Engine, Goal, Limits, Variation};
 use crate::rules::{Position, Rules};
 use crate::support::progress::report;
-use crate::support::signals::{TICK, is_interrupted};
+use crate::support::signals::{self, is_interrupted};
+use crate::system::memory;
 
 /// The table is cleared for each position, so a large one would cost more than it saves.
-const HASH_MEGABYTES: &str = "16";
+const HASH_MEGABYTES: usize = 16;
 const NO_RESULT: &str = "a search ended with no result";
 
 /// The threads end when this is dropped. Nobody waits for them, so an interrupt need not.
@@ -69,7 +69,7 @@ impl Searchers {
                     }
                 }
             };
-            thread::Builder::new().spawn(work).context("cannot start a thread")?;
+            memory::spawn(work)?;
         }
         Ok(Self { queue, databases, book })
     }
@@ -85,25 +85,17 @@ impl Searchers {
 impl Answer {
     /// The best lines, or `None` at an interrupt.
     pub fn wait(self) -> Result<Option<Vec<Line>>> {
-        while !is_interrupted() {
-            match self.0.recv_timeout(TICK) {
-                Ok(lines) => return lines.map(Some),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => bail!(NO_RESULT),
-            }
-        }
-        Ok(None)
+        let lines = signals::wait(&self.0);
+        ensure!(lines.is_some() || is_interrupted(), NO_RESULT);
+        lines.transpose()
     }
 }
 
 fn new_engine(threads: usize, args: &Args) -> Result<Engine> {
     let mut engine = Engine::new();
-    engine.set_option("Hash", HASH_MEGABYTES)?;
-    engine.set_option("Threads", &threads.to_string())?;
+    engine.configure(|options| (options.hash, options.threads) = (HASH_MEGABYTES, threads))?;
     args.endgames.apply(&mut engine)?;
-    for (name, value) in &args.option {
-        engine.set_option(name, value)?;
-    }
+    args.option.iter().try_for_each(|option| option.apply(&mut engine))?;
     engine.load_databases()?;
     ensure!(engine.rules() == Rules::STANDARD, "house rules are set by a game's tags, such as [Regicide \"true\"]");
     Ok(engine)

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use rayon::ThreadPoolBuilder;
 
 use super::effort::Effort;
 use super::review::Line;
@@ -12,6 +11,7 @@ use crate::endgame::{self, Databases};
 use crate::eval::network::Network;
 use crate::proof::{self, Settings};
 use crate::rules::{Game, Position, Rules};
+use crate::support::threads::Threads;
 
 const MEGABYTES: usize = 256;
 
@@ -23,7 +23,7 @@ pub fn solve(start: Position, databases: &Databases, effort: Effort) -> Result<O
     let (network, time) = (Network::built_in(), limits.move_time.unwrap_or(Duration::MAX));
     let settings = Settings { databases, network: &network, time, megabytes: MEGABYTES, is_value_only: true };
     // Other problems have the other threads, and one alone gives the same result on every run.
-    let solution = ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
+    let solution = Threads::ONE.pool()?.install(|| {
         proof::solve(&Game::new(start, Rules::STANDARD), &settings, |status| status.positions >= most_positions)
     })?;
     let value = solution.value().map(|value| match value {

@@ -60,7 +60,7 @@ fn write_ply(out: &mut dyn Write, ply: &Ply) -> io::Result<()> {
     let indent = 3usize.saturating_sub(number.trim_end_matches('.').len());
     write!(out, "{:indent$}{number:width$} {text:<12} {value:>5}", "", width = 6 - indent)?;
     if let Some(mistake) = &ply.mistake {
-        let (better, severity) = (&mistake.better, mistake.severity.name());
+        let (better, severity) = (&mistake.better, mistake.severity);
         let line = better.to_text(ply.number);
         write!(out, "  {}'s {severity}. Better ({}): {line}", ply.side(), better.value)?;
     }

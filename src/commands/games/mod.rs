@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use self::query::{Player, Query};
 use self::summary::Summary;
-use crate::notation::{parse_fen, pdn};
+use crate::notation::pdn;
 use crate::rules::{Position, Rules};
 use crate::support::input::{Input, warn};
 use crate::support::outputs::{self, Force, Mark, Outputs};
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Find the games that pass through this position
-    #[arg(long, value_parser = parse_fen)]
+    #[arg(long)]
     fen: Option<Position>,
     /// Find the games that reach the position after these moves, in any order
     #[arg(long, value_name = "\"M ...\"", conflicts_with = "fen", value_parser = parse_moves)]

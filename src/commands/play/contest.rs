@@ -156,19 +156,12 @@ impl Contest {
         (!in_force.is_empty()).then(|| format!("House rules: {}.", in_force.join(", ")))
     }
 
-    /// Every route of every legal move, in the order of their squares.
-    pub fn routes(&self) -> Vec<Route> {
-        let position = self.game.position();
-        let mut routes: Vec<Route> = self.game.legal_moves().iter().flat_map(|&mv| position.routes(mv)).collect();
-        routes.sort_by(|a, b| a.squares().cmp(b.squares()));
-        routes
-    }
-
     /// The routes of the player's piece on `square`, or why it has none.
     pub fn routes_from(&self, square: Square) -> Result<Vec<Route>> {
         self.ensure_players_turn()?;
         let position = self.game.position();
-        let (own, others): (Vec<_>, Vec<_>) = self.routes().into_iter().partition(|route| route.squares()[0] == square);
+        let (own, others): (Vec<_>, Vec<_>) =
+            self.game.routes().into_iter().partition(|route| route.squares()[0] == square);
         match position.piece_at(square) {
             _ if !own.is_empty() => Ok(own),
             None => bail!("there is no piece on {square}"),

@@ -18,11 +18,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::engine::{Engine, OptionSpec};
+use crate::engine::{Engine, OptionId};
 use crate::notation::Printable;
 use crate::rules::Rules;
 use crate::support::endgame_flags::EndgameFlags;
 use crate::support::house_rules::GameFlags;
+use crate::support::setting::Setting;
 use crate::support::signals;
 use contest::{Contest, Side};
 pub use game_file::resave;
@@ -49,7 +50,7 @@ pub struct Args {
     depth: Option<NonZeroU8>,
     /// Set an option of the engine, such as Search=minimax or Eval=material; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
-    options: Vec<(String, String)>,
+    options: Vec<Setting>,
     #[command(flatten)]
     start: GameFlags,
     /// Go on with the game in a PDN file
@@ -72,11 +73,10 @@ pub struct Args {
 }
 
 /// An engine is asked at once, so that a bad option is wrong usage.
-fn parse_option(text: &str) -> Result<(String, String)> {
-    let (name, value) = text.split_once('=').context("the form is NAME=VALUE")?;
+fn parse_option(text: &str) -> Result<Setting> {
+    let option: Setting = text.parse()?;
     // Clap shows only the outermost layer of an error.
-    Engine::new().set_option(name, value).map_err(|error| anyhow!("{:#}", Printable(error)))?;
-    Ok((name.to_owned(), value.to_owned()))
+    option.apply(&mut Engine::new()).map(|()| option).map_err(|error| anyhow!("{:#}", Printable(error)))
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -85,8 +85,8 @@ pub fn run(args: Args) -> Result<()> {
     let has_screen = is_attended && io::stdout().is_terminal() && !is_dumb && !args.plain;
     let mut archive = Archive::default();
     let (contest, engine) = set_up(&args, &mut archive)?;
-    let is_own_book = |name| OptionSpec::named(name).is_ok_and(|option| option.name == "OwnBook");
-    let own_book = args.options.iter().any(|(name, _)| is_own_book(name)).then_some(engine.options().own_book);
+    let is_own_book = |option: &Setting| OptionId::named(&option.name).is_ok_and(|id| id == OptionId::OwnBook);
+    let own_book = args.options.iter().any(is_own_book).then_some(engine.options().own_book);
     let opponent = Opponent::new(engine, args.movetime.map(Duration::from_millis), own_book, has_screen);
     let mut session = Session::new(contest, opponent, archive, is_attended);
 
@@ -119,7 +119,7 @@ fn set_up(args: &Args, archive: &mut Archive) -> Result<(Contest, Engine)> {
         options.book_margin = BOOK_MARGIN;
     })?;
     args.endgames.apply(&mut engine)?;
-    args.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+    args.options.iter().try_for_each(|option| option.apply(&mut engine))?;
     engine.load_databases()?;
 
     contest.strength = Strength::of_options(engine.options(), args.depth.or(contest.strength.depth));

@@ -1,19 +1,20 @@
 //! The engine, thinking on a thread of its own.
 
 use std::collections::HashSet;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::contest::Contest;
 use super::strength::{Level, Strength};
 use crate::endgame::{Databases, Value};
-use crate::engine::{Analysis, Bound, Control, Engine, Goal, Limits, Variation};
+use crate::engine::{Analysis, Bound, Control, Engine, Goal, Limits, Variation, Warnings};
 use crate::notation::Printable;
 use crate::rules::{Game, Position, Rules};
+use crate::system::lock;
+use crate::system::memory;
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
 /// The engine declines a draw while its chance to win is this many thousandths.
@@ -39,8 +40,7 @@ pub struct Opponent {
     lines: usize,
     /// Whether a study without a limit may go on until the position changes.
     studies_freely: bool,
-    /// Even a search that is dropped leaves its warnings here.
-    warnings: (Sender<String>, Receiver<String>),
+    warnings: Warnings,
     warned: HashSet<String>,
 }
 
@@ -59,8 +59,8 @@ pub enum News {
 
 impl Opponent {
     pub fn new(engine: Engine, move_time: Option<Duration>, own_book: Option<bool>, studies_freely: bool) -> Self {
-        let (databases, lines) = (engine.databases().clone(), engine.options().multi_pv);
-        let (engine, warnings, warned) = (Arc::new(Mutex::new(engine)), mpsc::channel(), HashSet::new());
+        let (databases, lines, warnings) = (engine.databases().clone(), engine.options().multi_pv, engine.warnings());
+        let (engine, warned) = (Arc::new(Mutex::new(engine)), HashSet::new());
         Self { engine, databases, move_time, own_book, lines, studies_freely, warnings, warned }
     }
 
@@ -82,9 +82,9 @@ impl Opponent {
         let (sender, news) = mpsc::channel();
         let thought = Thought { purpose, control: Control::new(), news };
         let (engine, control, progress) = (Arc::clone(&self.engine), thought.control.clone(), sender.clone());
-        let (game, seed, warnings) = (contest.game.clone(), contest.seed, self.warnings.0.clone());
+        let (game, seed) = (contest.game.clone(), contest.seed);
         let search = move || {
-            let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut engine = lock(&engine);
             engine.configure(|options| {
                 strength.apply(options);
                 (options.seed, options.multi_pv, options.own_book) = (seed as usize, lines, own_book);
@@ -92,21 +92,19 @@ impl Opponent {
             let analysis = engine.think(&game, goal, &limits, &control, |analysis| {
                 is_study.then(|| progress.send(Ok(News::Progress(analysis.clone()))));
             });
-            engine.take_warnings().into_iter().for_each(|warning| _ = warnings.send(warning));
             Ok(News::Done(analysis))
         };
         // Nobody listens to a thought that was dropped.
         let refusal = sender.clone();
-        if let Err(error) = thread::Builder::new().spawn(move || sender.send(search()).ok()) {
-            refusal.send(Err(error).context("cannot start a thread")).ok();
+        if let Err(error) = memory::spawn(move || sender.send(search()).ok()) {
+            refusal.send(Err(error)).ok();
         }
         thought
     }
 
     /// A line for each new thing that has gone wrong, such as a damaged database.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        let faults = self.databases.take_faults().into_iter().map(|fault| fault.to_string());
-        let news = self.warnings.1.try_iter().chain(faults).filter(|warning| self.warned.insert(warning.clone()));
+        let news = self.warnings.take().into_iter().filter(|warning| self.warned.insert(warning.clone()));
         news.map(|warning| format!("warning: {}", Printable(warning))).collect()
     }
 

@@ -1,23 +1,22 @@
 //! The game as plain lines, for pipes, dumb terminals and screen readers.
 
-use std::io::{self, Write};
+use std::io::{self, BufReader, Write};
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
 
 use anyhow::{Context, Result};
 
 use super::command;
 use super::session::{Reply, Session};
-use super::view::{letter, square_at, tally};
+use super::view::{square_at, tally};
 use crate::notation::{Line, Lines, Printable};
-use crate::rules::Color;
-use crate::support::signals::{TICK, is_interrupted};
+use crate::rules::{Color, Piece};
+use crate::support::progress::note;
+use crate::support::signals::{self, TICK, is_interrupted};
 
 /// Each line waits for the engine's answer to the one before, so that a script plays the same game every time.
 pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
     let out = &mut io::stdout();
-    let lines = read_lines()?;
+    let lines = signals::read_apart(Lines::new(BufReader::new(io::stdin())), 0)?;
     let contest = session.contest();
     let part = match contest.strength.algorithm() {
         _ if contest.is_study() => "both sides".to_owned(),
@@ -35,10 +34,10 @@ pub fn run(session: &mut Session, has_prompt: bool) -> Result<()> {
                 write!(out, "> ")?;
                 out.flush()?;
             }
-            let Some(line) = next_line(&lines)? else { break };
+            let Some(line) = signals::wait(&lines).transpose().context("cannot read standard input")? else { break };
             obey(session, &line).unwrap_or_else(|error| Some(Reply::Said(format!("{:#}", Printable(error)))))
         };
-        session.take_warnings().iter().try_for_each(|warning| writeln!(io::stderr(), "{warning}"))?;
+        session.opponent.take_warnings().iter().for_each(|warning| note(warning));
         if let Some(reply) = reply
             && show(out, session, reply)?.is_break()
         {
@@ -79,7 +78,7 @@ fn show_board(out: &mut impl Write, session: &Session) -> io::Result<()> {
     for row in 0..8 {
         let (mut pieces, mut numbers) = (String::new(), String::new());
         for square in (0..8).map(|column| square_at(row, column, session.near_side())) {
-            let content = square.map_or(' ', |square| position.piece_at(square).map_or('.', letter));
+            let content = square.map_or(' ', |square| position.piece_at(square).map_or('.', Piece::letter));
             pieces += &format!("{content:>2}");
             numbers += &square.map_or("  ".to_owned(), |square| format!("{square:>2}"));
         }
@@ -87,23 +86,4 @@ fn show_board(out: &mut impl Write, session: &Session) -> io::Result<()> {
     }
     let [black, white] = [Color::Black, Color::White].map(|side| tally(&position, side));
     writeln!(out, "\nBlack: {black}. White: {white}.\n{}", session.status())
-}
-
-/// `None` at the end of input, or on a signal.
-fn next_line(lines: &Receiver<io::Result<Line>>) -> Result<Option<Line>> {
-    loop {
-        match lines.recv_timeout(TICK) {
-            Ok(line) => return line.map(Some).context("cannot read standard input"),
-            Err(RecvTimeoutError::Timeout) if !is_interrupted() => {}
-            Err(_) => return Ok(None),
-        }
-    }
-}
-
-/// Reads on a thread, because a signal does not end a blocked read.
-fn read_lines() -> Result<Receiver<io::Result<Line>>> {
-    let (sender, lines) = mpsc::sync_channel(0);
-    let read = move || Lines::new(io::stdin().lock()).try_for_each(|line| sender.send(line)).ok();
-    thread::Builder::new().spawn(read).context("cannot start a thread")?;
-    Ok(lines)
 }

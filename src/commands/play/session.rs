@@ -20,7 +20,7 @@ pub struct Session {
     contest: Contest,
     /// The side whose home is at the bottom of the board.
     near_side: Color,
-    opponent: Opponent,
+    pub opponent: Opponent,
     thought: Option<Thought>,
     /// What a study has found about the position.
     analysis: Analysis,
@@ -80,10 +80,6 @@ impl Session {
         let is_drawn = !self.contest.is_over() && self.opponent.is_proven_draw(&self.contest.game);
         let proof = if is_drawn { "The position is a proven draw.\n" } else { "" };
         format!("{proof}{}", self.contest.status())
-    }
-
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        self.opponent.take_warnings()
     }
 
     /// A heading and the best lines, once a study has any.
@@ -188,7 +184,7 @@ impl Session {
             }
             Command::Moves => {
                 contest.ensure_players_turn()?;
-                let routes: Vec<String> = contest.routes().iter().map(ToString::to_string).collect();
+                let routes: Vec<String> = contest.game.routes().iter().map(ToString::to_string).collect();
                 Reply::Said(format!("Moves: {}", routes.join(" ")))
             }
             Command::Hint if contest.is_study() => {

@@ -1,17 +1,17 @@
 //! How the engine plays: at a level, or by a chosen search, evaluation and depth.
 
-use std::fmt;
 use std::num::NonZeroU8;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result};
+use clap::ValueEnum;
 
 use crate::engine::{Eval, Options, Search};
 use crate::notation::Excerpt;
 use crate::notation::pdn::Record;
 
 /// A value of the engine's `Level` option.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, derive_more::Display)]
 pub struct Level(u8);
 
 impl Level {
@@ -26,12 +26,6 @@ impl FromStr for Level {
     fn from_str(text: &str) -> Result<Self> {
         let level = text.parse().ok().filter(|level| (1..=Self::FULL.0).contains(level));
         level.map(Self).with_context(|| format!("a level is a number from 1 to {}, not {}", Self::FULL, Excerpt(text)))
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 
@@ -91,8 +85,14 @@ impl Strength {
         Ok(Self {
             level: record.tag("Level").map_or(Ok(Level::DEFAULT), str::parse).context("bad Level tag")?,
             depth: record.tag("Depth").map(parse_depth).transpose().context("bad Depth tag")?,
-            search: record.tag("Search").map_or(Some(Search::Full), Search::from_word).context(unknown("Search"))?,
-            eval: record.tag("Eval").map_or(Some(Eval::Network), Eval::from_word).context(unknown("Eval"))?,
+            search: record
+                .tag("Search")
+                .map_or(Some(Search::Full), |word| Search::from_str(word, true).ok())
+                .context(unknown("Search"))?,
+            eval: record
+                .tag("Eval")
+                .map_or(Some(Eval::Network), |word| Eval::from_str(word, true).ok())
+                .context(unknown("Eval"))?,
         })
     }
 }

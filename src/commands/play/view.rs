@@ -2,7 +2,7 @@
 
 use crate::engine::{Analysis, Bound, Variation};
 use crate::notation::line_text;
-use crate::rules::{Color, Piece, Position, Rank, Square};
+use crate::rules::{Color, Position, Square};
 
 /// The square at a row and column from the top left, when `near_side` has its home at the bottom.
 pub fn square_at(row: u8, column: u8, near_side: Color) -> Option<Square> {
@@ -12,15 +12,6 @@ pub fn square_at(row: u8, column: u8, near_side: Color) -> Option<Square> {
 /// The square of the usual diagram that stands where `square` is shown, and the other way round.
 pub fn as_seen(square: Square, near_side: Color) -> Square {
     if near_side == Color::Black { square.turned() } else { square }
-}
-
-pub fn letter(piece: Piece) -> char {
-    match (piece.color, piece.rank) {
-        (Color::Black, Rank::Man) => 'b',
-        (Color::Black, Rank::King) => 'B',
-        (Color::White, Rank::Man) => 'w',
-        (Color::White, Rank::King) => 'W',
-    }
 }
 
 /// What a side has left: `7 men, 1 king`.

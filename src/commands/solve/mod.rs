@@ -18,7 +18,7 @@ use anyhow::{Result, ensure};
 use self::report::{Problem, Report};
 use crate::endgame::Databases;
 use crate::eval::network::Network;
-use crate::notation::parse_fen;
+use crate::notation::Fen;
 use crate::notation::pdn::Record;
 use crate::proof::{self, Settings, Solution, Status};
 use crate::rules::Game;
@@ -42,8 +42,8 @@ pub struct Args {
     #[arg(required_unless_present_any = ["fen", "verify"])]
     file: Option<PathBuf>,
     /// Solve this position instead of reading a file
-    #[arg(long, conflicts_with = "file", value_parser = |text: &str| parse_fen(text).map(|_| text.to_owned()))]
-    fen: Option<String>,
+    #[arg(long, conflicts_with = "file")]
+    fen: Option<Fen>,
     /// Check the proofs of this file instead of solving; - is standard input
     #[arg(long, value_name = "PROOF")]
     #[arg(conflicts_with_all = ["file", "fen", "seconds", "value_only", "json", "pdn", "proof", "game", "memory"])]
@@ -97,19 +97,15 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: Args) -> Result<()> {
     let databases = args.endgames.open()?;
-    report_faults(&databases);
-    let outcome = match (&args.verify, &args.file) {
-        (Some(path), _) => verify::run(&Input::at(path)?, &databases),
-        (None, Some(path)) => solve_all(Input::at(path)?, &args, &databases),
-        (None, None) => solve_all(Input::position(args.fen.as_deref().unwrap_or_default().parse()?), &args, &databases),
+    // A bad database file costs time or answers, but never makes one wrong.
+    let report_faults = || databases.take_faults().iter().for_each(progress::report);
+    report_faults();
+    let outcome = match &args.verify {
+        Some(path) => verify::run(&Input::at(path)?, &databases),
+        None => solve_all(Input::either(args.file.as_deref(), args.fen)?, &args, &databases),
     };
-    report_faults(&databases);
+    report_faults();
     outcome
-}
-
-/// A bad database file costs time or answers, but never makes one wrong.
-fn report_faults(databases: &Databases) {
-    databases.take_faults().iter().for_each(progress::report);
 }
 
 fn solve_all(input: Input, args: &Args, databases: &Databases) -> Result<()> {
@@ -122,7 +118,7 @@ fn solve_all(input: Input, args: &Args, databases: &Databases) -> Result<()> {
     let mut outputs = Outputs::open(std::slice::from_ref(&input), printed, &flags, args.force, Some(job))?;
     signals::catch()?;
 
-    let (network, pool) = (Network::built_in(), args.threads.pool()?);
+    let network = Network::built_in();
     let half_of_free = || memory::available(args.threads).map_or(FALLBACK_MEGABYTES, |bytes| (bytes >> 21) as usize);
     let settings = Settings {
         databases,
@@ -131,6 +127,7 @@ fn solve_all(input: Input, args: &Args, databases: &Databases) -> Result<()> {
         megabytes: args.memory.map_or_else(half_of_free, NonZeroUsize::get),
         is_value_only: args.value_only,
     };
+    let pool = args.threads.pool()?;
     let (progress, mut faulty) = (Progress::new(count * TICKS, outputs.kept() as u64 * TICKS), 0);
     for record in input.records(stream, &args.game).take_while(|_| !is_interrupted()) {
         let record = record?;

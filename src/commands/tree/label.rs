@@ -1,10 +1,12 @@
 //! The words that both drawings use.
 
 use super::trace::{Node, Trace};
-use crate::notation::line_text;
-use crate::rules::{Game, Position};
+use crate::engine::{Eval, Search};
+use crate::notation::{line_text, position_command};
+use crate::rules::Game;
 use crate::search::Score;
 use crate::search::textbook::Algorithm;
+use crate::support::setting::Setting;
 
 impl Trace {
     pub fn heading(&self) -> [String; 2] {
@@ -53,29 +55,15 @@ impl Node {
 }
 
 /// A line on the evaluation, then the commands with which the engine makes the same search.
-pub fn note(game: &Game, search: &str, eval: &str, depth: u32) -> Vec<String> {
-    let rules = game.rules();
-    let options = [
-        ("Search", Some(search)),
-        ("Eval", Some(eval)),
-        ("ForcedCapture", (!rules.forced_capture).then_some("false")),
-        ("Regicide", rules.regicide.then_some("true")),
-        ("CountWins", rules.count_wins.then_some("true")),
-    ];
-    let is_usual = game.start() == Position::START && game.quiet_plies_at_start() == 0;
-    let mut position =
-        if is_usual { "  position startpos".to_owned() } else { format!("  position fen {}", game.start()) };
-    if game.quiet_plies_at_start() > 0 {
-        position += &format!(":H{}", game.quiet_plies_at_start());
-    }
-    if !game.played().is_empty() {
-        position += &format!(" moves {}", line_text(&game.start(), game.played()));
-    }
+pub fn note(game: &Game, search: Search, eval: Eval, depth: u32) -> Vec<String> {
     let words =
         [format!("Leaves are scored by the {eval} evaluation"), "For the same count, tell the engine:".to_owned()];
-    let options =
-        options.into_iter().filter_map(|(name, value)| Some(format!("  setoption name {name} value {}", value?)));
-    words.into_iter().chain(options).chain([position, format!("  go depth {depth}")]).collect()
+    let options = [Setting::new("Search", search), Setting::new("Eval", eval)]
+        .into_iter()
+        .chain(Setting::for_rules(game.rules()));
+    let options = options.map(|Setting { name, value }| format!("setoption name {name} value {value}"));
+    let commands = options.chain([position_command(game), format!("go depth {depth}")]);
+    words.into_iter().chain(commands.map(|command| format!("  {command}"))).collect()
 }
 
 pub fn score_text(score: Score) -> String {

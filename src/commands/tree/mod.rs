@@ -10,8 +10,9 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::eval::Evaluation;
+use crate::engine::{self, Eval, Search};
 use crate::eval::network::Network;
 use crate::notation::pdn::play_moves;
 use crate::rules::Rules;
@@ -32,6 +33,7 @@ pub struct Args {
     depth: u32,
     /// The algorithm to draw
     #[arg(long, default_value = "alphabeta", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(["alphabeta", "minimax"]).try_map(|word| Search::from_str(&word, true)))]
     search: Search,
     /// How the leaves are scored
     #[arg(long, default_value = "advance", ignore_case = true)]
@@ -46,36 +48,13 @@ pub struct Args {
     start: GameFlags,
 }
 
-#[derive(clap::ValueEnum, Clone, Copy)]
-enum Search {
-    Alphabeta,
-    Minimax,
-}
-
-#[derive(clap::ValueEnum, Clone, Copy)]
-enum Eval {
-    /// 100 a piece, king or man
-    Material,
-    /// 100 a man in his own half, 140 in the far half, 200 a king
-    Advance,
-    /// The built-in network
-    Network,
-}
-
 pub fn run(args: Args) -> Result<()> {
     let mut game = args.start.game(Rules::STANDARD);
     play_moves(&mut game, &args.move_list.unwrap_or(args.moves.join(" "))).context("cannot play the moves")?;
     let network = Network::built_in();
-    let evaluation = match args.eval {
-        Eval::Material => Evaluation::Material,
-        Eval::Advance => Evaluation::Advance,
-        Eval::Network => Evaluation::Network(&network),
-    };
-    let algorithm = match args.search {
-        Search::Alphabeta => Algorithm::AlphaBeta,
-        Search::Minimax => Algorithm::Minimax,
-    };
-    let note = label::note(&game, &name(args.search), &name(args.eval), args.depth);
+    let evaluation = engine::evaluation(args.eval, &network);
+    let algorithm = if args.search == Search::Minimax { Algorithm::Minimax } else { Algorithm::AlphaBeta };
+    let note = label::note(&game, args.search, args.eval, args.depth);
     let mut out = BufWriter::new(io::stdout().lock());
     if args.counts {
         counts::write(&mut out, &game, evaluation, args.depth)?;
@@ -94,9 +73,4 @@ pub fn run(args: Args) -> Result<()> {
     };
     if args.dot { dot::write(&mut out, &trace, &note[0]) } else { text::write(&mut out, &trace, &note) }?;
     Ok(out.flush()?)
-}
-
-/// As a flag spells it, and so does the engine's option.
-fn name(value: impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

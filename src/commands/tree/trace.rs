@@ -38,7 +38,7 @@ impl Trace {
     /// `None` if the tree is too large.
     pub fn record(algorithm: Algorithm, game: &Game, evaluation: Evaluation, depth: u32) -> Option<Self> {
         let moves = game.legal_moves();
-        let mut recorder = Recorder { counter: Counter::up_to(MAX_DRAWN), open: Vec::new(), root: None };
+        let mut recorder = Recorder { counter: Counter { nodes: 0, limit: MAX_DRAWN }, open: Vec::new(), root: None };
         algorithm.run(&mut Tree::new(game, &moves, evaluation, &mut recorder), depth)?;
         Some(Self {
             algorithm,
@@ -53,7 +53,7 @@ impl Trace {
 
 /// The nodes that a search takes and what it finds, unless it takes too many.
 pub fn count(algorithm: Algorithm, game: &Game, evaluation: Evaluation, depth: u32) -> Option<(u64, Line)> {
-    let mut counter = Counter::up_to(MAX_COUNTED);
+    let mut counter = Counter { nodes: 0, limit: MAX_COUNTED };
     let best = algorithm.run(&mut Tree::new(game, &game.legal_moves(), evaluation, &mut counter), depth)?;
     Some((counter.nodes, best))
 }
@@ -77,12 +77,6 @@ impl Node {
 struct Counter {
     nodes: u64,
     limit: u64,
-}
-
-impl Counter {
-    fn up_to(limit: u64) -> Self {
-        Self { nodes: 0, limit }
-    }
 }
 
 impl Observer for Counter {

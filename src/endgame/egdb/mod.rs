@@ -15,6 +15,7 @@ use super::error::Error;
 use super::look_ahead::Gap;
 use super::value::Value;
 use crate::rules::{Bitboard, Position};
+use crate::system::lock;
 use abi::{Handle, Library};
 
 const LIBRARY: &str = "egdb64.dll";
@@ -55,7 +56,7 @@ pub fn is_for_driver(folder: &Path) -> bool {
 
 /// A driver's cache is fixed when it opens, so each is opened again.
 pub fn resize_caches() {
-    for driver in DRIVERS.lock().unwrap_or_else(PoisonError::into_inner).iter().filter_map(Weak::upgrade) {
+    for driver in lock(&DRIVERS).iter().filter_map(Weak::upgrade) {
         driver.forget_failure();
         let mut loaded = driver.lock();
         let Loaded { pieces, megabytes: old, .. } = *loaded;
@@ -74,7 +75,7 @@ impl Driver {
             let name = folder.to_str().filter(|name| name.is_ascii()).context("the driver needs a path in ASCII")?;
             ensure!(name.len() <= MAX_PATH_BYTES, "the driver needs a path of at most {MAX_PATH_BYTES} characters");
             let name = CString::new(name)?;
-            let mut drivers = DRIVERS.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut drivers = lock(&DRIVERS);
             drivers.retain(|driver| driver.strong_count() > 0);
             if let Some(driver) = drivers.iter().filter_map(Weak::upgrade).find(|driver| driver.folder == name) {
                 driver.forget_failure();

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
@@ -19,6 +19,7 @@ use crate::support::outputs::{self, Force};
 use crate::support::progress::Progress;
 use crate::support::shard::Shard;
 use crate::support::threads::Threads;
+use crate::system::lock;
 
 /// A round adds this share of the book, so that backing up takes no more time than searching, however large it grows.
 const ROUND_SHARE: usize = 40;
@@ -82,19 +83,18 @@ pub fn run(args: Args) -> Result<()> {
         let store = Mutex::new(&mut store);
         let carry_out = |task: &Task| {
             let searcher = &searchers[rayon::current_thread_index().unwrap_or(0)];
-            let entry =
-                search(&mut searcher.lock().unwrap_or_else(PoisonError::into_inner), task, &settings, args.nodes)?;
+            let entry = search(&mut lock(&searcher), task, &settings, args.nodes)?;
             if let Some(fault) = settings.databases.take_faults().into_iter().next() {
                 bail!(fault);
             }
-            store.lock().unwrap_or_else(PoisonError::into_inner).note(entry)?;
+            lock(&store).note(entry)?;
             progress.advance(u64::from(!task.is_repair), format!("{} positions", graph.len()));
             Ok(entry)
         };
         entries = pool.install(|| tasks.par_iter().with_max_len(1).map(carry_out).collect::<Result<Vec<_>>>())?;
         entries.extend(book.entries());
     };
-    store.close()?;
+    store.close();
     drop(progress);
     let (file, positions, moves) = (Printable(args.file.display()), book.positions().count(), book.entries().len());
     Ok(writeln!(io::stdout(), "{file} has {positions} positions with {moves} moves; {before} were there already")?)

@@ -9,14 +9,8 @@ mod trim;
 
 use anyhow::Result;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(clap::Subcommand)]
-enum Action {
+pub enum Command {
     /// Grow a book by drop-out expansion, or go on with one
     Build(build::Args),
     /// Give the book's moves and the opening's name for a position
@@ -25,10 +19,10 @@ enum Action {
     Trim(trim::Args),
 }
 
-pub fn run(args: Args) -> Result<()> {
-    match args.action {
-        Action::Build(args) => build::run(args),
-        Action::Show(args) => show::run(args),
-        Action::Trim(args) => trim::run(args),
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Build(args) => build::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Trim(args) => trim::run(args),
     }
 }

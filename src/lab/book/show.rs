@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 
 use crate::book::{Book, BookMove, openings};
-use crate::notation::{line_text, parse_fen, pdn};
+use crate::notation::{line_text, pdn};
 use crate::rules::{Game, Position, Rules};
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(value_name = "MOVE")]
     moves: Vec<String>,
     /// The position that the moves start from, if not the start
-    #[arg(long, value_parser = parse_fen)]
+    #[arg(long)]
     fen: Option<Position>,
     /// Read this book instead of the built-in one
     #[arg(long, value_name = "FILE")]

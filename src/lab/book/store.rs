@@ -23,8 +23,7 @@ impl Store {
     pub fn open(path: &Path, force: Force) -> Result<(Self, Vec<Entry>)> {
         let earlier = if path.exists() { force.overrule(Book::load(path))? } else { None };
         let mut entries = earlier.unwrap_or_default().entries().to_vec();
-        let mut journal_path = path.to_owned();
-        journal_path.as_mut_os_string().push(".journal");
+        let journal_path = outputs::with_suffix(path, ".journal");
         let (journal, recent) =
             open_journal(&journal_path).with_context(|| format!("cannot write {}", journal_path.display()))?;
         entries.extend(recent);
@@ -42,8 +41,8 @@ impl Store {
     }
 
     /// Removes the journal, after the last `save`.
-    pub fn close(self) -> Result<()> {
-        Ok(self.journal.remove()?)
+    pub fn close(self) {
+        self.journal.remove();
     }
 }
 

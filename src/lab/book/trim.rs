@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<()> {
         moves.into_iter().map(move |choice| Entry::new(&position, choice))
     };
     let trimmed = Book::new(book.positions().flat_map(kept_entries).collect());
-    MARK.write(&args.output, &trimmed.to_bytes())?;
+    MARK.write(&args.output, io::Cursor::new(trimmed.to_bytes()))?;
     Ok(writeln!(
         io::stdout(),
         "{output} has {} of {} positions",

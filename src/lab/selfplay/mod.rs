@@ -8,8 +8,8 @@ mod random_positions;
 use std::io::{self, Write};
 use std::iter;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -19,6 +19,7 @@ use crate::support::outputs::{AppendFile, Force};
 use crate::support::progress::Progress;
 use crate::support::shard::Shard;
 use crate::support::threads::Threads;
+use crate::system::lock;
 use engine_flags::EngineFlags;
 use games_file::{GameId, Sample};
 use playout::Player;
@@ -65,7 +66,7 @@ pub fn run(args: Args) -> Result<()> {
         present.iter().filter(|id| id.seed == args.seed && id.number < args.games && args.shard.owns(id.number.into()));
     let (total, kept) = (ids().count() as u64, kept.count() as u64);
     let missing = Mutex::new(ids().filter(|id| !present.contains(id)));
-    let next_id = || missing.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let next_id = || lock(&missing).next();
     let play = |finished: &SyncSender<_>| {
         let mut player = Player::new(settings, args.nodes)?;
         while let Some(id) = next_id() {

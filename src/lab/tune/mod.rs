@@ -18,6 +18,7 @@ use crate::lab::selfplay::engine_flags::EngineFlags;
 use crate::referee::statistics::{Elo, Pairs, Sprt};
 use crate::search::{Settings, Tuning};
 use crate::support::progress::Progress;
+use crate::support::setting::Setting;
 use crate::support::threads::Threads;
 use duel::play_pair;
 
@@ -68,7 +69,7 @@ pub struct Args {
 
 /// The index of a number, and its value.
 fn parse_setting(text: &str) -> Result<(usize, i16)> {
-    let (name, value) = text.split_once('=').context("the form is NAME=VALUE")?;
+    let Setting { name, value } = text.parse()?;
     let names = Tuning::KNOBS.map(|knob| knob.name);
     let index = names.iter().position(|&known| known == name);
     Ok((index.with_context(|| format!("the names are {}", names.join(", ")))?, value.parse()?))

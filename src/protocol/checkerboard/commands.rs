@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::instance;
 use super::session::Session;
@@ -54,11 +54,10 @@ fn set_history(session: &mut Session, text: &str) -> Result<String> {
 }
 
 fn check_databases(folder: &str) -> Result<String> {
-    let (databases, faults) = Databases::with_faults(Databases::from_folder(folder));
-    let count = faults.len();
-    match faults.into_iter().next() {
-        None => Ok(format!("The databases cover up to {} pieces.", databases.max_pieces())),
-        Some(only) if count == 1 => Err(only),
-        Some(first) => Err(first.context(format!("the first of {count} faults"))),
+    let databases = Databases::from_folder(folder)?;
+    match &databases.take_faults()[..] {
+        [] => Ok(format!("The databases cover up to {} pieces.", databases.max_pieces())),
+        [only] => bail!("{only}"),
+        all => bail!("the first of {} faults: {}", all.len(), all[0]),
     }
 }

@@ -1,8 +1,8 @@
 //! A search on behalf of `getmove`.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -14,6 +14,8 @@ use super::session::Session;
 use super::status;
 use crate::engine::{Analysis, Clock, Control, Engine, Goal, Limits};
 use crate::rules::{Game, Move, Position, QUIET_PLY_LIMIT};
+use crate::system::lock;
+use crate::system::memory;
 
 /// How often `playnow` is read.
 const POLL_PERIOD: Duration = Duration::from_millis(2);
@@ -44,7 +46,7 @@ pub struct Host<'a> {
 pub fn think(position: Position, time: TimeArguments, host: &Host) -> Result<(Option<Move>, Claim)> {
     let control = Control::new();
     KEEP_LOADED.with(|_| ());
-    let _turn = SEARCH.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = lock(&SEARCH);
     let (mut game, draw_plies, mut engine) =
         with(|session| (session.game_for(position, time.is_new_game()), session.draw_plies, session.lend_engine()));
     let mut judged = as_host_counts(&game, draw_plies.unwrap_or(QUIET_PLY_LIMIT));
@@ -107,9 +109,9 @@ fn search(
     }
     let (sender, statuses) = mpsc::channel();
     thread::scope(|scope| {
-        let builder = thread::Builder::new().stack_size(SEARCH_STACK_BYTES);
         let work = move || think(&|status| _ = sender.send(status));
-        let searcher = builder.spawn_scoped(scope, work).context("cannot start a thread")?;
+        let searcher = memory::thread().and_then(|it| it.stack_size(SEARCH_STACK_BYTES).spawn_scoped(scope, work));
+        let searcher = searcher.context("cannot start a thread")?;
         loop {
             match statuses.recv_timeout(POLL_PERIOD) {
                 // Unlike the end of the scope, `join` waits until the thread has left the library's code.

@@ -6,15 +6,16 @@ use std::mem;
 use anyhow::{Context, Error, Result};
 
 use super::status;
-use crate::engine::{Engine, OPTIONS, Score};
+use crate::engine::{Engine, OptionId, Options, Score};
 use crate::rules::{Game, Position, Rules};
 
 #[derive(Default)]
 pub struct Session {
     /// Away during a search.
     engine: Option<Engine>,
-    /// While the engine is away: its options as it left, then the changes asked for since.
-    options: Vec<(&'static str, String)>,
+    /// While the engine is away: its options as it left, and the changes asked for since.
+    options: Options,
+    deferred: Vec<(OptionId, String)>,
     /// The game up to our last move.
     pub history: Game,
     /// From a `set gamehist` since then.
@@ -36,26 +37,27 @@ impl Session {
         Ok(self.engine.as_ref().context("the engine is searching")?.evaluate(position))
     }
 
-    pub fn option(&self, name: &str) -> Option<String> {
-        match &self.engine {
-            Some(engine) => engine.option(name),
-            None => self.options.iter().rfind(|(known, _)| *known == name).map(|(_, value)| value.clone()),
+    pub fn option(&self, id: OptionId) -> String {
+        match self.deferred.iter().rfind(|change| change.0 == id) {
+            Some((_, value)) => value.clone(),
+            None => (id.row().text)(self.engine.as_ref().map_or(&self.options, Engine::options)),
         }
     }
 
     /// Sets an option, or during a search notes it for afterwards. The result is the reply.
-    pub fn set_option(&mut self, name: &'static str, value: &str) -> Result<String> {
+    pub fn set_option(&mut self, id: OptionId, value: &str) -> Result<String> {
+        let name = id.row().name;
         let Some(engine) = &mut self.engine else {
-            self.options.push((name, value.to_owned()));
+            self.deferred.push((id, value.to_owned()));
             return Ok(format!("{name} will be set to {value} after this search"));
         };
-        let old = engine.option(name).unwrap_or_default();
-        let result = engine.set_option(name, value);
+        let old = (id.row().text)(engine.options());
+        let result = engine.set_option(id, value);
         // A slip in a dialog should not cost the book that was in use.
-        if result.is_err() && name == "BookFile" {
-            engine.set_option(name, &old).ok();
+        if result.is_err() && id == OptionId::BookFile {
+            engine.set_option(id, &old).ok();
         }
-        result.map(|()| format!("{name} set to {value}"))
+        Ok(result.map(|()| format!("{name} set to {value}"))?)
     }
 
     /// Keeps the failure of a setting for the status line. A later try at it takes the place of an earlier one.
@@ -86,7 +88,7 @@ impl Session {
 
     pub fn lend_engine(&mut self) -> Engine {
         let engine = self.engine.take().expect("searches take turns");
-        self.options = OPTIONS.iter().map(|spec| (spec.name, engine.option(spec.name).unwrap_or_default())).collect();
+        self.options = engine.options().clone();
         engine
     }
 
@@ -94,9 +96,9 @@ impl Session {
         for warning in self.engine.insert(engine).take_warnings() {
             self.note(&warning.clone(), Some(&Error::msg(warning)));
         }
-        for (name, value) in mem::take(&mut self.options).into_iter().skip(OPTIONS.len()) {
-            let failure = self.set_option(name, &value).err();
-            self.note(name, failure.as_ref());
+        for (id, value) in mem::take(&mut self.deferred) {
+            let failure = self.set_option(id, &value).err();
+            self.note(id.row().name, failure.as_ref());
         }
     }
 

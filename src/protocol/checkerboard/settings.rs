@@ -9,22 +9,20 @@ use anyhow::{Context, Result, bail, ensure};
 use super::folders;
 use super::session::Session;
 use crate::endgame::{self, Databases};
-use crate::engine::{OPTIONS, OptionKind};
+use crate::engine::OptionId::{
+    self, BookFile, BookMargin, EndgameCache, EndgamePath, EndgamePieces, EvalFile, Hash, MultiPv, OwnBook, Threads,
+};
+use crate::engine::{Options, TABLE};
 use crate::notation::{Decoder, Excerpt, Lines};
 use crate::protocol::setup::read_small_count;
-use crate::rules::QUIET_PLY_LIMIT;
+use crate::rules::{MAX_MOVES, QUIET_PLY_LIMIT};
 
 /// CheckerBoard does not remember an engine's settings. It runs engines in its own folder.
 const SETTINGS_FILE: &str = "engines/crownhead.ini";
 
-const ENDGAME_PIECES: &str = "EndgamePieces";
-const MULTI_PV: &str = "MultiPV";
-const OWN_BOOK: &str = "OwnBook";
-const BOOK_MARGIN: &str = "BookMargin";
-
 /// CheckerBoard's names for our options.
-const ALIASES: [(&str, &str); 4] =
-    [("hashsize", "Hash"), ("dbmbytes", "EndgameCache"), ("searchthreads", "Threads"), ("dbpath", "EndgamePath")];
+const ALIASES: [(&str, OptionId); 4] =
+    [("hashsize", Hash), ("dbmbytes", EndgameCache), ("searchthreads", Threads), ("dbpath", EndgamePath)];
 
 /// The `BookMargin` of the `book` levels 1 to 3: all reasonable moves, good moves and the best.
 const BOOK_MARGINS: [u32; 3] = [10, 4, 0];
@@ -67,41 +65,41 @@ fn apply_setting(session: &mut Session, line: &str) -> Result<()> {
     let (verb, rest) = first_word(line);
     let (name, value) = first_word(rest);
     ensure!(verb == "set" && set(session, &name, value)?.is_some(), "{} is not a setting", Excerpt(line));
-    session.note(option_name(&name).unwrap_or(&name), None);
+    session.note(own_name(&name), None);
     Ok(())
 }
 
 pub fn get(session: &Session, name: &str) -> Option<String> {
     let flag = |is_on| u8::from(is_on).to_string();
     match name {
-        "allscores" => session.option(MULTI_PV).map(|lines| flag(lines != "1")),
-        "book" if session.option(OWN_BOOK)? == "false" => Some("0".to_owned()),
+        "allscores" => Some(flag(session.option(MultiPv) != "1")),
+        "book" if session.option(OwnBook) == "false" => Some("0".to_owned()),
         "book" => {
-            let margin: u32 = session.option(BOOK_MARGIN)?.parse().ok()?;
+            let margin: u32 = session.option(BookMargin).parse().ok()?;
             BOOK_MARGINS.iter().position(|&least| margin >= least).map(|index| (index + 1).to_string())
         }
         "drawplies" => Some(session.draw_plies.unwrap_or(QUIET_PLY_LIMIT).to_string()),
         "enable_wld" => Some(flag(session.suspended_endgame_pieces.is_none())),
-        "max_dbpieces" => session.suspended_endgame_pieces.clone().or_else(|| session.option(ENDGAME_PIECES)),
-        _ => session.option(option_name(name)?),
+        "max_dbpieces" => {
+            Some(session.suspended_endgame_pieces.clone().unwrap_or_else(|| session.option(EndgamePieces)))
+        }
+        _ => Some(session.option(option_id(name)?)),
     }
 }
 
 /// The dialogs discard most replies, so a failure goes to the status line too.
 pub fn set_and_note(session: &mut Session, name: &str, value: &str) -> Result<Option<String>> {
     let reply = set(session, name, value);
-    session.note(option_name(name).unwrap_or(name), reply.as_ref().err());
+    session.note(own_name(name), reply.as_ref().err());
     reply
 }
 
 fn set(session: &mut Session, name: &str, value: &str) -> Result<Option<String>> {
     let reply = match name {
-        "allscores" => {
-            session.set_option(MULTI_PV, &if read_flag(name, value)? { maximum(MULTI_PV) } else { 1 }.to_string())
-        }
+        "allscores" => session.set_option(MultiPv, &if read_flag(name, value)? { MAX_MOVES } else { 1 }.to_string()),
         "book" => set_book_level(session, value),
-        "bookfile" => session.set_option("BookFile", &folders::locate(value)),
-        "evalfile" => session.set_option("EvalFile", &folders::locate(value)),
+        "bookfile" => session.set_option(BookFile, &folders::locate(value)),
+        "evalfile" => session.set_option(EvalFile, &folders::locate(value)),
         "drawplies" => {
             ensure!(matches!(value, "79" | "80"), "{name} must be 79 or 80, not {}", Excerpt(value));
             session.draw_plies = value.parse().ok();
@@ -110,16 +108,16 @@ fn set(session: &mut Session, name: &str, value: &str) -> Result<Option<String>>
         "enable_wld" => enable_databases(session, read_flag(name, value)?),
         "max_dbpieces" => {
             // The dialog's "no limit" is 24 pieces.
-            let pieces = i64::from(read_small_count(name, value)?).min(maximum(ENDGAME_PIECES)).to_string();
+            let pieces = (read_small_count(name, value)? as usize).min(Options::default().endgame_pieces).to_string();
             match &mut session.suspended_endgame_pieces {
                 Some(suspended) => {
                     *suspended = pieces;
-                    Ok(format!("{ENDGAME_PIECES} will be {suspended} when the databases are enabled"))
+                    Ok(format!("EndgamePieces will be {suspended} when the databases are enabled"))
                 }
-                None => session.set_option(ENDGAME_PIECES, &pieces),
+                None => session.set_option(EndgamePieces, &pieces),
             }
         }
-        _ => return option_name(name).map(|option| session.set_option(option, value)).transpose(),
+        _ => return option_id(name).map(|option| session.set_option(option, value)).transpose(),
     };
     reply.map(Some)
 }
@@ -128,31 +126,28 @@ fn set_book_level(session: &mut Session, text: &str) -> Result<String> {
     let level = text.parse().ok().filter(|&level: &usize| level <= BOOK_MARGINS.len());
     let level = level.with_context(|| format!("book must be 0, 1, 2 or 3, not {}", Excerpt(text)))?;
     if level > 0 {
-        session.set_option(BOOK_MARGIN, &BOOK_MARGINS[level - 1].to_string())?;
+        session.set_option(BookMargin, &BOOK_MARGINS[level - 1].to_string())?;
     }
-    session.set_option(OWN_BOOK, &(level > 0).to_string())
+    session.set_option(OwnBook, &(level > 0).to_string())
 }
 
 fn enable_databases(session: &mut Session, is_on: bool) -> Result<String> {
-    let pieces = session.suspended_endgame_pieces.take().or_else(|| session.option(ENDGAME_PIECES)).unwrap_or_default();
+    let pieces = session.suspended_endgame_pieces.take().unwrap_or_else(|| session.option(EndgamePieces));
     if is_on {
-        return session.set_option(ENDGAME_PIECES, &pieces);
+        return session.set_option(EndgamePieces, &pieces);
     }
     session.suspended_endgame_pieces = Some(pieces);
-    session.set_option(ENDGAME_PIECES, "0")
+    session.set_option(EndgamePieces, "0")
 }
 
 /// The option that CheckerBoard calls `name`, or that has this name when written as one word.
-fn option_name(name: &str) -> Option<&'static str> {
+fn option_id(name: &str) -> Option<OptionId> {
     let alias = ALIASES.iter().find(|(alias, _)| *alias == name).map(|(_, option)| *option);
-    alias.or_else(|| OPTIONS.iter().map(|spec| spec.name).find(|own| own.replace(' ', "").eq_ignore_ascii_case(name)))
+    alias.or_else(|| TABLE.iter().find(|row| row.name.replace(' ', "").eq_ignore_ascii_case(name)).map(|row| row.id))
 }
 
-fn maximum(option: &str) -> i64 {
-    match OPTIONS.iter().find(|spec| spec.name == option).map(|spec| &spec.kind) {
-        Some(&OptionKind::Spin { max, .. }) => max,
-        _ => unreachable!("{option} is a number"),
-    }
+fn own_name(name: &str) -> &str {
+    option_id(name).map_or(name, |id| id.row().name)
 }
 
 fn read_flag(name: &str, value: &str) -> Result<bool> {

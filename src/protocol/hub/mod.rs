@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::dialect::{AUTHOR, Dialect, NAME, Notice, VERSION};
 use super::inbox::{Signal, Turn};
 use super::setup::{Setup, replay};
-use crate::engine::{Analysis, Engine, OPTIONS, OptionKind};
+use crate::engine::{Analysis, Engine, Kind, OptionId, TABLE};
 use crate::notation::Excerpt;
 use crate::rules::{Game, Position};
 use level::Level;
@@ -70,20 +70,21 @@ impl Dialect for Hub {
 impl Hub {
     fn introduce(&self, turn: &Turn) {
         turn.say(format!("id name={NAME} version={VERSION} author={}", quoted(AUTHOR)));
-        for spec in OPTIONS {
-            let value = self.engine.option(spec.name).unwrap_or_default();
-            let rest = match spec.kind {
-                OptionKind::Check { .. } => format!("{value} type=bool"),
-                OptionKind::Spin { min, max, .. } => format!("{value} type=int min={min} max={max}"),
-                OptionKind::Combo { choices } => format!("{value} type=enum values={}", quoted(&choices.join(" "))),
-                OptionKind::Path => format!("{} type=string", quoted(&value)),
+        for row in TABLE {
+            let value = (row.text)(self.engine.options());
+            let rest = match row.kind {
+                Kind::Check => format!("{value} type=bool"),
+                Kind::Spin(min, max) => format!("{value} type=int min={min} max={max}"),
+                Kind::Combo(words) => format!("{value} type=enum values={}", quoted(&words().join(" "))),
+                Kind::Path => format!("{} type=string", quoted(&value)),
             };
-            turn.say(format!("param name={} value={rest}", parameter_name(spec.name)));
+            turn.say(format!("param name={} value={rest}", parameter_name(row.name)));
         }
     }
 
     fn set_parameter(&mut self, arguments: &Arguments) -> Result<()> {
-        self.engine.set_option(arguments.require("name")?, arguments.require("value")?)
+        let (name, value) = (arguments.require("name")?, arguments.require("value")?);
+        Ok(self.engine.set_option(OptionId::named(name)?, value)?)
     }
 
     fn read_game(&self, arguments: &Arguments) -> Result<Game> {

@@ -13,7 +13,7 @@ use anyhow::{Result, bail};
 use super::dialect::{AUTHOR, Dialect, NAME, Notice, VERSION};
 use super::inbox::{Mode, Signal, Turn};
 use super::setup::{Setup, read_small_count};
-use crate::engine::{Engine, Goal, OPTIONS};
+use crate::engine::{Engine, Goal, OptionId, TABLE};
 use crate::notation::{Excerpt, Printable, perft_text};
 use crate::rules::{self, Color, Game};
 use crate::system::{Instant, admit_input};
@@ -68,13 +68,13 @@ impl Uci {
         match (command, rest) {
             ("setoption", _) => {
                 let (name, value) = arguments::option(rest)?;
-                self.engine.set_option(name, value)?;
+                self.engine.set_option(OptionId::named(name)?, value)?;
             }
             ("query", _) => self.query(rest, turn)?,
             ("moves", _) => turn.say(text::moves(self.game()?, arguments::square(rest)?)),
             ("uci" | "ugi", "") => {
                 turn.say(format!("id name {NAME} {VERSION}\nid author {AUTHOR}"));
-                OPTIONS.iter().map(text::option).for_each(|line| turn.say(line));
+                TABLE.iter().map(text::option).for_each(|line| turn.say(line));
                 turn.say(format!("{command}ok"));
             }
             ("ucinewgame" | "uginewgame", "") => {

@@ -1,8 +1,8 @@
 //! The longer answers.
 
-use crate::engine::{Analysis, OPTIONS, OptionKind, OptionSpec};
+use crate::engine::{Analysis, Kind, Options, Row, TABLE};
 use crate::notation::line_text;
-use crate::rules::{Color, Ending, Game, Outcome, Piece, Position, Rank, Square};
+use crate::rules::{Color, Ending, Game, Outcome, Piece, Position, Square};
 
 const COMMANDS: &str = "\
 Commands:
@@ -28,18 +28,19 @@ Commands:
 Options:";
 
 pub fn help() -> String {
-    let options = OPTIONS.iter().map(|spec| format!("\n  {:34}{}", spec.name, spec.about));
+    let options = TABLE.iter().map(|row| format!("\n  {:34}{}", row.name, row.about));
     COMMANDS.to_owned() + &options.collect::<String>()
 }
 
-pub fn option(spec: &OptionSpec) -> String {
-    let kind = match spec.kind {
-        OptionKind::Check { default } => format!("check default {default}"),
-        OptionKind::Spin { default, min, max } => format!("spin default {default} min {min} max {max}"),
-        OptionKind::Combo { choices } => format!("combo default {} var {}", choices[0], choices.join(" var ")),
-        OptionKind::Path => "string default <empty>".to_owned(),
+pub fn option(row: &Row) -> String {
+    let default = (row.text)(&Options::default());
+    let kind = match row.kind {
+        Kind::Check => format!("check default {default}"),
+        Kind::Spin(min, max) => format!("spin default {default} min {min} max {max}"),
+        Kind::Combo(words) => format!("combo default {default} var {}", words().join(" var ")),
+        Kind::Path => "string default <empty>".to_owned(),
     };
-    format!("option name {} type {kind}", spec.name)
+    format!("option name {} type {kind}", row.name)
 }
 
 /// An `info` line for each line of play in `report`.
@@ -94,14 +95,9 @@ pub fn diagram(game: &Game) -> String {
     let row = |row, label: &dyn Fn(Square) -> String| -> String {
         (0..8).map(|column| format!("{:>2} ", Square::at(row, column).map(label).unwrap_or_default())).collect()
     };
-    let piece = |square| position.piece_at(square).map_or('.', letter).to_string();
+    let piece = |square| position.piece_at(square).map_or('.', Piece::letter).to_string();
     let rows: String = (0..8).map(|y| format!("|{}|   |{}|\n", row(y, &piece), row(y, &|s| s.to_string()))).collect();
     let edge = format!("+{0}+   +{0}+\n", "-".repeat(24));
     let standing = game.outcome().map_or_else(|| format!("{} to move", position.turn()), |outcome| outcome.to_string());
     format!("{edge}{rows}{edge}{standing}\nFen: {position}")
-}
-
-fn letter(piece: Piece) -> char {
-    let man = if piece.color == Color::Black { 'b' } else { 'w' };
-    if piece.rank == Rank::King { man.to_ascii_uppercase() } else { man }
 }

@@ -6,15 +6,16 @@ mod library;
 mod status;
 mod stdio;
 
+use std::env;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::notation::{MoveText, line_text};
 use crate::rules::{Color, Game, Position, QUIET_PLY_LIMIT, Rules};
+use crate::system::memory;
 use library::{Library, MAX_COMMAND_BYTES};
 
 /// Engines recurse with large frames, and count on the stack of a GUI's search thread or more.
@@ -33,7 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let server = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || serve(&args.library));
+    let server = memory::thread().and_then(|thread| thread.stack_size(STACK_SIZE).spawn(move || serve(&args.library)));
     server.context("cannot start a thread")?.join().map_err(|_| anyhow!("the host failed"))?
 }
 

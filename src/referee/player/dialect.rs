@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 
+use super::limit::MoveLimit;
 use crate::engine::Clock;
-use crate::notation::{MoveText, line_text};
+use crate::notation::{MoveText, position_command};
 use crate::protocol::hub;
-use crate::referee::limit::MoveLimit;
 use crate::rules::{Color, Game, Move, Position, Rank, Square};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+/// Displays as its greeting.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum Dialect {
     Uci,
     Ugi,
@@ -25,16 +27,8 @@ impl Dialect {
         }
     }
 
-    pub fn greeting(self) -> &'static str {
-        match self {
-            Self::Uci => "uci",
-            Self::Ugi => "ugi",
-            Self::Hub => "hub",
-        }
-    }
-
     pub fn new_game(self) -> String {
-        if self == Self::Hub { "new-game".to_owned() } else { format!("{}newgame", self.greeting()) }
+        if self == Self::Hub { "new-game".to_owned() } else { format!("{self}newgame") }
     }
 
     /// The command that is answered when all before it is done.
@@ -64,9 +58,7 @@ impl Dialect {
             let (start, moves) = (hub_position(&start), moves.unwrap_or_default());
             return format!("pos pos={start}{moves}\nlevel {}\ngo think", hub_level(limit));
         }
-        let setup = if start == Position::START { "startpos".to_owned() } else { format!("fen {}", start_fen(game)) };
-        let (moves, limit) = (if has_moves { " moves " } else { "" }, self.limit(limit, game.position().turn()));
-        format!("position {setup}{moves}{}\ngo {limit}", line_text(&start, game.played()))
+        format!("{}\ngo {}", position_command(game), self.limit(limit, game.position().turn()))
     }
 
     pub fn read_move(self, text: &str, game: &Game) -> Result<Move> {
@@ -88,14 +80,6 @@ impl Dialect {
                 format!("{b}time {b_time} {w}time {w_time} {b}inc {b_inc} {w}inc {w_inc}{moves}")
             }
         }
-    }
-}
-
-/// The half-move clock is added only where it counts, since few engines read it.
-pub fn start_fen(game: &Game) -> String {
-    match game.quiet_plies_at_start() {
-        0 => game.start().to_string(),
-        plies => format!("{}:H{plies}", game.start()),
     }
 }
 

@@ -1,26 +1,19 @@
 //! The ways in which a player fails to move.
 
-/// A fault that loses a game.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+/// A fault that loses a game. Displays as in the `Termination` tag.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum Fault {
+    #[display("illegal move")]
     IllegalMove,
     Crash,
     Hang,
+    #[display("time forfeit")]
     FlagFall,
 }
 
 impl Fault {
     pub const ALL: [Self; 4] = [Self::IllegalMove, Self::Crash, Self::Hang, Self::FlagFall];
-
-    /// As in the `Termination` tag.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::IllegalMove => "illegal move",
-            Self::Crash => "crash",
-            Self::Hang => "hang",
-            Self::FlagFall => "time forfeit",
-        }
-    }
 }
 
 /// Why a request to a player brought no answer.

@@ -2,31 +2,32 @@
 
 mod dialect;
 mod fault;
+pub mod limit;
+pub mod log;
 mod move_info;
 mod process;
 mod process_group;
 mod program;
 mod reply;
-mod setting;
 mod spec;
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result, anyhow, bail};
 
-use super::limit::{Limit, MoveLimit};
-use super::log::Log;
 use crate::notation::Printable;
 use crate::rules::{Game, Move, Rules};
+use crate::support::setting::Setting;
 use crate::support::signals::is_interrupted;
-pub use dialect::{Dialect, start_fen};
+pub use dialect::Dialect;
 use fault::Interrupted;
 pub use fault::{Failure, Fault};
+use limit::{Limit, MoveLimit};
+use log::Log;
 pub use move_info::{Evaluation, MoveInfo};
 use process::{Line, NoLine, Process};
 pub use program::Program;
 use reply::Reply;
-pub use setting::Setting;
 pub use spec::PlayerSpec;
 
 /// An engine that has ignored a greeting for this long gets the next dialect's.
@@ -146,7 +147,7 @@ impl<'a> Player<'a> {
                     spec.timeout.as_secs_f64()
                 )
             }
-            (Err(cause), _) => Err(player.cannot_start(cause, dialect.greeting())),
+            (Err(cause), _) => Err(player.cannot_start(cause, &dialect.to_string())),
         }
     }
 
@@ -156,7 +157,7 @@ impl<'a> Player<'a> {
         let (mut untried, mut due) = (Some(self.dialect), Instant::now());
         loop {
             if let Some(dialect) = untried.filter(|_| Instant::now() >= due) {
-                self.process.send(dialect.greeting());
+                self.process.send(&dialect.to_string());
                 (self.dialect, untried, due) = (dialect, dialect.next(), Instant::now() + interval);
             }
             let text = match self.process.receive(if untried.is_some() { due } else { deadline }) {
@@ -193,16 +194,16 @@ impl<'a> Player<'a> {
         }
         self.synchronise().map_err(|cause| self.cannot_start(cause, "isready"))?;
         if let Some(value) = self.variant.take() {
-            self.set(&Setting { name: "variant".to_owned(), value })?;
+            self.set(&Setting::new("variant", value))?;
         }
         // Libraries take a time as an average too. The user's own settings come later, and overrule this.
-        let average = Setting::average_move_time();
+        let average = Setting::new("AverageMoveTime", true);
         if matches!(self.spec.limit, Limit::MoveTime(_)) && self.listed(&average.name).is_some() {
             self.set(&average)?;
         }
         // Databases load slowly, so their folder comes after the options that say how.
         let mut settings = Vec::from_iter(&self.spec.settings);
-        settings.sort_by_key(|setting| setting.name.to_lowercase().ends_with("path"));
+        settings.sort_by_key(|setting| setting.is_path());
         for setting in settings {
             if let Some(refusal) = self.set(setting)? {
                 bail!("cannot set {setting}: {refusal}");

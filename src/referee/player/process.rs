@@ -4,15 +4,17 @@ use std::collections::VecDeque;
 use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
+use super::log::{LineNumber, Log};
 use super::process_group::ProcessGroup;
 use crate::notation::Lines;
-use crate::referee::log::{LineNumber, Log};
 use crate::referee::schedule::PlayerId;
 use crate::support::signals::{TICK, is_interrupted};
+use crate::system::lock;
+use crate::system::memory;
 
 /// The rest of a longer line is dropped.
 const MAX_LINE_LENGTH: usize = 1 << 14;
@@ -85,10 +87,10 @@ impl Process {
         let process =
             Self { child, input, output, stderr_tail, stderr_end, last_awake, group, log, label, last_logged: None };
 
-        let helper = || thread::Builder::new().stack_size(128 << 10);
-        helper().spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
-        helper().spawn(move || answers.into_iter().try_for_each(|line| read.send(line)))?;
-        helper().spawn(move || {
+        let helper = || memory::thread().map(|thread| thread.stack_size(128 << 10));
+        helper()?.spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        helper()?.spawn(move || answers.into_iter().try_for_each(|line| read.send(line)))?;
+        helper()?.spawn(move || {
             errors.for_each(|line| remember(&tail, &line.text));
             drop(stderr_open);
         })?;
@@ -158,7 +160,7 @@ impl Process {
         let end =
             self.await_exit().map_or("it closed its output".to_owned(), |status| format!("it ended with {status}"));
         self.stderr_end.recv_timeout(GRACE).ok();
-        let words = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner).make_contiguous().join(" / ");
+        let words = lock(&self.stderr_tail).make_contiguous().join(" / ");
         if words.is_empty() { end } else { format!("{end} after writing: {words}") }
     }
 }
@@ -172,7 +174,7 @@ impl Drop for Process {
 }
 
 fn remember(stderr_tail: &Mutex<VecDeque<String>>, line: &str) {
-    let mut words = stderr_tail.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut words = lock(&stderr_tail);
     if words.len() == STDERR_TAIL_LINES {
         words.pop_front();
     }

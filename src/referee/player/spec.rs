@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use super::limit::Limit;
 use super::program::Program;
-use super::setting::Setting;
-use crate::referee::limit::Limit;
 use crate::referee::schedule::PlayerId;
+use crate::support::setting::Setting;
 
 #[derive(Clone, Debug)]
 pub struct PlayerSpec {

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::referee::ratings::{Pairing, ratings};
+use super::ratings::{Pairing, ratings};
+use super::tally::{PlayerTally, Tally};
 use crate::referee::statistics::{Elo, Games, Sprt};
-use crate::referee::tally::{PlayerTally, Tally};
 
 pub fn report(tally: &Tally, sprt: Option<Sprt>) -> Value {
     let openings = tally.openings.iter().map(|(opening, games)| {

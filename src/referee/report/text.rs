@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use crate::referee::ratings::{Pairing, ratings};
+use super::ratings::{Pairing, ratings};
+use super::tally::{PlayerTally, Tally};
 use crate::referee::schedule::PlayerId;
 use crate::referee::statistics::{Elo, Sprt};
-use crate::referee::tally::{PlayerTally, Tally};
 
 /// The standing in one line.
 pub fn status(tally: &Tally, sprt: Option<Sprt>) -> String {

@@ -120,14 +120,14 @@ pub struct Table {
 
 impl Table {
     pub fn new(megabytes: usize) -> Result<Self> {
-        let memory = memory::map(megabytes.max(1));
+        let memory = memory::map(megabytes.max(1), memory::MEGABYTE);
         Ok(Self::over(memory.with_context(|| format!("cannot reserve {megabytes} MB for the table"))?))
     }
 
     /// The largest table that fits, by halving `megabytes`.
     pub fn at_most(megabytes: usize) -> Self {
         let mut sizes = std::iter::successors(Some(megabytes), |&size| (size > 1).then_some(size / 2));
-        let memory = sizes.find_map(|size| memory::map(size).ok());
+        let memory = sizes.find_map(|size| memory::map(size, memory::MEGABYTE).ok());
         Self::over(memory.unwrap_or_else(|| MmapMut::map_anon(LEAST_BYTES).expect("the process has no memory at all")))
     }
 

@@ -14,7 +14,8 @@ pub struct AppendFile {
     /// Where `path` leads.
     pub(super) target: PathBuf,
     pub(super) file: File,
-    is_new: bool,
+    /// One that `open` made goes again unless it gets a record.
+    is_unused: bool,
 }
 
 /// The error of opening a file that has a writer already.
@@ -26,19 +27,14 @@ impl AppendFile {
     /// Opens the file or makes it, and changes nothing that is in it. The caller names the file in an error.
     pub fn open(path: &Path) -> Result<Self> {
         let target = resolve(path)?;
-        let is_new = !target.exists();
+        let is_unused = !target.exists();
         let file = open_as_only_writer(&target)?.context(InUse)?;
         sync_name(&target);
-        Ok(Self { path: path.to_owned(), target, file, is_new })
+        Ok(Self { path: path.to_owned(), target, file, is_unused })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
-    }
-
-    /// Whether `open` made it.
-    pub fn is_new(&self) -> bool {
-        self.is_new
     }
 
     /// The file, to be read from its start.
@@ -54,18 +50,31 @@ impl AppendFile {
     /// Returns once `record` is on the disk.
     pub fn append(&mut self, record: &[u8]) -> Result<()> {
         self.append_unsynced(record)?;
+        self.sync()
+    }
+
+    pub fn sync(&self) -> Result<()> {
         self.file.sync_data().with_context(|| cannot_write(&self.path))
     }
 
     /// Far quicker, and safe from a kill but not from a power cut.
     pub fn append_unsynced(&mut self, record: &[u8]) -> Result<()> {
         let written = self.file.seek(SeekFrom::End(0)).and_then(|_| self.file.write_all(record));
+        self.is_unused &= written.is_err();
         written.with_context(|| cannot_write(&self.path))
     }
 
     /// A link to the file stays.
-    pub fn remove(&self) -> io::Result<()> {
-        fs::remove_file(&self.target)
+    pub fn remove(mut self) {
+        self.is_unused = true;
+    }
+}
+
+impl Drop for AppendFile {
+    fn drop(&mut self) {
+        if self.is_unused {
+            fs::remove_file(&self.target).ok();
+        }
     }
 }
 

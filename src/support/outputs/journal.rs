@@ -42,7 +42,6 @@ impl Job {
     }
 }
 
-/// It is removed if it holds no game.
 pub struct Journal {
     file: AppendFile,
     job: container::Shape,
@@ -107,16 +106,8 @@ impl Journal {
         Ok(())
     }
 
-    pub fn clear(&mut self) -> Result<()> {
-        self.file.truncate(0).with_context(|| cannot_write(self.file.path()))
-    }
-}
-
-impl Drop for Journal {
-    fn drop(&mut self) {
-        if self.file.file.metadata().is_ok_and(|file| file.len() == 0) {
-            self.file.remove().ok();
-        }
+    pub fn remove(self) {
+        self.file.remove();
     }
 }
 

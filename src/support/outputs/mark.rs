@@ -6,12 +6,14 @@
 use std::env;
 use std::fs::{self, File};
 use std::hash::Hash;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{checksum, resolve, with_suffix};
+use super::{AtomicFile, cannot_write, checksum, resolve, with_suffix};
+
+const ATTRIBUTE: &str = if cfg!(windows) { ":crownhead" } else { "user.crownhead" };
 
 /// That of a subcommand, by its name. It is stored as `CHECKSUM;COMMAND;CHECKSUM OF THE ARGUMENTS`.
 #[derive(Clone, Copy)]
@@ -33,24 +35,35 @@ impl Mark {
         Ok(())
     }
 
-    /// Replaces `path` with `bytes`, and marks it.
-    pub fn write(self, path: &Path, bytes: &[u8]) -> Result<()> {
-        super::write(path, bytes)?;
-        self.set(&resolve(path)?, crc32fast::hash(bytes));
+    /// Replaces `path` with all of `content`, and marks it.
+    pub fn write(self, path: &Path, mut content: impl Read + Seek) -> Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        let copied = content.rewind().and_then(|()| io::copy(&mut content, &mut file)).and_then(|_| content.rewind());
+        let checksum = copied.and_then(|()| checksum(content)).with_context(|| cannot_write(path))?;
+        file.commit()?;
+        self.set(&resolve(path)?, checksum);
         Ok(())
     }
 
     /// A failure only makes the next run ask for `--force`.
     pub(super) fn set(self, target: &Path, checksum: u32) {
         let mark = format!("{checksum:08x};{};{}", self.0, own_arguments());
-        if attribute::set(target, &mark).is_err_and(|error| error.kind() != ErrorKind::StorageFull) {
+        #[cfg(unix)]
+        let attached = xattr::set(target, ATTRIBUTE, mark.as_bytes());
+        #[cfg(windows)]
+        let attached = fs::write(with_suffix(target, ATTRIBUTE), &mark);
+        if attached.is_err_and(|error| error.kind() != ErrorKind::StorageFull) {
             fs::write(beside(target), mark).ok();
         }
     }
 }
 
 fn load(target: &Path) -> Option<String> {
-    String::from_utf8(attribute::get(target).or_else(|| fs::read(beside(target)).ok())?).ok()
+    #[cfg(unix)]
+    let attached = xattr::get(target, ATTRIBUTE).ok().flatten();
+    #[cfg(windows)]
+    let attached = fs::read(with_suffix(target, ATTRIBUTE)).ok();
+    String::from_utf8(attached.or_else(|| fs::read(beside(target)).ok())?).ok()
 }
 
 fn beside(target: &Path) -> PathBuf {
@@ -67,34 +80,4 @@ fn own_arguments() -> String {
 /// The shell turns `--pdn *.pdn` into an output that is followed by inputs.
 fn is_before_file(path: &Path) -> bool {
     env::args_os().zip(env::args_os().skip(1)).any(|(argument, next)| argument == path && Path::new(&next).is_file())
-}
-
-#[cfg(unix)]
-mod attribute {
-    use super::*;
-
-    const NAME: &str = "user.crownhead";
-
-    pub fn get(path: &Path) -> Option<Vec<u8>> {
-        xattr::get(path, NAME).ok()?
-    }
-
-    pub fn set(path: &Path, value: &str) -> io::Result<()> {
-        xattr::set(path, NAME, value.as_bytes())
-    }
-}
-
-#[cfg(windows)]
-mod attribute {
-    use super::*;
-
-    const STREAM: &str = ":crownhead";
-
-    pub fn get(path: &Path) -> Option<Vec<u8>> {
-        fs::read(with_suffix(path, STREAM)).ok()
-    }
-
-    pub fn set(path: &Path, value: &str) -> io::Result<()> {
-        fs::write(with_suffix(path, STREAM), value)
-    }
 }

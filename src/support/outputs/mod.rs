@@ -86,7 +86,7 @@ fn resolve(path: &Path) -> Result<PathBuf> {
     Err(anyhow!("it is a loop of links"))
 }
 
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut path = path.to_owned();
     path.as_mut_os_string().push(suffix);
     path
@@ -103,7 +103,7 @@ fn sync_name(path: &Path) {
     }
 }
 
-fn checksum(mut reader: impl Read) -> io::Result<u32> {
+pub fn checksum(mut reader: impl Read) -> io::Result<u32> {
     let (mut hasher, mut buffer) = (crc32fast::Hasher::new(), vec![0; 1 << 16]);
     while let length @ 1.. = reader.read(&mut buffer)? {
         hasher.update(&buffer[..length]);

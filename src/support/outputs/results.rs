@@ -2,14 +2,14 @@
 
 use std::fmt::Debug;
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, Stdout, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
 use super::series::Series;
-use super::{AtomicFile, Force, Job, Mark, cannot_write, checksum, ensure_apart, handle, resolve};
+use super::{Force, Job, Mark, cannot_write, ensure_apart, handle, resolve};
 use crate::support::input::Input;
 use crate::support::signals;
 
@@ -152,17 +152,9 @@ impl Spool {
     }
 
     fn finish<F: Format>(mut self, format: F) -> Result<()> {
-        let mut file = AtomicFile::create(&self.path)?;
-        let copy = || {
-            self.writer.write_all(format.ending().as_bytes())?;
-            let mut spool = self.writer.into_inner()?;
-            spool.rewind().and_then(|()| io::copy(&mut spool, &mut file))?;
-            spool.rewind().and_then(|()| checksum(spool))
-        };
-        let checksum = copy().with_context(|| cannot_write(&self.path))?;
-        file.commit()?;
-        F::MARK.set(&resolve(&self.path)?, checksum);
-        Ok(())
+        let ended = self.writer.write_all(format.ending().as_bytes()).and_then(|()| self.writer.flush());
+        ended.with_context(|| cannot_write(&self.path))?;
+        F::MARK.write(&self.path, self.writer.get_ref())
     }
 }
 

@@ -53,10 +53,13 @@ impl Series {
             .context("the run stopped, and the same command resumes it")
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(self) -> Result<()> {
         // Until now it is the journal that would outlast a power cut.
-        self.files.iter_mut().try_for_each(|growing| growing.file.append(&[]))?;
-        if is_interrupted() { Ok(()) } else { self.journal.clear() }
+        self.files.iter().try_for_each(|growing| growing.file.sync())?;
+        if !is_interrupted() {
+            self.journal.remove();
+        }
+        Ok(())
     }
 }
 
@@ -70,14 +73,13 @@ struct GrowingFile {
     body_checksum: crc32fast::Hasher,
     /// As it was last seen.
     length: u64,
-    is_unused: bool,
 }
 
 impl GrowingFile {
     fn open(path: &Path, ending: String, mark: Mark) -> Result<Self> {
         let file = AppendFile::open(path)?;
-        let (length, is_unused) = (file.file.metadata()?.len(), file.is_new());
-        Ok(Self { file, mark, ending, body_length: 0, body_checksum: crc32fast::Hasher::new(), length, is_unused })
+        let length = file.file.metadata()?.len();
+        Ok(Self { file, mark, ending, body_length: 0, body_checksum: crc32fast::Hasher::new(), length })
     }
 
     /// Makes `body` its games, without touching those that it has.
@@ -101,20 +103,12 @@ impl GrowingFile {
         let ending = if body_length > 0 { self.ending.as_bytes() } else { &[] };
         self.file.truncate(self.body_length).with_context(|| cannot_write(self.file.path()))?;
         self.file.append_unsynced(&[text, ending].concat())?;
-        (self.body_length, self.length, self.is_unused) = (body_length, body_length + ending.len() as u64, false);
+        (self.body_length, self.length) = (body_length, body_length + ending.len() as u64);
         self.body_checksum.update(text);
         let mut checksum = self.body_checksum.clone();
         checksum.update(ending);
         self.mark.set(&self.file.target, checksum.finalize());
         Ok(())
-    }
-}
-
-impl Drop for GrowingFile {
-    fn drop(&mut self) {
-        if self.is_unused {
-            self.file.remove().ok();
-        }
     }
 }
 

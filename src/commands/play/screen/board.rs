@@ -7,7 +7,6 @@ use ratatui::style::{Color as Ink, Style};
 use super::controls::Controls;
 use super::layout::{Layout, Tile};
 use crate::commands::play::contest::Contest;
-use crate::commands::play::view::letter;
 use crate::rules::{Bitboard, Color, Piece, Rank, Route, Square};
 
 const LIGHT_SQUARE: Ink = Ink::Indexed(187);
@@ -97,7 +96,7 @@ fn marks(contest: &Contest, controls: &Controls) -> [(Mark, Bitboard); 5] {
     ]
 }
 
-fn draw_square(buffer: &mut Buffer, area: Rect, tile: &Tile, square: Square, piece: Option<Piece>, mark: Mark) {
+fn draw_square(buffer: &mut Buffer, area: Rect, tile: Tile, square: Square, piece: Option<Piece>, mark: Mark) {
     buffer.set_style(area, (NUMBER, mark.ground()));
     buffer.set_string(area.x, area.y, square.to_string(), Style::new());
     let middle = (area.x + area.width / 2, area.y + area.height / 2);
@@ -114,12 +113,12 @@ fn draw_square(buffer: &mut Buffer, area: Rect, tile: &Tile, square: Square, pie
     }
 }
 
-fn draw_disc(buffer: &mut Buffer, area: Rect, tile: &Tile, piece: Piece, ground: Ink) {
+fn draw_disc(buffer: &mut Buffer, area: Rect, tile: Tile, piece: Piece, ground: Ink) {
     let body = ink_of(piece.color);
     // On a small disc a gold rim would hide whose king it is.
     let rim = if piece.rank == Rank::King && area.height > 2 { GOLD } else { body };
     let crown = if piece.color == Color::Black { GOLD } else { DARK_GOLD };
-    for (at, part) in area.positions().zip(tile.shape.iter().flat_map(|row| row.chars())) {
+    for (at, part) in area.positions().zip(tile.iter().flat_map(|row| row.chars())) {
         let (part, inks) = match part {
             ' ' => continue,
             '@' if piece.rank == Rank::King => ('♛', (crown, body)),
@@ -137,7 +136,7 @@ fn draw_letter(buffer: &mut Buffer, (x, y): (u16, u16), piece: Piece, has_room: 
     if has_room {
         buffer.set_string(x - 1, y, if piece.rank == Rank::King { "♛ ♛" } else { "( )" }, style);
     }
-    buffer[(x, y)].set_char(letter(piece)).set_style(style);
+    buffer[(x, y)].set_char(piece.letter()).set_style(style);
 }
 
 /// The number stands out, and a square with room also gets a bracket on each side.

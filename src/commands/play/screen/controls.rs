@@ -27,6 +27,7 @@ pub enum Request {
     Suspend,
 }
 
+#[derive(Default)]
 pub struct Controls {
     pub typed: String,
     pub message: String,
@@ -37,25 +38,16 @@ pub struct Controls {
     selection: Selection,
     /// Where the mouse button went down, while it is held.
     grabbed: Option<Square>,
-    last_change: Instant,
+    last_change: Option<Instant>,
 }
 
 impl Controls {
     pub fn new() -> Self {
-        Self {
-            typed: String::new(),
-            message: WELCOME.to_owned(),
-            is_refusal: false,
-            cursor: None,
-            shows_help: false,
-            selection: Selection::default(),
-            grabbed: None,
-            last_change: Instant::now(),
-        }
+        Self { message: WELCOME.to_owned(), last_change: Some(Instant::now()), ..Self::default() }
     }
 
     pub fn has_shown_last_move(&self) -> bool {
-        self.last_change.elapsed() >= PAUSE
+        self.last_change.is_none_or(|change| change.elapsed() >= PAUSE)
     }
 
     /// The squares to mark: those of a move that is being typed, or else the chosen ones.
@@ -68,7 +60,7 @@ impl Controls {
     pub fn show(&mut self, reply: Reply) -> Option<Request> {
         match reply {
             Reply::Changed(text) => {
-                (self.selection, self.last_change) = (Selection::default(), Instant::now());
+                (self.selection, self.last_change) = (Selection::default(), Some(Instant::now()));
                 self.say(text);
             }
             Reply::Said(text) => self.say(text),

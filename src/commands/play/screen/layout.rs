@@ -10,18 +10,14 @@ use crate::rules::{Color, Square};
 /// One size of square, with the shape of a piece on it. `@` is the middle, where a crown goes.
 ///
 /// Partial blocks exist only from the bottom up, so below the middle row they stand for what is left out.
-pub struct Tile {
-    pub shape: &'static [&'static str],
-}
+pub type Tile = &'static [&'static str];
 
 /// Largest first. The first two columns of the first row are kept free for the square's number.
 const TILES: [Tile; 4] = [
-    Tile {
-        shape: &["   ▂▃▄▃▂   ", "  ▆█████▆  ", " ▐███@███▌ ", "  ▂█████▂  ", "   ▆▅▄▅▆   "]
-    },
-    Tile { shape: &["  ▃▄▃  ", " ▐█@█▌ ", "  ▅▄▅  "] },
-    Tile { shape: &["     ", " ▐@▌ "] },
-    Tile { shape: &["  @ "] },
+    &["   ▂▃▄▃▂   ", "  ▆█████▆  ", " ▐███@███▌ ", "  ▂█████▂  ", "   ▆▅▄▅▆   "],
+    &["  ▃▄▃  ", " ▐█@█▌ ", "  ▅▄▅  "],
+    &["     ", " ▐@▌ "],
+    &["  @ "],
 ];
 
 const BUTTONS: [&str; 9] = ["hint", "undo", "resign", "flip", "save", "new", "draw", "help", "quit"];
@@ -35,7 +31,7 @@ const LOWEST_PANEL: u16 = 8;
 const ROOMY_PANEL: u16 = 14;
 
 pub struct Layout {
-    pub tile: &'static Tile,
+    pub tile: Tile,
     pub near_side: Color,
     board: Rect,
     /// The part above the buttons.
@@ -47,8 +43,8 @@ pub struct Layout {
 impl Layout {
     /// The largest board that leaves room for the panel, beside it or else below.
     pub fn fitting(window: Rect, session: &Session) -> Option<Self> {
-        TILES.iter().find_map(|tile| {
-            let (width, height) = (8 * tile.shape[0].chars().count() as u16, 8 * tile.shape.len() as u16);
+        TILES.into_iter().find_map(|tile| {
+            let (width, height) = (8 * tile[0].chars().count() as u16, 8 * tile.len() as u16);
             let (spare_width, spare_height) = (window.width.checked_sub(width)?, window.height.checked_sub(height)?);
             let (whole, mut panel) = if spare_width >= GAP + NARROWEST_PANEL {
                 let whole = window.centered(Length(width + GAP + WIDEST_PANEL), Length(height.max(ROOMY_PANEL)));

@@ -40,7 +40,7 @@ pub fn run(session: &mut Session) -> Result<()> {
             && let Some(reply) = session.hear_engine(Duration::ZERO)?
         {
             controls.show(reply);
-            controls.message.extend(session.take_warnings().iter().map(|warning| format!("\n{warning}")));
+            controls.message.extend(session.opponent.take_warnings().iter().map(|warning| format!("\n{warning}")));
             is_stale = true;
         }
         let layout = Layout::fitting(terminal.area(), session);

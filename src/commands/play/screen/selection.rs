@@ -34,12 +34,12 @@ impl Selection {
     /// The legal routes that begin with the chosen squares; none until a piece is chosen.
     pub fn routes(&self, contest: &Contest) -> Vec<Route> {
         let is_open = !self.path.is_empty() && contest.awaits(contest.player());
-        contest.routes().into_iter().filter(|route| is_open && route.squares().starts_with(&self.path)).collect()
+        contest.game.routes().into_iter().filter(|route| is_open && route.squares().starts_with(&self.path)).collect()
     }
 
     /// The squares that it makes sense to choose next: pieces that can move, or else landing squares.
     pub fn options(&self, contest: &Contest) -> Bitboard {
-        let routes = if self.path.is_empty() { contest.routes() } else { self.routes(contest) };
+        let routes = if self.path.is_empty() { contest.game.routes() } else { self.routes(contest) };
         routes.iter().filter_map(|route| route.squares().get(self.path.len()).copied()).collect()
     }
 

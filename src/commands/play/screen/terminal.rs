@@ -1,9 +1,9 @@
 //! Taking over the terminal, and giving it back as it was.
 
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
-use std::{iter, panic, thread};
+use std::{iter, panic};
 
 use anyhow::{Context, Result};
 use crossterm::cursor::{Hide, Show};
@@ -13,8 +13,11 @@ use crossterm::{execute, queue};
 use ratatui::layout::Rect;
 use ratatui::{DefaultTerminal, Frame, TerminalOptions, Viewport};
 
+use crate::support::signals;
+
 /// For a terminal that does not tell its size.
 const USUAL_SIZE: (u16, u16) = (80, 24);
+const WAITING_EVENTS: usize = 4096;
 
 /// Dropping it restores the terminal, and so does a panic on any thread.
 pub struct Terminal {
@@ -30,13 +33,10 @@ pub enum Input {
 
 impl Terminal {
     pub fn open() -> Result<Self> {
-        let (sender, events) = mpsc::channel();
         let screen = take_over().inspect_err(|_| give_back()).context("cannot set up the terminal; try --plain")?;
-        let terminal = Self { screen, events };
-        // On a thread, because the read does not return once the terminal has hung up.
-        let read = move || iter::repeat_with(event::read).try_for_each(|event| sender.send(event)).ok();
-        thread::Builder::new().spawn(read).context("cannot start a thread")?;
-        Ok(terminal)
+        let events =
+            signals::read_apart(iter::repeat_with(event::read), WAITING_EVENTS).inspect_err(|_| give_back())?;
+        Ok(Self { screen, events })
     }
 
     pub fn area(&mut self) -> Rect {

@@ -1,0 +1,6 @@
+//! The commands that read finished databases.
+
+pub mod folder;
+pub mod probe;
+pub mod stats;
+pub mod verify;

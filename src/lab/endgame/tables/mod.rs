@@ -1,0 +1,8 @@
+//! Positions and their values as the builder holds them, 64 to a word.
+
+pub mod armies;
+pub mod army_graph;
+pub mod layout;
+pub mod lineup;
+pub mod table;
+pub mod tile;

@@ -15,7 +15,7 @@ use crate::rules::{Game, Move, Position, Rules};
 use crate::system::container::{self, Format};
 pub use entry::{BookMove, Entry};
 
-const FORMAT: Format = Format { name: "book", magic: *b"CROWNBOK", version: 1 };
+pub const FORMAT: Format = Format { name: "book", magic: *b"CROWNBOK", version: 1 };
 const BUILT_IN_FILE: &[u8] = include_bytes!("built-in.book");
 pub const MAX_ENTRIES: usize = 1 << 26;
 

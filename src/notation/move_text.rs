@@ -26,12 +26,7 @@ impl fmt::Display for Route {
 
 /// Writes a sequence of moves from `start`, separated by spaces.
 pub fn line_text(start: &Position, moves: &[Move]) -> String {
-    let routes = moves.iter().scan(*start, |position, &mv| {
-        let route = position.route(mv);
-        *position = position.after(mv);
-        Some(route.to_string())
-    });
-    routes.collect::<Vec<_>>().join(" ")
+    start.steps(moves).map(|(before, mv)| before.route(mv).to_string()).collect::<Vec<_>>().join(" ")
 }
 
 /// Writes a move as PDN asks: by its two ends, unless another capture has the same.

@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use super::inbox::{Signal, Turn};
-use crate::engine::Analysis;
 
 pub const NAME: &str = "Crownhead";
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -22,18 +21,4 @@ pub trait Dialect: Default + 'static {
 
     /// Carries out any other line, and reports what is wrong with it. `command` is its first word, in lower case.
     fn execute(&mut self, command: &str, rest: Result<&str>, turn: &Turn);
-}
-
-/// Tells once in a search what a score cannot: that its best move is a proven draw, or is from the book.
-#[derive(Default)]
-pub struct Notice {
-    is_given: bool,
-}
-
-impl Notice {
-    pub fn due(&mut self, report: &Analysis) -> Option<&'static str> {
-        let draw = report.lines.first().filter(|best| best.is_proven_draw).map(|_| "proven draw");
-        let notice = draw.or(report.is_from_book.then_some("book move"))?;
-        (!std::mem::replace(&mut self.is_given, true)).then_some(notice)
-    }
 }

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard};
 
 use crate::engine::{Analysis, Control, Engine, Goal, Limits};
-use crate::notation::Line;
+use crate::notation::{Line, Printable};
 use crate::rules::Game;
 use crate::system::HAS_THREADS;
 
@@ -241,17 +241,30 @@ impl Turn<'_> {
     }
 
     /// Searches under the signals sent after this line, and returns when the answer is due.
+    ///
+    /// `note` gets the warnings, and once what a score cannot tell: that the best move is a proven draw, or from the book.
     pub fn search(
         &self,
         engine: &mut Engine,
         game: &Game,
         request: &Request,
-        progress: &mut dyn FnMut(&Analysis),
+        note: &dyn Fn(&str),
+        progress: &dyn Fn(&Analysis),
     ) -> Analysis {
         let search = self.begin(request.mode, request.has_limit());
-        let report = engine.think(game, request.goal, &request.limits, &search.control, progress);
+        let mut is_told = false;
+        let report = engine.think(game, request.goal, &request.limits, &search.control, |report| {
+            let draw = report.lines.first().filter(|best| best.is_proven_draw).map(|_| "proven draw");
+            if let Some(notice) = draw.or(report.is_from_book.then_some("book move")).filter(|_| !is_told) {
+                note(notice);
+                is_told = true;
+            }
+            progress(report);
+        });
         let is_early = |state: &mut State| state.running.as_ref().is_some_and(Running::withholds_answer);
         drop(self.inbox.wait_while(self.inbox.lock(), is_early));
+        drop(search);
+        engine.take_warnings().iter().for_each(|warning| note(&format!("warning: {}", Printable(warning))));
         report
     }
 

@@ -11,7 +11,7 @@ pub(crate) mod hub;
 mod inbox;
 mod setup;
 mod stdout;
-mod uci;
+pub(crate) mod uci;
 #[cfg(target_family = "wasm")]
 mod wasm;
 

@@ -186,6 +186,11 @@ impl Position {
         }
     }
 
+    /// Each of `moves`, which start here, with the position before it.
+    pub(crate) fn steps(self, moves: &[Move]) -> impl Iterator<Item = (Self, Move)> {
+        moves.iter().scan(self, |position, &mv| Some((std::mem::replace(position, position.after(mv)), mv)))
+    }
+
     /// Whether `mv` neither captures nor moves a man, and so counts towards the 40-move rule.
     #[inline(always)]
     pub fn is_reversible(&self, mv: Move) -> bool {

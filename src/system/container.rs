@@ -74,6 +74,11 @@ impl Format {
         self.open(bytes)
     }
 
+    /// Whether `bytes` start as this format does, but for the zeros that a power cut can leave.
+    pub fn may_start(&self, bytes: &[u8]) -> bool {
+        bytes.iter().zip(self.magic).all(|(&found, magic)| found == magic || found == 0)
+    }
+
     /// The length, header included, of the item whose header `bytes` start with.
     pub fn sealed_length(&self, bytes: &[u8]) -> Result<u64> {
         let name = self.name;

@@ -39,7 +39,7 @@ fn ply(index: usize, ply: &Ply) -> Json {
 }
 
 fn line(line: &Line) -> Json {
-    let moves: Vec<String> = line.steps().map(|(before, mv)| before.route(mv).to_string()).collect();
+    let moves: Vec<String> = line.start.steps(&line.moves).map(|(before, mv)| before.route(mv).to_string()).collect();
     json!({
         "score": score(line.value),
         "moves": moves,

@@ -16,7 +16,7 @@ mod value;
 use std::collections::VecDeque;
 use std::io::Read;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 pub use self::args::Args;
 use self::output::Output;
@@ -25,7 +25,7 @@ use self::searchers::{Job, Searchers};
 use crate::support::input::Input;
 use crate::support::outputs;
 use crate::support::progress::Progress;
-use crate::support::signals::is_interrupted;
+use crate::support::signals::{self, is_interrupted};
 
 pub fn run(args: Args) -> Result<()> {
     let input = Input::either(args.file.as_deref(), args.fen)?;
@@ -76,8 +76,10 @@ fn analyse(input: &Input, args: &Args) -> Result<Output> {
         let Some((mut review, answers)) = pending.pop_front() else { return Ok(output) };
         let mut lines = Vec::new();
         for answer in answers {
-            let Some(best) = answer.wait()? else { return Ok(output) };
-            lines.push(best);
+            match signals::wait(&answer) {
+                None if is_interrupted() => return Ok(output),
+                best => lines.push(best.context(searchers::NO_RESULT)??),
+            }
             progress.advance(1, format!("game {}", review.record.number));
         }
         let proved = review.problem().and_then(|_| lines.pop()?.pop());

@@ -86,6 +86,7 @@ fn scored(mut step: Json, value: Option<Value>, position: &Position) -> Json {
 
 fn line(line: &Line, first: MoveNumber, label: String) -> Json {
     let numbers = std::iter::successors(Some(first), |number| Some(number.next()));
-    let steps: Vec<Json> = line.steps().zip(numbers).map(|((before, mv), number)| step(before, mv, number)).collect();
+    let steps: Vec<Json> =
+        line.start.steps(&line.moves).zip(numbers).map(|((before, mv), number)| step(before, mv, number)).collect();
     json!({ "label": label, "steps": steps })
 }

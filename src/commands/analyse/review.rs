@@ -179,11 +179,6 @@ impl Ply {
 }
 
 impl Line {
-    /// Each move, with the position before it.
-    pub fn steps(&self) -> impl Iterator<Item = (Position, Move)> {
-        self.moves.iter().scan(self.start, |position, &mv| Some((std::mem::replace(position, position.after(mv)), mv)))
-    }
-
     pub fn end(&self) -> Position {
         self.moves.iter().fold(self.start, |position, &mv| position.after(mv))
     }

@@ -16,12 +16,11 @@ use crate::endgame::Databases;
 use crate::engine::{Analysis, Control, Engine, Goal, Limits, Variation};
 use crate::rules::{Position, Rules};
 use crate::support::progress::report;
-use crate::support::signals::{self, is_interrupted};
 use crate::system::memory;
 
 /// The table is cleared for each position, so a large one would cost more than it saves.
 const HASH_MEGABYTES: usize = 16;
-const NO_RESULT: &str = "a search ended with no result";
+pub const NO_RESULT: &str = "a search ended with no result";
 
 /// The threads end when this is dropped. Nobody waits for them, so an interrupt need not.
 pub struct Searchers {
@@ -37,8 +36,6 @@ pub enum Job {
     /// Gives a line only if the position's value is proved.
     Solve(Position),
 }
-
-pub struct Answer(Receiver<Result<Vec<Line>>>);
 
 impl Searchers {
     /// Starts enough threads for this many `jobs`.
@@ -74,20 +71,11 @@ impl Searchers {
         Ok(Self { queue, databases, book })
     }
 
-    pub fn ask(&self, job: Job) -> Answer {
+    pub fn ask(&self, job: Job) -> Receiver<Result<Vec<Line>>> {
         let (reply, answer) = mpsc::channel();
         // If the threads are gone, waiting for the answer reports it.
         self.queue.send((job, reply)).ok();
-        Answer(answer)
-    }
-}
-
-impl Answer {
-    /// The best lines, or `None` at an interrupt.
-    pub fn wait(self) -> Result<Option<Vec<Line>>> {
-        let lines = signals::wait(&self.0);
-        ensure!(lines.is_some() || is_interrupted(), NO_RESULT);
-        lines.transpose()
+        answer
     }
 }
 

@@ -51,10 +51,10 @@ pub struct Thought {
     news: Receiver<Result<News>>,
 }
 
-pub enum News {
+pub struct News {
+    pub analysis: Analysis,
     /// Only a study tells its progress.
-    Progress(Analysis),
-    Done(Analysis),
+    pub is_final: bool,
 }
 
 impl Opponent {
@@ -90,9 +90,9 @@ impl Opponent {
                 (options.seed, options.multi_pv, options.own_book) = (seed as usize, lines, own_book);
             })?;
             let analysis = engine.think(&game, goal, &limits, &control, |analysis| {
-                is_study.then(|| progress.send(Ok(News::Progress(analysis.clone()))));
+                is_study.then(|| progress.send(Ok(News { analysis: analysis.clone(), is_final: false })));
             });
-            Ok(News::Done(analysis))
+            Ok(News { analysis, is_final: true })
         };
         // Nobody listens to a thought that was dropped.
         let refusal = sender.clone();

@@ -117,14 +117,8 @@ impl Session {
     pub fn hear_engine(&mut self, patience: Duration) -> Result<Option<Reply>> {
         let Some(thought) = self.thought.as_ref().filter(|_| !self.is_asking) else { return Ok(None) };
         let purpose = thought.purpose;
-        let analysis = match thought.wait(patience)? {
-            None => return Ok(None),
-            Some(News::Progress(analysis)) => analysis,
-            Some(News::Done(analysis)) => {
-                self.thought = None;
-                analysis
-            }
-        };
+        let Some(News { analysis, is_final }) = thought.wait(patience)? else { return Ok(None) };
+        self.thought.take_if(|_| is_final);
         let (position, best) =
             (self.contest.game.position(), analysis.lines.first().context("the engine found no move")?);
         Ok(Some(match purpose {

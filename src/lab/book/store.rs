@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::book::{Book, Entry};
+use crate::book::{self, Book, Entry};
 use crate::support::outputs::{self, AppendFile, Force};
 use crate::system::container::HEADER_BYTES;
 
@@ -50,11 +50,7 @@ impl Store {
 fn open_journal(path: &Path) -> Result<(AppendFile, Vec<Entry>)> {
     let (mut journal, mut bytes) = (AppendFile::open(path)?, Vec::new());
     journal.reader()?.read_to_end(&mut bytes)?;
-    let header = Book::default().to_bytes();
-    ensure!(
-        bytes.iter().zip(&header[..8]).all(|(found, magic)| found == magic || *found == 0),
-        "it is no book's journal"
-    );
+    ensure!(book::FORMAT.may_start(&bytes), "it is no book's journal");
     journal.truncate((bytes.len() - bytes.len() % RECORD_BYTES) as u64)?;
     let books = bytes.chunks_exact(RECORD_BYTES).filter_map(|record| Book::read(record).ok());
     Ok((journal, books.flat_map(|book| book.entries().to_vec()).collect()))

@@ -28,10 +28,8 @@ impl EngineFlags {
     pub fn load(&self) -> Result<EngineFiles> {
         let network = Network::chosen(self.network.as_deref())?;
         let databases = self.endgames.open()?;
-        match databases.take_faults().into_iter().next() {
-            Some(fault) => Err(fault.into()),
-            None => Ok(EngineFiles { network: (!self.material).then_some(network), databases }),
-        }
+        databases.take_faults().into_iter().next().map_or(Ok(()), Err)?;
+        Ok(EngineFiles { network: (!self.material).then_some(network), databases })
     }
 }
 

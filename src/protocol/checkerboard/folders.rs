@@ -49,8 +49,3 @@ fn own_file() -> Option<PathBuf> {
     };
     Some(OsString::from_wide(&name[..length as usize]).into())
 }
-
-#[cfg(not(any(unix, windows)))]
-fn own_file() -> Option<PathBuf> {
-    None
-}

@@ -6,7 +6,7 @@ pub(crate) mod syntax;
 
 use anyhow::{Context, Result};
 
-use super::dialect::{AUTHOR, Dialect, NAME, Notice, VERSION};
+use super::dialect::{AUTHOR, Dialect, NAME, VERSION};
 use super::inbox::{Signal, Turn};
 use super::setup::{Setup, replay};
 use crate::engine::{Analysis, Engine, Kind, OptionId, TABLE};
@@ -97,12 +97,8 @@ impl Hub {
         let request = self.level.for_search(arguments)?;
         let game = self.setup.game(self.engine.rules())?;
         let wdl_of = self.engine.options().show_wdl.then(|| game.position());
-        let mut notice = Notice::default();
-        let report = turn.search(&mut self.engine, game, &request, &mut |report| {
-            notice.due(report).inspect(|notice| note(notice, turn));
-            show_progress(report, wdl_of, turn);
-        });
-        self.engine.take_warnings().iter().for_each(|warning| note(&format!("warning: {warning}"), turn));
+        let progress = |report: &_| show_progress(report, wdl_of, turn);
+        let report = turn.search(&mut self.engine, game, &request, &|text| note(text, turn), &progress);
         let best = report.best_move().context("the game is over: the side to move has lost")?;
         let ponder = report.ponder_move().map(|reply| format!(" ponder={}", move_text(reply)));
         Ok(format!("done move={}{}", move_text(best), ponder.unwrap_or_default()))

@@ -1,6 +1,6 @@
 //! The UCI-style dialect and its UGI twin, which differ only in the handshake.
 
-mod arguments;
+pub(crate) mod arguments;
 mod go;
 mod text;
 
@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::dialect::{AUTHOR, Dialect, NAME, Notice, VERSION};
+use super::dialect::{AUTHOR, Dialect, NAME, VERSION};
 use super::inbox::{Mode, Signal, Turn};
 use super::setup::{Setup, read_small_count};
 use crate::engine::{Engine, Goal, OptionId, TABLE};
@@ -130,27 +130,17 @@ impl Uci {
         let game = self.setup.game(self.engine.rules())?;
         let Go { request, skipped, borrows_clock } = Go::read(rest, game)?;
         let (position, shows_wdl) = (game.position(), self.engine.options().show_wdl);
+        let note = |text: &str| turn.say(format!("info string {text}"));
         if !skipped.is_empty() {
-            turn.say(format!("info string skipped {}, which go does not know", Excerpt(&skipped.join(" "))));
+            note(&format!("skipped {}, which go does not know", Excerpt(&skipped.join(" "))));
         }
         if borrows_clock {
-            turn.say(format!(
-                "info string {} is to move and has no clock, so {}'s is used",
-                position.turn(),
-                !position.turn()
-            ));
+            note(&format!("{} is to move and has no clock, so {}'s is used", position.turn(), !position.turn()));
         }
-        let mut notice = Notice::default();
-        let mut progress = |report: &_| {
-            notice.due(report).inspect(|notice| turn.say(format!("info string {notice}")));
-            text::info(report, &position, shows_wdl).for_each(|line| turn.say(line));
-        };
-        let report = turn.search(&mut self.engine, game, &request, &mut progress);
-        for warning in self.engine.take_warnings() {
-            turn.say(format!("info string warning: {}", Printable(warning)));
-        }
+        let progress = |report: &_| text::info(report, &position, shows_wdl).for_each(|line| turn.say(line));
+        let report = turn.search(&mut self.engine, game, &request, &note, &progress);
         if let (Goal::Mate(moves), true) = (request.goal, report.is_mate_refuted) {
-            turn.say(format!("info string there is no mate in {moves}"));
+            note(&format!("there is no mate in {moves}"));
         }
 
         Ok(report.best_move().map(|best| match report.ponder_move().filter(|_| self.engine.options().ponder) {

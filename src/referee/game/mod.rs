@@ -33,7 +33,8 @@ fn attempt(plan: &Plan, pool: &Pool, accounts: &Accounts, log: &Log, round: Roun
             }
         }
     }
-    log.write(format_args!("game {round}: {} has Black, {} White", players[0].label(), players[1].label()));
+    let [black, white] = [0, 1].map(|seat| &players[seat].process.label);
+    log.write(format_args!("game {round}: {black} has Black, {white} White"));
     let played = referee.play(&mut players);
     // After a failure a process is killed, since it might still be thinking, or about to answer an old request.
     for (player, color) in players.into_iter().zip(COLORS) {

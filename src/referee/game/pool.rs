@@ -66,7 +66,7 @@ impl<'a> Pool<'a> {
         // Engines claim their tables at a new game. One that fails here is judged when it plays.
         let is_sound: Vec<bool> = originals.iter_mut().map(|it| copies.is_empty() || it.new_game().is_ok()).collect();
         let (ids, processes): (Vec<_>, Vec<_>) =
-            copies.iter().map(|&it| (originals[it].spec.id, originals[it].process_id())).unzip();
+            copies.iter().map(|&it| (originals[it].spec.id, originals[it].process.id())).unzip();
         let (needed, free) = (memory::held_by(&processes) >> 20, memory::free().unwrap_or(u64::MAX) >> 20);
         ensure!(needed <= free, "the players need {needed} MB more, and {free} MB are free: lower --concurrency");
         originals.into_iter().zip(is_sound).filter(|it| it.1).for_each(|(player, _)| self.give_back(player));

@@ -13,8 +13,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::notation::{MoveText, line_text};
-use crate::rules::{Color, Game, Position, QUIET_PLY_LIMIT, Rules};
+use crate::notation::line_text;
+use crate::protocol::uci::arguments;
+use crate::rules::{Color, Game, QUIET_PLY_LIMIT, Rules};
 use crate::system::memory;
 use library::{Library, MAX_COMMAND_BYTES};
 
@@ -55,7 +56,9 @@ fn serve(file: &Path) -> Result<()> {
             "isready" => Ok("readyok\n".to_owned()),
             "setoption" => host.set_option(rest).map(|()| String::new()),
             "ucinewgame" => host.new_game().map(|()| String::new()),
-            "position" => host.set_position(rest).map(|()| String::new()),
+            "position" => {
+                arguments::game(rest, LENIENT).map(|game| host.game = game.with_quiet_plies(0)).map(|()| String::new())
+            }
             "go" => host.go(rest),
             _ => Ok(String::new()),
         };
@@ -85,14 +88,13 @@ impl Host {
     }
 
     fn set_option(&mut self, text: &str) -> Result<()> {
-        let (name, value) =
-            text.strip_prefix("name ").and_then(|text| text.split_once(" value")).context("no value")?;
+        let (name, value) = arguments::option(text)?;
         // The interface's names are in lower case.
         let name = name.to_lowercase();
         let has_moved = env::current_dir().is_ok_and(|folder| folder != self.users_folder);
         // A library looks for a bare name in its own folder.
         let folder = if has_moved { &self.users_folder } else { Path::new(".") };
-        let (mut value, path) = (value.trim(), folder.join(value.trim()));
+        let (mut value, path) = (value, folder.join(value));
         if !value.is_empty() && (name.ends_with("path") || name.ends_with("file")) && path.exists() {
             value = path.to_str().unwrap_or(value);
         }
@@ -114,12 +116,6 @@ impl Host {
         }
         (self.is_warm, self.is_new_game) = (true, true);
         Ok(())
-    }
-
-    fn set_position(&mut self, text: &str) -> Result<()> {
-        let (setup, moves) = text.split_once(" moves ").unwrap_or((text, ""));
-        self.game = Game::new(setup.strip_prefix("fen ").map_or(Ok(Position::START), str::parse)?, LENIENT);
-        moves.split_whitespace().try_for_each(|text| self.game.play(text.parse::<MoveText>()?.resolve(&self.game)?))
     }
 
     /// Forced moves are asked for too, because some engines follow the game only through these calls.
@@ -172,6 +168,7 @@ fn average_time(limit: &str, turn: Color) -> Result<Duration> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::notation::MoveText;
 
     #[test]
     fn the_history_starts_after_the_last_move_of_a_man() {

@@ -1,21 +1,16 @@
 //! The flags that end in a player's letter: `--option-a`, `--limit-b`, `--name-c` and so on to `z`.
 
+use std::sync::LazyLock;
+
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, Error, FromArgMatches, value_parser};
 
 use crate::referee::player::limit::Limit;
 use crate::referee::schedule::PlayerId;
 use crate::support::setting::Setting;
 
-macro_rules! for_each_letter {
-    ($($letter:ident)*) => {
-        [$([
-            concat!("option-", stringify!($letter)),
-            concat!("limit-", stringify!($letter)),
-            concat!("name-", stringify!($letter)),
-        ]),*]
-    };
-}
-const NAMES: [[&str; 3]; 26] = for_each_letter!(a b c d e f g h i j k l m n o p q r s t u v w x y z);
+static NAMES: LazyLock<Vec<[String; 3]>> = LazyLock::new(|| {
+    ('a'..='z').map(|letter| ["option", "limit", "name"].map(|flag| format!("{flag}-{letter}"))).collect()
+});
 
 /// What is set for one player alone.
 #[derive(Clone, Default)]
@@ -25,7 +20,7 @@ pub struct Own {
     pub name: Option<String>,
 }
 
-pub struct OwnFlags([Own; NAMES.len()]);
+pub struct OwnFlags(Vec<Own>);
 
 impl OwnFlags {
     pub fn of(&self, player: PlayerId) -> Own {
@@ -43,8 +38,9 @@ impl OwnFlags {
 
 impl clap::Args for OwnFlags {
     fn augment_args(command: Command) -> Command {
-        let flags = NAMES.iter().enumerate().flat_map(|(index, &[option, limit, name])| {
-            let flag = |id, value, help| Arg::new(id).long(id).value_name(value).help(help).hide(index > 0);
+        let flags = NAMES.iter().enumerate().flat_map(|(index, [option, limit, name])| {
+            let flag =
+                |id: &'static str, value, help| Arg::new(id).long(id).value_name(value).help(help).hide(index > 0);
             [
                 flag(option, "NAME=VALUE", "Set an option of A. --option-b is for B, --option-c for C, and so on")
                     .value_parser(player_option)
@@ -55,7 +51,9 @@ impl clap::Args for OwnFlags {
                     .value_parser(plain_name),
             ]
         });
-        command.args(flags).group(ArgGroup::new("OwnFlags").args(NAMES.as_flattened()).multiple(true))
+        command
+            .args(flags)
+            .group(ArgGroup::new("OwnFlags").args(NAMES.iter().flatten().map(String::as_str)).multiple(true))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -65,11 +63,12 @@ impl clap::Args for OwnFlags {
 
 impl FromArgMatches for OwnFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
-        Ok(Self(NAMES.map(|[option, limit, name]| Own {
+        let own = |[option, limit, name]: &[String; 3]| Own {
             settings: matches.get_many(option).into_iter().flatten().cloned().collect(),
             limit: matches.get_one(limit).copied(),
             name: matches.get_one(name).cloned(),
-        })))
+        };
+        Ok(Self(NAMES.iter().map(own).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), Error> {

@@ -38,7 +38,7 @@ const OVERSHOOT: u32 = 5;
 /// A running player.
 pub struct Player<'a> {
     pub spec: &'a PlayerSpec,
-    process: Process,
+    pub process: Process,
     pub dialect: Dialect,
     /// The simplest Hub engines do not, because pydraughts never asks.
     answers_ping: bool,
@@ -122,15 +122,6 @@ impl<'a> Player<'a> {
         let unknown = |rule: &Setting| format!("has no option {}, and plays without knowing that rule", rule.name);
         let of_library = self.spec.warnings(self.name.as_deref()).into_iter().map(str::to_owned);
         of_library.chain(self.unknown_rules.iter().map(unknown)).collect()
-    }
-
-    pub fn process_id(&self) -> u32 {
-        self.process.id()
-    }
-
-    /// Its name in the log.
-    pub fn label(&self) -> &str {
-        &self.process.label
     }
 
     fn launch(spec: &'a PlayerSpec, dialect: Dialect, log: &Log) -> Result<Self> {

@@ -24,14 +24,11 @@ impl Program {
 
     /// The command that starts a process which speaks for this player.
     pub fn command(&self) -> Result<Command> {
-        let mut command;
+        let mut command = Command::new(if self.is_library() { own_executable()? } else { self.file.clone() });
         if self.is_library() {
-            command = Command::new(own_executable()?);
             command.args(["host", "--"]).arg(&self.file);
-        } else {
-            command = Command::new(&self.file);
-            command.args(&self.arguments);
         }
+        command.args(&self.arguments);
         Ok(command)
     }
 }

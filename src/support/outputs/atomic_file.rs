@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempPath;
 
 use super::append_file::{InUse, open_as_only_writer};
 use super::{cannot_write, resolve, sync_name, with_suffix};
@@ -17,8 +18,7 @@ pub struct AtomicFile {
     path: PathBuf,
     /// Where `path` leads.
     target: PathBuf,
-    /// `None` once it is renamed.
-    partial: Option<PathBuf>,
+    partial: TempPath,
     writer: BufWriter<File>,
 }
 
@@ -29,7 +29,7 @@ impl AtomicFile {
             let partial = with_suffix(&target, &format!(".crownhead{PARTIAL_SUFFIX}"));
             ensure!(!partial.is_symlink(), "{} is in the way", partial.display());
             let writer = BufWriter::new(open_as_only_writer(&partial)?.context(InUse)?);
-            let file = Self { path: path.to_owned(), target, partial: Some(partial), writer };
+            let file = Self { path: path.to_owned(), target, partial: TempPath::try_from_path(partial)?, writer };
             file.writer.get_ref().set_len(0)?;
             file.copy_access();
             Ok(file)
@@ -41,10 +41,10 @@ impl AtomicFile {
         let mut finish = || {
             self.writer.flush()?;
             self.writer.get_ref().sync_all()?;
-            self.partial.iter().try_for_each(|partial| fs::rename(partial, &self.target))
+            fs::rename(&self.partial, &self.target)
         };
         finish().with_context(|| cannot_write(&self.path))?;
-        self.partial = None;
+        self.partial.disable_cleanup(true);
         sync_name(&self.target);
         Ok(())
     }
@@ -58,12 +58,6 @@ impl AtomicFile {
             fchown(new, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(new, None, Some(old.gid()))).ok();
         }
         new.set_permissions(old.permissions()).ok();
-    }
-}
-
-impl Drop for AtomicFile {
-    fn drop(&mut self) {
-        self.partial.as_ref().map(fs::remove_file);
     }
 }
 

@@ -43,7 +43,7 @@ impl Job {
 }
 
 pub struct Journal {
-    file: AppendFile,
+    pub file: AppendFile,
     job: container::Shape,
     /// The bytes that hold whole games of this job.
     length: u64,
@@ -78,8 +78,7 @@ impl Journal {
     fn read(&mut self) -> Result<Earlier> {
         let (mut reader, mut earlier, mut bytes) =
             (BufReader::new(self.file.reader()?), Earlier::default(), Vec::new());
-        let is_journal = reader.fill_buf()?.iter().zip(FORMAT.magic).all(|(&found, magic)| [magic, 0].contains(&found));
-        ensure!(is_journal, "it holds something other than a journal");
+        ensure!(FORMAT.may_start(reader.fill_buf()?), "it holds something other than a journal");
         while let Ok(game) = FORMAT.read(&mut reader, u64::MAX, &mut bytes) {
             let mut texts = texts(game.payload);
             earlier.printed.extend(texts.next().map(Vec::from));
@@ -104,10 +103,6 @@ impl Journal {
         self.file.append(&game).inspect_err(|_| drop(self.file.truncate(self.length)))?;
         self.length += game.len() as u64;
         Ok(())
-    }
-
-    pub fn remove(self) {
-        self.file.remove();
     }
 }
 

@@ -57,7 +57,7 @@ impl Series {
         // Until now it is the journal that would outlast a power cut.
         self.files.iter().try_for_each(|growing| growing.file.sync())?;
         if !is_interrupted() {
-            self.journal.remove();
+            self.journal.file.remove();
         }
         Ok(())
     }

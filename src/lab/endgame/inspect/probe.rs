@@ -22,49 +22,30 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let opened = args.endgames.open().inspect_err(report);
-    let mut prober = Prober { has_faults: opened.is_err(), databases: opened.unwrap_or_default(), bad_positions: 0 };
-    prober.report_faults();
-    let fens = if args.fens.is_empty() { vec!["-".to_owned()] } else { args.fens };
-    for fen in fens {
-        if fen == "-" { prober.answer_input()? } else { prober.answer(fen.parse())? }
-    }
-    ensure!(prober.bad_positions == 0, "{} of the positions could not be read", prober.bad_positions);
-    ensure!(!prober.has_faults, "the answers were given without some databases");
-    Ok(())
-}
-
-struct Prober {
-    databases: Databases,
-    bad_positions: u64,
-    has_faults: bool,
-}
-
-impl Prober {
-    /// Answers each line as soon as it ends, so that a script can ask and wait.
-    fn answer_input(&mut self) -> Result<()> {
+    let (mut faults, mut bad_positions, databases) = (usize::from(opened.is_err()), 0, opened.unwrap_or_default());
+    let mut report_faults = || faults += databases.take_faults().iter().inspect(report).count();
+    report_faults();
+    // A position that cannot be read gets a line too, so that answers and questions stay in step.
+    let mut answer = |position: Result<Position>| {
+        let position = position.inspect_err(report).inspect_err(|_| bad_positions += 1);
+        let answer = position.ok().and_then(|position| describe(&databases, &position));
+        report_faults();
+        writeln!(io::stdout(), "{}", answer.as_deref().unwrap_or("unknown"))
+    };
+    for fen in if args.fens.is_empty() { vec!["-".to_owned()] } else { args.fens } {
+        if fen != "-" {
+            answer(fen.parse())?;
+            continue;
+        }
+        // Each line is answered as soon as it ends, so that a script can ask and wait.
         for (line, number) in Lines::new(BufReader::new(Decoder::new(io::stdin().lock()))).zip(1_u64..) {
             let position = parse_line(&line.context("cannot read standard input")?);
-            if let Some(position) = position.with_context(|| format!("line {number}")).transpose() {
-                self.answer(position)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// A position that cannot be read gets a line too, so that answers and questions stay in step.
-    fn answer(&mut self, position: Result<Position>) -> io::Result<()> {
-        let position = position.inspect_err(report).inspect_err(|_| self.bad_positions += 1);
-        let answer = position.ok().and_then(|position| describe(&self.databases, &position));
-        self.report_faults();
-        writeln!(io::stdout(), "{}", answer.as_deref().unwrap_or("unknown"))
-    }
-
-    fn report_faults(&mut self) {
-        for fault in self.databases.take_faults() {
-            report(&fault);
-            self.has_faults = true;
+            position.with_context(|| format!("line {number}")).transpose().map_or(Ok(()), &mut answer)?;
         }
     }
+    ensure!(bad_positions == 0, "{bad_positions} of the positions could not be read");
+    ensure!(faults == 0, "the answers were given without some databases");
+    Ok(())
 }
 
 /// `None` for a blank line or a comment.

@@ -83,7 +83,7 @@ pub fn run(args: Args) -> Result<()> {
         let store = Mutex::new(&mut store);
         let carry_out = |task: &Task| {
             let searcher = &searchers[rayon::current_thread_index().unwrap_or(0)];
-            let entry = search(&mut lock(&searcher), task, &settings, args.nodes)?;
+            let entry = search(&mut lock(searcher), task, &settings, args.nodes)?;
             if let Some(fault) = settings.databases.take_faults().into_iter().next() {
                 bail!(fault);
             }

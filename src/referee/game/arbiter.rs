@@ -125,6 +125,6 @@ impl<'a> Referee<'a> {
 
     fn account(&self, color: Color) -> Option<MutexGuard<'a, Account>> {
         let account = self.accounts[self.plan.schedule.player(self.round, color).0].as_ref()?;
-        Some(lock(&account))
+        Some(lock(account))
     }
 }

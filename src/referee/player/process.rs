@@ -174,7 +174,7 @@ impl Drop for Process {
 }
 
 fn remember(stderr_tail: &Mutex<VecDeque<String>>, line: &str) {
-    let mut words = lock(&stderr_tail);
+    let mut words = lock(stderr_tail);
     if words.len() == STDERR_TAIL_LINES {
         words.pop_front();
     }

@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use super::variety::dice;
 use crate::endgame::BUILT_IN_PIECES;
 use crate::eval::Evaluation;
-use crate::rules::{Game, MAX_MOVES};
-use crate::search::{Analysis, Contempt, Control, Limits, Searcher, Settings, Variation};
+use crate::rules::MAX_MOVES;
+use crate::search::{Analysis, Contempt, Limits, Request, Searcher, Settings, Variation};
 
 pub const FULL_STRENGTH: usize = 10;
 
@@ -55,24 +55,16 @@ impl Handicap {
     }
 
     /// The result depends on `seed` and the game, and not on the time taken or on earlier searches.
-    pub fn search(
-        self,
-        seed: u64,
-        game: &Game,
-        settings: &Settings,
-        limits: &Limits,
-        control: &Control,
-        on_report: &mut dyn FnMut(&Analysis),
-    ) -> Analysis {
-        let mut searcher = Searcher::deferred(1);
-        let mut report = searcher.think(game, &self.settings(settings), &self.limits(limits), control, &mut |_| ());
+    pub fn search(self, seed: u64, full: Request, on_report: &mut dyn FnMut(&Analysis)) -> Analysis {
+        let request = Request { settings: self.settings(&full.settings), limits: &self.limits(full.limits), ..full };
+        let mut report = Searcher::deferred(1).think(request, &mut |_| ());
 
-        let mut random = dice(seed, game);
+        let mut random = dice(seed, full.game);
         // A forced end is not misjudged, or a level would put off a win that it has seen.
         let mut misjudge =
             |line: &Variation| line.score + if line.score.is_mate() { 0 } else { random.i32(0..=self.error) };
         report.lines.sort_by_cached_key(|line| Reverse(misjudge(line)));
-        report.lines.truncate(settings.lines);
+        report.lines.truncate(full.settings.lines);
         if !report.lines.is_empty() {
             on_report(&report);
         }

@@ -40,7 +40,7 @@ use crate::eval::network::Network;
 use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Game, Position, Rules};
 use crate::search::textbook::{Algorithm, passes};
-use crate::search::{Contempt, Searcher, Settings};
+use crate::search::{Contempt, Request, Searcher, Settings};
 use crate::system::cpu::with_best_cpu;
 use crate::system::lock;
 use level::Handicap;
@@ -245,7 +245,7 @@ impl Engine {
         self.load_driver();
         let options = &self.options;
         let is_timed_game = goal == Goal::Play && limits.is_timed() && limits.only_moves.is_empty() && lines == 1;
-        let settings = &Settings {
+        let settings = Settings {
             goal,
             contempt: if is_timed_game { Contempt(options.contempt as i32) } else { Contempt::NONE },
             database_pieces: options.endgame_pieces as u32,
@@ -255,12 +255,13 @@ impl Engine {
             ..Settings::new(evaluation(options.eval, &self.network), &self.databases)
         };
         let limits = &if options.average_move_time { limits.clone().averaged() } else { limits.clone() };
+        let request = Request { game, settings, limits, control };
         match (options.search, Handicap::of_level(options.level)) {
-            (Search::AlphaBeta, _) => passes::search(Algorithm::AlphaBeta, game, settings, limits, control, on_report),
-            (Search::Minimax, _) => passes::search(Algorithm::Minimax, game, settings, limits, control, on_report),
-            (_, Some(handicap)) => handicap.search(options.seed as u64, game, settings, limits, control, on_report),
+            (Search::AlphaBeta, _) => passes::search(Algorithm::AlphaBeta, request, on_report),
+            (Search::Minimax, _) => passes::search(Algorithm::Minimax, request, on_report),
+            (_, Some(handicap)) => handicap.search(options.seed as u64, request, on_report),
             (_, None) => {
-                let analysis = self.searcher.think(game, settings, limits, control, on_report);
+                let analysis = self.searcher.think(request, on_report);
                 lock(&self.warnings).append(&mut self.searcher.warnings);
                 analysis
             }

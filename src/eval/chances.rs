@@ -1,14 +1,13 @@
 //! The chances of a win, a draw and a loss that a score stands for, in the engine's games against itself.
 
-use std::fmt;
-
 use super::evaluator::MAX_EVAL;
 use crate::rules::Position;
 
 const CERTAIN: u32 = 1000;
 
 /// For the side to move, in thousandths that sum to 1000. It is written `120 850 30`, as in UCI.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, derive_more::Display)]
+#[display("{win} {draw} {loss}")]
 #[non_exhaustive]
 pub struct Chances {
     /// The chance to win.
@@ -36,12 +35,6 @@ impl Chances {
     /// The points to expect, from 0 to 1, with half a point for a draw.
     pub fn expected_points(self) -> f64 {
         f64::from(2 * self.win + self.draw) / f64::from(2 * CERTAIN)
-    }
-}
-
-impl fmt::Display for Chances {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {}", self.win, self.draw, self.loss)
     }
 }
 

@@ -15,6 +15,7 @@ const ENCODINGS: [(&str, &Encoding); 6] = [
     ("utf-16-be", UTF_16BE),
     ("cp1252", WINDOWS_1252),
 ];
+const NOT_TEXT: &str = "it is not text in UTF-8, UTF-16 or Windows-1252; UTF-16 may need its byte-order mark";
 const PIECE_BYTES: usize = 1 << 16;
 /// Ctrl-Z, with which DOS ended a file.
 const DOS_END: u8 = 0x1a;
@@ -62,18 +63,12 @@ impl<R: Read> Decoder<R> {
 }
 
 fn encoding(bytes: &[u8]) -> io::Result<&'static Encoding> {
-    // The detector knows UTF-16 by its letters, which a list of moves or FENs lacks.
-    match bytes {
-        [b'\t'..=255, 0, 1..=255, ..] => return Ok(UTF_16LE),
-        [0, b'\t'..=255, _, 1..=255, ..] => return Ok(UTF_16BE),
-        _ => {}
-    }
     let include_encodings = Some(ENCODINGS.map(|(name, _)| name.to_owned()).into());
     let options = DetectOptions { include_encodings, compat_names: false, ..DetectOptions::default() };
     let chosen =
         detect_with(bytes.strip_suffix(&[DOS_END]).unwrap_or(bytes), &options).map_err(io::Error::other)?.encoding;
     let found = ENCODINGS.into_iter().find(|&(name, _)| chosen.as_deref() == Some(name));
-    let refusal = || io::Error::new(io::ErrorKind::InvalidData, "it is not text in UTF-8, UTF-16 or Windows-1252");
+    let refusal = || io::Error::new(io::ErrorKind::InvalidData, NOT_TEXT);
     found.map(|(_, encoding)| encoding).ok_or_else(refusal)
 }
 

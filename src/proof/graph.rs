@@ -9,10 +9,10 @@ use arrayvec::ArrayVec;
 
 use super::claim::Facts;
 use super::node::Node;
-use super::slab::Slab;
 use crate::endgame::{Databases, Value};
 use crate::rules::{Bitboard, Color, MAX_MOVES, Move, MoveList, Position, Rules};
 use crate::system::cpu::prefetch;
+use crate::system::slab::Slab;
 
 const ID_BITS: u32 = 28;
 const ID_MASK: u32 = (1 << ID_BITS) - 1;

@@ -10,7 +10,7 @@ use super::solver::Solver;
 use crate::endgame::{Distance, Value, distance};
 use crate::eval::Evaluation;
 use crate::rules::{Color, Game, Move, Position, Rules};
-use crate::search::{Analysis, Control, Limits, Searcher, Settings};
+use crate::search::{Analysis, Limits, Searcher, Settings};
 
 const TABLE_MEGABYTES: usize = 2;
 /// The nodes a move of each attempt to play out a win whose length the databases do not give.
@@ -138,7 +138,7 @@ impl<'a> Author<'a> {
             settings.database_pieces = 0;
         }
         let limits = Limits { nodes: Some(nodes), only_moves, ..Limits::default() };
-        self.searcher.think(game, &settings, &limits, &Control::new(), &mut |_| ())
+        self.searcher.search(game, settings, &limits)
     }
 }
 

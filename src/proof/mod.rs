@@ -12,7 +12,6 @@ mod guess;
 mod line;
 mod node;
 mod round;
-mod slab;
 mod solution;
 mod solver;
 mod strategy;

@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU16, AtomicU32};
 
 use super::claim::{Claim, Facts, Goal};
-use super::slab::Atomics;
 use crate::rules::{Bitboard, Color, Position};
+use crate::system::slab::Atomics;
 
 const WHITE_TO_MOVE: u32 = 1 << 4;
 const RANK_SHIFT: u32 = 5;

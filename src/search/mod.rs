@@ -27,5 +27,5 @@ pub use contempt::Contempt;
 pub use limits::{Clock, Control, Goal, Limits};
 pub use root::Searcher;
 pub use score::{Bound, Score, Window};
-pub use settings::Settings;
+pub use settings::{Request, Settings};
 pub use tuning::Tuning;

@@ -7,7 +7,7 @@ use crate::eval::MAX_EVAL;
 use crate::rules::{Color, Position, Rules};
 
 /// What a position is worth to the side to move. It is written `cp 12` or `mate -3`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, derive_more::Neg)]
 pub struct Score(i32);
 
 const MATE: i32 = 30_000;
@@ -110,14 +110,6 @@ impl fmt::Display for Score {
             Some(moves) => write!(f, "mate {moves}"),
             None => write!(f, "cp {}", self.0),
         }
-    }
-}
-
-impl Neg for Score {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        Self(-self.0)
     }
 }
 

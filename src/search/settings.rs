@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::contempt::Contempt;
-use super::limits::Goal;
+use super::limits::{Control, Goal, Limits};
 use super::tuning::Tuning;
 use crate::endgame::{Databases, three_kings};
 use crate::eval::Evaluation;
@@ -52,4 +52,13 @@ impl<'a> Settings<'a> {
             0
         }
     }
+}
+
+/// All that one search is given.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub game: &'a Game,
+    pub settings: Settings<'a>,
+    pub limits: &'a Limits,
+    pub control: &'a Control,
 }

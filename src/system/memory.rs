@@ -14,10 +14,10 @@ const HEADROOM: usize = 16 * MEGABYTE;
 /// The address space of a thread: its stack, and the arena that glibc's allocator reserves for it.
 const THREAD: usize = 68 * MEGABYTE;
 
-/// Zeroed memory for `count` items, whose pages the system hands out as they are touched.
-pub fn map(count: usize, size: usize) -> io::Result<MmapMut> {
-    let memory = MmapMut::map_anon(count.saturating_mul(size))?;
-    if cfg!(target_family = "wasm") { Ok(memory) } else { reserve(HEADROOM).map(|()| memory) }
+/// Zeroed memory. A mapping no larger than an ordinary allocation is made in any case.
+pub(super) fn map(bytes: usize) -> io::Result<MmapMut> {
+    let memory = MmapMut::map_anon(bytes)?;
+    if cfg!(target_family = "wasm") || bytes < MEGABYTE { Ok(memory) } else { reserve(HEADROOM).map(|()| memory) }
 }
 
 /// Every thread starts here: one that got its stack and nothing more would end the program.

@@ -3,6 +3,7 @@
 pub mod container;
 pub mod cpu;
 pub mod memory;
+pub mod slab;
 #[cfg(target_family = "wasm")]
 mod wasm;
 

@@ -173,7 +173,11 @@ fn reads_every_encoding() {
     }
     for text in ["9-13", "{½} 9-13", "W:WK23,K27:B12,K28 {±}\r\n", &"11-15 23-19 *\r\n".repeat(50)] {
         for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(check(utf16(text, order)), check(text));
+            assert_eq!(check(utf16(&format!("\u{feff}{text}"), order)), check(text));
+            // With so few letters and no mark it may be refused, but is never misread.
+            let unmarked = crownhead(&["analyse", "-", "--check", "--json"], utf16(text, order));
+            let plain = crownhead(&["analyse", "-", "--check", "--json"], text).success();
+            assert!(unmarked.stdout == plain || unmarked.failure(1).contains("byte-order mark"), "{text}");
         }
     }
     let joined = check(["[Black \"Zoë\"] 9-13 *\n".as_bytes(), b"[Black \"Zo\xeb\"] 9-13 *\n"].concat());

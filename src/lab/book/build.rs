@@ -14,7 +14,7 @@ use crate::book::{Book, BookMove, Entry, MAX_ENTRIES};
 use crate::lab::selfplay::engine_flags::EngineFlags;
 use crate::notation::Printable;
 use crate::rules::{Game, Rules};
-use crate::search::{Bound, Control, Goal, Limits, Searcher, Settings};
+use crate::search::{Bound, Control, Goal, Limits, Request, Searcher, Settings};
 use crate::support::outputs::{self, Force};
 use crate::support::progress::Progress;
 use crate::support::shard::Shard;
@@ -83,7 +83,7 @@ pub fn run(args: Args) -> Result<()> {
         let store = Mutex::new(&mut store);
         let carry_out = |task: &Task| {
             let searcher = &searchers[rayon::current_thread_index().unwrap_or(0)];
-            let entry = search(&mut lock(searcher), task, &settings, args.nodes)?;
+            let entry = search(&mut lock(searcher), task, settings, args.nodes)?;
             if let Some(fault) = settings.databases.take_faults().into_iter().next() {
                 bail!(fault);
             }
@@ -101,10 +101,11 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// The best of the task's moves.
-fn search(searcher: &mut Searcher, task: &Task, settings: &Settings, nodes: u64) -> Result<Entry> {
+fn search(searcher: &mut Searcher, task: &Task, settings: Settings, nodes: u64) -> Result<Entry> {
     let limits = Limits { nodes: Some(nodes.saturating_mul(4)), only_moves: task.moves.clone(), ..Limits::default() };
     let (control, mut found) = (Control::new(), None);
-    searcher.think(&Game::new(task.position, Rules::STANDARD), settings, &limits, &control, &mut |analysis| {
+    let game = &Game::new(task.position, Rules::STANDARD);
+    searcher.think(Request { game, settings, limits: &limits, control: &control }, &mut |analysis| {
         let best = &analysis.lines[0];
         if best.bound == Bound::Exact || best.score.is_proven() || found.is_none() {
             found = Some(BookMove { mv: best.moves[0], score: best.score.centi() });

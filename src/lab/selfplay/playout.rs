@@ -8,7 +8,7 @@ use super::random_positions;
 use crate::endgame::{BUILT_IN_PIECES, Value};
 use crate::eval::network::step_slot;
 use crate::rules::{Bitboard, Color, Game, Move, Position, Rules};
-use crate::search::{Bound, Control, Limits, Searcher, Settings, Variation};
+use crate::search::{Bound, Control, Limits, Request, Searcher, Settings, Variation};
 
 /// A game with this many plies of no progress is taken as drawn.
 pub const STALL_PLIES: usize = 24;
@@ -169,12 +169,13 @@ impl<'a> Player<'a> {
             Limits { nodes: Some(nodes.saturating_mul(8)), only_moves: Vec::from_iter(only_move), ..Limits::default() };
         let control = Control::new();
         self.favourites.clear();
-        let report = self.searcher.think(game, &settings, &limits, &control, &mut |report| {
-            self.favourites.extend(report.best_move());
-            if report.nodes >= nodes {
-                control.stop();
-            }
-        });
+        let report =
+            self.searcher.think(Request { game, settings, limits: &limits, control: &control }, &mut |report| {
+                self.favourites.extend(report.best_move());
+                if report.nodes >= nodes {
+                    control.stop();
+                }
+            });
         report.lines.into_iter().next()
     }
 }

@@ -1,7 +1,5 @@
 //! One example forwards through the model, and its error backwards.
 
-use std::ops::AddAssign;
-
 use arrayvec::ArrayVec;
 
 use super::dataset::{Example, VALUE_SCALE};
@@ -22,19 +20,11 @@ const CEILING: f32 = ACCUMULATOR_CEILING as f32 / ACCUMULATOR_UNIT as f32;
 const MAX_STEPS: usize = 4 * MAX_PIECES as usize;
 
 /// How well a model did, summed over examples.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, derive_more::AddAssign)]
 pub struct Fit {
     examples: f64,
     squared_error: f64,
     best_moves: f64,
-}
-
-impl AddAssign for Fit {
-    fn add_assign(&mut self, other: Self) {
-        self.examples += other.examples;
-        self.squared_error += other.squared_error;
-        self.best_moves += other.best_moves;
-    }
 }
 
 impl std::fmt::Display for Fit {

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use crate::endgame::Value;
 use crate::lab::selfplay::playout::{Player, STALL_PLIES, table_megabytes};
 use crate::rules::{Color, Game};
-use crate::search::{Bound, Control, Limits, Searcher, Settings};
+use crate::search::{Bound, Limits, Searcher, Settings};
 
 /// A side that the other scores this far behind has lost.
 const RESIGNING_SCORE: i32 = 200;
@@ -36,7 +36,7 @@ fn play_game(mut game: Game, sides: [Settings; 2], nodes: u64) -> Result<Option<
             None if moves.len() == 1 => game.play(moves[0])?,
             None => {
                 let side = turn as usize;
-                let best = &searchers[side].think(&game, &sides[side], &limits, &Control::new(), &mut |_| ()).lines[0];
+                let best = &searchers[side].search(&game, sides[side], &limits).lines[0];
                 if best.score.centi() >= RESIGNING_SCORE && best.bound != Bound::Upper {
                     return Ok(Some(turn));
                 }

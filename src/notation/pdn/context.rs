@@ -1,12 +1,10 @@
 //! What a token means where it stands: prose, a note to the end of the line, a star, or a move such as `1115`.
 
-use std::iter;
-
 use super::draft::{Draft, Stage};
 use super::record::MoveNumber;
 use super::token::{Token, is_space, starts_tag, token, word};
 use super::window::Gap;
-use crate::notation::move_text::{CROSSES, DASHES};
+use super::words::{is_opening_move, line_tokens};
 
 /// The numeric annotation glyph for "the only move".
 const FORCED_MOVE: u32 = 7;
@@ -56,20 +54,6 @@ fn is_between_tags(text: &str, draft: &Draft) -> bool {
     };
     let next_line = || text.split_once('\n').unwrap_or_default().1.trim_start_matches([' ', '\t']);
     draft.stage == Stage::Tags && is_remark() && draft.awaits(&token(next_line()).1)
-}
-
-/// The tokens on the first line of `text`, each with the text from its start and the text after it.
-fn line_tokens(mut text: &str) -> impl Iterator<Item = (&str, Token<'_>, &str)> {
-    iter::from_fn(move || {
-        let start = text.trim_start_matches(|next| next != '\n' && is_space(next));
-        let (rest, token) = match start.chars().next().filter(|&first| first != '\n')? {
-            // Among words only quotes make a tag.
-            '[' if !starts_tag(start) => word(start),
-            _ => token(start),
-        };
-        text = rest;
-        Some((start, token, rest))
-    })
 }
 
 /// Prose runs on to the end of its line, or to what is plainly PDN.
@@ -126,28 +110,6 @@ fn is_play(text: &str, label: &str, draft: &Draft) -> bool {
     }
 }
 
-/// The first word of `prose`, outside brackets, that is a move or could be a mistyped one or part of a FEN.
-pub fn hidden_move(prose: &str) -> Option<&str> {
-    let mut depth = 0_usize;
-    line_tokens(prose).find_map(|(start, token, rest)| {
-        depth = (depth + usize::from(token == Token::Open)).saturating_sub((token == Token::Close).into());
-        let text = &start[..start.len() - rest.len()];
-        (depth == 0 && (matches!(token, Token::Move(_)) || token == Token::Word && resembles_move(text)))
-            .then_some(text)
-    })
-}
-
-/// Such as `22-l8` and `see:11-15`, but not `1946-50` or `3-move`.
-pub fn resembles_move(word: &str) -> bool {
-    let characters = Vec::from_iter(word.chars());
-    let is_short = characters.iter().filter(|next| next.is_alphabetic()).count() <= 2;
-    let joins_squares = |three: &[char]| {
-        let digits = three.iter().filter(|next| next.is_ascii_digit()).count();
-        (DASHES.contains(three[1]) || CROSSES.contains(three[1])) && (digits == 2 || digits == 1 && is_short)
-    };
-    characters.windows(3).any(joins_squares) && !characters.windows(4).any(|four| four.iter().all(char::is_ascii_digit))
-}
-
 /// `;` also stands between moves, and `#` before a problem's number.
 fn starts_line_note(text: &str, gap: Gap, draft: &Draft) -> bool {
     let next = || line_tokens(&text[1..]).next();
@@ -181,10 +143,6 @@ fn ends_game(text: &str) -> bool {
         Token::Move(mv) => is_opening_move(&mv) && text[..text.len() - next.len()].matches('\n').count() > 1,
         _ => false,
     }
-}
-
-pub fn is_opening_move(text: &str) -> bool {
-    matches!(text, "9-13" | "9-14" | "10-14" | "10-15" | "11-15" | "11-16" | "12-16")
 }
 
 /// `1115` for `11-15`. Years and page numbers look alike, so a game's first such move must be a likely one.

@@ -4,17 +4,28 @@ use std::collections::HashSet;
 use std::mem;
 
 use super::brackets::Brackets;
-use super::context::{hidden_move, is_opening_move, resembles_move};
 use super::error::ErrorKind;
-use super::reader::Purpose;
 use super::record::{Item, MoveNumber, Record, Tag, WrittenMove};
 use super::token::Token;
 use super::window::{Gap, MAX_GAME_BYTES, Place};
+use super::words::{hidden_move, is_opening_move, resembles_move};
 use crate::notation::decoder::is_garbled;
 use crate::notation::printable::Excerpt;
 
 /// How deep variations may nest.
 const MAX_NESTING: usize = 100;
+
+/// What the text is wanted for, which settles the few cases that it leaves open.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Purpose {
+    /// Lines that could be one game or several are one.
+    #[default]
+    Games,
+    /// Such lines are several.
+    Openings,
+    /// One game, in which a word is a slip and no remark.
+    Typed,
+}
 
 /// The part of a game that its latest tag, move or result belongs to. Notes never change it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]

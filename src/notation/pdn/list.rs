@@ -1,19 +1,14 @@
 //! Telling a list, with a game on each line, from games that run over several lines.
 
-use super::reader::{Purpose, Reader};
+use super::draft::Purpose;
 use super::record::{Item, Record};
 
 const SAMPLE_LINES: usize = 200;
 
 /// Whether `text` is a list, and what to say if that is in doubt. The way of reading with more legal moves wins.
-pub fn layout(text: &str, purpose: Purpose) -> (bool, Option<&'static str>) {
+pub fn layout(text: &str, purpose: Purpose, read: fn(&str, bool) -> Vec<Record>) -> (bool, Option<&'static str>) {
     let sample = String::from_iter(text.split_inclusive('\n').take(SAMPLE_LINES));
-    let read = |is_list| {
-        let mut reader = Reader::new(sample.as_bytes());
-        reader.is_list = Some(is_list);
-        Vec::from_iter(reader.flatten())
-    };
-    let (games, lines) = (read(false), read(true));
+    let (games, lines) = (read(&sample, false), read(&sample, true));
     if lines.len() == games.len() || !most_are_openings(&lines) {
         return (false, None);
     }

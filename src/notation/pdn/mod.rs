@@ -45,11 +45,13 @@ mod standard;
 mod token;
 mod typed;
 mod variant;
+mod verdict;
 mod window;
+mod words;
 mod writer;
 
+pub(crate) use draft::Purpose;
 pub use error::{Error, ErrorKind};
-pub(crate) use reader::Purpose;
 pub use reader::Reader;
 pub use record::{Item, MoveNumber, Record, Tag, WrittenMove};
 pub use replay::Replay;

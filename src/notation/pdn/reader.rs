@@ -3,25 +3,12 @@
 use std::io::{self, Read};
 
 use super::context::next_token;
-use super::draft::{Draft, Stage};
+use super::draft::{Draft, Purpose, Stage};
 use super::error::ErrorKind;
 use super::list::layout;
 use super::record::{Item, Record};
 use super::token::Token;
 use super::window::Window;
-
-/// What the text is wanted for, which settles the few cases that it leaves open.
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
-pub(crate) enum Purpose {
-    /// Lines that could be one game or several are one.
-    #[default]
-    Games,
-    /// Such lines are several.
-    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
-    Openings,
-    /// One game, in which a word is a slip and no remark.
-    Typed,
-}
 
 /// The games of a stream, in constant memory. It needs no `BufReader`, and takes UTF-8, UTF-16 and Windows-1252.
 ///
@@ -31,7 +18,7 @@ pub struct Reader<R> {
     window: Window<R>,
     purpose: Purpose,
     /// Whether each line is a game; `None` until the text is looked at.
-    pub(super) is_list: Option<bool>,
+    is_list: Option<bool>,
     /// `None` after the last item.
     draft: Option<Draft>,
     games: u64,
@@ -77,8 +64,11 @@ impl<R: Read> Iterator for Reader<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let mut doubt = None;
         if self.is_list.is_none() {
+            let read = |text: &str, is_list| {
+                Vec::from_iter(Reader { is_list: Some(is_list), ..Reader::new(text.as_bytes()) }.flatten())
+            };
             let is_list;
-            (is_list, doubt) = layout(self.window.ahead().0, self.purpose);
+            (is_list, doubt) = layout(self.window.ahead().0, self.purpose, read);
             self.is_list = Some(is_list);
         }
         let Some(mut record) = self.read() else { return self.window.error.take().map(Err) };

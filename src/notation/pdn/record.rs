@@ -83,7 +83,8 @@ pub struct WrittenMove {
 }
 
 /// `12.`, or `12...` for White's reply.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, derive_more::Display)]
+#[display("{number}{}", if *is_reply { "..." } else { "." })]
 pub struct MoveNumber {
     /// From 1.
     pub number: u32,
@@ -216,11 +217,5 @@ impl MoveNumber {
     #[must_use]
     pub(crate) fn next(self) -> Self {
         Self { number: self.number.saturating_add(self.is_reply.into()), is_reply: !self.is_reply }
-    }
-}
-
-impl fmt::Display for MoveNumber {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.number, if self.is_reply { "..." } else { "." })
     }
 }

@@ -40,6 +40,11 @@ impl Record {
         self.replay().into_game()
     }
 
+    /// The result that the record states, unless its moves end in a win that says otherwise.
+    pub fn result(&self) -> GameResult {
+        self.replay().result
+    }
+
     /// Plays the main line as far as it is legal, and checks the variations.
     pub fn replay(&self) -> Replay {
         self.replay_under(Rules::STANDARD)

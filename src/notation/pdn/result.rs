@@ -1,4 +1,4 @@
-//! A game's result: as its record states it, and as its board shows it.
+//! A game's result, in the ways that people write it.
 
 use std::fmt;
 
@@ -9,11 +9,8 @@ use nom::combinator::{map_opt, not, opt, value};
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
-use super::error::{Error, ErrorKind};
-use super::record::Record;
-use crate::notation::Excerpt;
 use crate::notation::move_text::DASHES;
-use crate::rules::{Color, Game, Outcome};
+use crate::rules::{Color, Outcome};
 
 /// The result that a record states.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default, Debug)]
@@ -28,46 +25,6 @@ pub enum GameResult {
     /// `*`: unfinished, or not recorded.
     #[default]
     Unknown,
-}
-
-impl Record {
-    /// The result that the record states, unless its moves end in a win that says otherwise.
-    pub fn result(&self) -> GameResult {
-        self.replay().result
-    }
-
-    /// The result that the `Result` tag gives, or else the one after the last move.
-    pub fn stated_result(&self) -> GameResult {
-        self.statements().find_map(|(_, result)| result).unwrap_or_default()
-    }
-
-    fn statements(&self) -> impl Iterator<Item = (&str, Option<GameResult>)> {
-        let texts = self.tag("Result").into_iter().chain(self.terminator.as_deref());
-        texts.filter(|text| text.contains(|next| !"*?- ".contains(next))).map(|text| (text, GameResult::read(text)))
-    }
-
-    /// The result, and a warning for each statement of it that does not count. `game` is the main line, if it is legal.
-    pub(super) fn settle_result(&self, game: Option<&Game>) -> (GameResult, Vec<Error>) {
-        // Only a win decides, since players may play on after a draw by the rules.
-        let winner = game.and_then(|game| game.outcome()?.winner);
-        let (line, stated) = (self.find_tag("Result").map_or(self.line, |tag| tag.line), self.stated_result());
-        let mut statements = Vec::from_iter(self.statements());
-        statements.dedup_by_key(|(_, result)| *result);
-        let warnings = statements.into_iter().filter_map(|(text, result)| {
-            let cause = match (result, winner) {
-                (None, _) => "cannot be read; the forms are 1-0, 0-1 and 1/2-1/2".to_owned(),
-                (Some(result), Some(winner)) if result != GameResult::Win(winner) => {
-                    format!("does not count, since {winner} has won on the board; 1-0 is a win for Black")
-                }
-                (Some(result), None) if result != stated => {
-                    "does not count, since the Result tag gives another".to_owned()
-                }
-                _ => return None,
-            };
-            Some(ErrorKind::BadTag.at(line, format!("the result {} {cause}", Excerpt(text))))
-        });
-        (winner.filter(|_| stated != GameResult::Unknown).map_or(stated, GameResult::Win), warnings.collect())
-    }
 }
 
 impl GameResult {
@@ -87,7 +44,7 @@ impl GameResult {
     }
 
     /// Reads a score and verdicts such as `Black wins`, among any other words, if all agree and none casts doubt.
-    fn read(text: &str) -> Option<Self> {
+    pub(super) fn read(text: &str) -> Option<Self> {
         let text = text.to_lowercase();
         let words = Vec::from_iter(text.split(|next: char| !next.is_alphanumeric()).filter(|word| !word.is_empty()));
         let side = |word: &str| match word {

@@ -1,7 +1,8 @@
 //! A position and moves as someone types them, in every form that a file may have.
 
+use super::draft::Purpose;
 use super::error::{Error, ErrorKind};
-use super::reader::{Purpose, Reader};
+use super::reader::Reader;
 use super::record::Record;
 use super::replay::Referee;
 use crate::rules::{Game, Rules};

@@ -16,7 +16,7 @@ use anyhow::Result;
 use super::analysis::Analysis;
 use super::contempt::Contempt;
 use super::limits::{Control, Limits};
-use super::settings::Settings;
+use super::settings::{Request, Settings};
 use super::tables::{Claims, Table};
 use super::time::{Budget, Tally};
 use super::tree::{Experience, Shared};
@@ -62,14 +62,13 @@ impl Searcher {
         }
     }
 
-    pub fn think(
-        &mut self,
-        game: &Game,
-        settings: &Settings,
-        limits: &Limits,
-        control: &Control,
-        on_report: &mut dyn FnMut(&Analysis),
-    ) -> Analysis {
+    /// As `think`, for a caller that neither steers the search nor watches it.
+    pub fn search(&mut self, game: &Game, settings: Settings, limits: &Limits) -> Analysis {
+        self.think(Request { game, settings, limits, control: &Control::new() }, &mut |_| ())
+    }
+
+    pub fn think(&mut self, request: Request, on_report: &mut dyn FnMut(&Analysis)) -> Analysis {
+        let Request { game, settings, limits, control } = request;
         let moves = limits.root_moves(game);
         if moves.is_empty() {
             return Analysis::default();
@@ -81,15 +80,15 @@ impl Searcher {
         self.table().begin_search(budget.is_hurried());
         let threads = 1 + memory::affordable_threads(settings.threads.saturating_sub(1));
         if threads < settings.threads {
-            self.warn(format!("there is memory for only {threads} of {} threads", settings.threads));
+            self.warnings.push(format!("there is memory for only {threads} of {} threads", settings.threads));
         }
         self.experiences.resize_with(threads, Experience::new);
-        let moves = filter::filter(game, &moves, settings, &budget);
+        let moves = filter::filter(game, &moves, &settings, &budget);
         // Where the databases decide the root, scores must keep to their verdict.
         let contempt = if moves[0].1.is_some() { Contempt::NONE } else { settings.contempt };
         let shared = &Shared {
             game,
-            settings: Settings { contempt, threads, ..*settings },
+            settings: Settings { contempt, threads, ..settings },
             moves,
             table: self.table.as_ref().expect("the search has begun"),
             claims: Claims::new(threads),
@@ -115,12 +114,6 @@ impl Searcher {
             }
             table
         })
-    }
-
-    fn warn(&mut self, warning: String) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
     }
 }
 
@@ -184,8 +177,7 @@ mod tests {
             position = next.filter(Position::has_move).unwrap_or(Position::START);
             let (game, depth) = (Game::new(position, Rules::STANDARD), random.u32(1..=4));
             let limits = Limits { depth: Some(depth), ..Limits::default() };
-            let score =
-                Searcher::deferred(1).think(&game, &settings, &limits, &Control::new(), &mut |_| ()).lines[0].score;
+            let score = Searcher::deferred(1).search(&game, settings, &limits).lines[0].score;
             // Rounding undoes the fading of evaluations towards the 40-move draw.
             let pieces = if score.is_mate() { score.centi() } else { (score.centi() + 50).div_euclid(100) };
             assert_eq!(pieces, minimax(&position, depth, 0), "{position} at depth {depth}");

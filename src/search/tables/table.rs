@@ -8,13 +8,16 @@ use crate::endgame::Value;
 use crate::search::limits::Depth;
 use crate::search::score::{Bound, Score};
 use crate::system::cpu::high_product;
-use crate::system::{MmapMut, memory};
+use crate::system::slab::{Atomics, Slab};
 
 /// Half a cache line.
 #[repr(C, align(32))]
 struct Bucket {
     entries: [AtomicU64; 4],
 }
+
+// SAFETY: it has nothing else.
+unsafe impl Atomics for Bucket {}
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Entry {
@@ -108,67 +111,55 @@ const VALUE_KEY: u64 = 0x6a09_e667_f3bc_c908;
 const VALUE_DEPTH: Depth = 4;
 
 /// The size of a table where not even a megabyte is to be had.
-const LEAST_BYTES: usize = 1 << 16;
+const LEAST_KILOBYTES: usize = 64;
 
 pub struct Table {
-    /// Mapped rather than allocated: it starts zeroed at no cost and can have huge pages.
-    memory: MmapMut,
+    buckets: Slab<Bucket>,
     searches: u64,
-    has_huge_pages: bool,
     is_claimed: bool,
 }
 
 impl Table {
     pub fn new(megabytes: usize) -> Result<Self> {
-        let memory = memory::map(megabytes.max(1), memory::MEGABYTE);
-        Ok(Self::over(memory.with_context(|| format!("cannot reserve {megabytes} MB for the table"))?))
+        Self::of_kilobytes(megabytes.max(1) << 10)
     }
 
     /// The largest table that fits, by halving `megabytes`.
     pub fn at_most(megabytes: usize) -> Self {
-        let mut sizes = std::iter::successors(Some(megabytes), |&size| (size > 1).then_some(size / 2));
-        let memory = sizes.find_map(|size| memory::map(size, memory::MEGABYTE).ok());
-        Self::over(memory.unwrap_or_else(|| MmapMut::map_anon(LEAST_BYTES).expect("the process has no memory at all")))
+        let sizes = (0..=megabytes.max(1).ilog2()).map(|halvings| megabytes.max(1) >> halvings << 10);
+        let table = sizes.chain([LEAST_KILOBYTES]).find_map(|size| Self::of_kilobytes(size).ok());
+        table.expect("the process has no memory at all")
     }
 
-    fn over(memory: MmapMut) -> Self {
-        Self { memory, searches: 0, has_huge_pages: false, is_claimed: false }
+    fn of_kilobytes(kilobytes: usize) -> Result<Self> {
+        let buckets = Slab::with_small_pages(kilobytes.saturating_mul(1024 / size_of::<Bucket>()));
+        Ok(Self { buckets: buckets.context("there is no memory for the table")?, searches: 0, is_claimed: false })
     }
 
     pub fn kilobytes(&self) -> usize {
-        self.memory.len() >> 10
+        size_of_val(&self.buckets[..]) >> 10
     }
 
     pub fn clear(&mut self) {
-        if self.searches > 0 {
-            self.memory.fill(0);
-            self.searches = 0;
+        if std::mem::take(&mut self.searches) > 0 {
+            self.buckets.clear();
         }
     }
 
     /// Has the system hand out all of the table's memory now, and not during a search. The first call clears it.
     pub fn claim(&mut self) {
         if !std::mem::replace(&mut self.is_claimed, true) {
-            self.ask_for_huge_pages();
-            self.memory.fill(0);
-            self.searches = 0;
+            self.begin_search(false);
+            self.clear();
         }
     }
 
-    /// Huge pages make searches faster, but the first touch of each is too slow for one that is hurried.
+    /// The first touch of a huge page is too slow for a search that is hurried.
     pub fn begin_search(&mut self, is_hurried: bool) {
         if !is_hurried {
-            self.ask_for_huge_pages();
+            self.buckets.ask_for_huge_pages();
         }
         self.searches += 1;
-    }
-
-    fn ask_for_huge_pages(&mut self) {
-        if !std::mem::replace(&mut self.has_huge_pages, true) {
-            // Only a hint: the table works without them.
-            #[cfg(target_os = "linux")]
-            self.memory.advise(memmap2::Advice::HugePage).ok();
-        }
     }
 
     /// Starts to fetch the memory that `probe` will need.
@@ -215,7 +206,7 @@ impl Table {
 
     /// Thousandths of the entries that the current search wrote, from a sample.
     pub fn fullness(&self) -> u32 {
-        let sample = self.buckets().iter().flat_map(|bucket| &bucket.entries).take(1000).map(|slot| slot.load(Relaxed));
+        let sample = self.buckets.iter().flat_map(|bucket| &bucket.entries).take(1000).map(|slot| slot.load(Relaxed));
         sample.filter(|&word| word != 0 && self.age_of(word) == 0).count() as u32
     }
 
@@ -226,15 +217,7 @@ impl Table {
 
     #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
-        let buckets = self.buckets();
-        &buckets[high_product(key, buckets.len() as u64) as usize]
-    }
-
-    #[inline(always)]
-    fn buckets(&self) -> &[Bucket] {
-        // SAFETY: the mapping is page-aligned and writable, any bits are a valid `Bucket`, and
-        // while `self` is shared the memory is reached only through these atomics.
-        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.memory.len() / size_of::<Bucket>()) }
+        &self.buckets[high_product(key, self.buckets.len() as u64) as usize]
     }
 }
 

@@ -7,17 +7,9 @@
 pub mod passes;
 mod tree;
 
-pub use tree::{Observer, Tree};
+pub use tree::{Line, Observer, Tree};
 
 use super::score::{Score, Window};
-use crate::rules::Move;
-
-/// A score for the side to move, and the play that leads to it.
-#[derive(Clone)]
-pub struct Line {
-    pub score: Score,
-    pub moves: Vec<Move>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Algorithm {

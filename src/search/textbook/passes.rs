@@ -3,33 +3,26 @@
 use std::ops::ControlFlow;
 
 use super::{Algorithm, Observer, Tree};
-use crate::rules::{Game, Move};
+use crate::rules::Game;
 use crate::search::analysis::{Analysis, Variation};
-use crate::search::limits::{Control, Limits, MAX_DEPTH};
+use crate::search::limits::MAX_DEPTH;
 use crate::search::score::{Bound, Window};
-use crate::search::settings::Settings;
+use crate::search::settings::Request;
 use crate::search::time::Budget;
 use crate::system::admit_input;
 
 /// Makes one pass if depth is the only limit, and otherwise deepens pass by pass.
-pub fn search(
-    algorithm: Algorithm,
-    game: &Game,
-    settings: &Settings,
-    limits: &Limits,
-    control: &Control,
-    on_report: &mut dyn FnMut(&Analysis),
-) -> Analysis {
-    let moves = limits.root_moves(game);
+pub fn search(algorithm: Algorithm, request: Request, on_report: &mut dyn FnMut(&Analysis)) -> Analysis {
+    let Request { game, settings, limits, control } = request;
     let mut report = Analysis::default();
-    if moves.is_empty() {
+    if limits.root_moves(game).is_empty() {
         return report;
     }
     let budget = Budget::new(limits, control, settings.move_overhead);
     let mut counter = Counter { nodes: 0, budget: &budget, may_stop: true };
     let mut pass = |depth: u32, counter: &mut Counter| {
         counter.may_stop = depth > 1;
-        let lines = best_lines(algorithm, game, &moves, settings, depth, counter)?;
+        let lines = best_lines(algorithm, request, depth, counter)?;
         let (nodes, elapsed) = (counter.nodes, budget.elapsed());
         let is_mate_refuted =
             settings.goal.mate_plies().is_some_and(|plies| depth >= plies) && !settings.goal.is_met_by(lines[0].score);
@@ -55,15 +48,9 @@ pub fn search(
 }
 
 /// The best line, then the best of the other moves, and so on.
-fn best_lines(
-    algorithm: Algorithm,
-    game: &Game,
-    moves: &[Move],
-    settings: &Settings,
-    depth: u32,
-    counter: &mut Counter,
-) -> Option<Vec<Variation>> {
-    let mut moves = moves.to_vec();
+fn best_lines(algorithm: Algorithm, request: Request, depth: u32, counter: &mut Counter) -> Option<Vec<Variation>> {
+    let Request { game, settings, limits, .. } = request;
+    let mut moves = limits.root_moves(game);
     let mut lines = Vec::new();
     while lines.len() < settings.lines && !moves.is_empty() {
         let line = algorithm.run(&mut Tree::new(game, &moves, settings.evaluation, counter), depth)?;

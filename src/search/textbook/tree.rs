@@ -2,11 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use super::Line;
 use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Game, Move};
 use crate::search::score::{Score, Window};
 use crate::system::cpu::with_best_cpu;
+
+/// A score for the side to move, and the play that leads to it.
+#[derive(Clone)]
+pub struct Line {
+    pub score: Score,
+    pub moves: Vec<Move>,
+}
 
 /// Sees each call of a textbook search. Moves that were cut are those that it never sees entered.
 pub trait Observer {

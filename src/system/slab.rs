@@ -1,13 +1,12 @@
-//! Zeroed memory that the system hands out only as it is touched.
+//! Zeroed memory that threads share, and that the system hands out only as it is touched.
 
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::atomic::AtomicU32;
 
 use anyhow::{Context, Result};
-use memmap2::MmapMut;
 
-use crate::system::memory;
+use super::{MmapMut, memory};
 
 /// # Safety
 ///
@@ -24,13 +23,24 @@ pub struct Slab<T> {
 
 impl<T: Atomics> Slab<T> {
     pub fn new(length: usize) -> Result<Self> {
-        let bytes = length * size_of::<T>();
-        let memory =
-            memory::map(length, size_of::<T>()).with_context(|| format!("cannot reserve {} MB", bytes >> 20))?;
-        // Only a hint: everything works without them.
-        #[cfg(target_os = "linux")]
-        memory.advise(memmap2::Advice::HugePage).ok();
+        Self::with_small_pages(length).inspect(Self::ask_for_huge_pages)
+    }
+
+    /// Huge pages are faster, but the first touch of each is slow.
+    pub fn with_small_pages(length: usize) -> Result<Self> {
+        let bytes = length.saturating_mul(size_of::<T>());
+        let memory = memory::map(bytes).with_context(|| format!("cannot reserve {} MB", bytes >> 20))?;
         Ok(Self { memory, items: PhantomData })
+    }
+
+    /// Only a hint: everything works without them.
+    pub fn ask_for_huge_pages(&self) {
+        #[cfg(target_os = "linux")]
+        self.memory.advise(memmap2::Advice::HugePage).ok();
+    }
+
+    pub fn clear(&mut self) {
+        self.memory.fill(0);
     }
 }
 

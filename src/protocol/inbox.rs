@@ -7,6 +7,8 @@
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard};
 
+use scopeguard::ScopeGuard;
+
 use crate::engine::{Analysis, Control, Engine, Goal, Limits};
 use crate::notation::{Line, Printable};
 use crate::rules::Game;
@@ -253,7 +255,7 @@ impl Turn<'_> {
     ) -> Analysis {
         let search = self.begin(request.mode, request.has_limit());
         let mut is_told = false;
-        let report = engine.think(game, request.goal, &request.limits, &search.control, |report| {
+        let report = engine.think(game, request.goal, &request.limits, &search, |report| {
             let draw = report.lines.first().filter(|best| best.is_proven_draw).map(|_| "proven draw");
             if let Some(notice) = draw.or(report.is_from_book.then_some("book move")).filter(|_| !is_told) {
                 note(notice);
@@ -269,7 +271,7 @@ impl Turn<'_> {
     }
 
     /// Starts the clock of a search, and lets signals reach it until the result is dropped.
-    pub fn begin(&self, mode: Mode, has_limit: bool) -> Search<'_> {
+    pub fn begin(&self, mode: Mode, has_limit: bool) -> ScopeGuard<Control, impl FnOnce(Control)> {
         let mut state = self.inbox.lock();
         let is_pondering = mode == Mode::Ponder && state.arrived.ponder_hits == self.stamp.ponder_hits;
         let control = if is_pondering { Control::pondering() } else { Control::new() };
@@ -285,18 +287,6 @@ impl Turn<'_> {
         self.inbox.changed.notify_all();
         drop(state);
         (0..pings).for_each(|_| self.say(self.inbox.pong));
-        Search { inbox: self.inbox, control }
-    }
-}
-
-/// A search that signals can reach.
-pub struct Search<'a> {
-    inbox: &'a Inbox,
-    pub control: Control,
-}
-
-impl Drop for Search<'_> {
-    fn drop(&mut self) {
-        self.inbox.lock().running = None;
+        scopeguard::guard(control, |_| self.inbox.lock().running = None)
     }
 }

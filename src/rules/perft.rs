@@ -11,7 +11,7 @@ use super::house::Rules;
 use super::moves::Move;
 use super::position::Position;
 use super::route::Route;
-use crate::system::cpu::{Instructions, with_best_cpu};
+use crate::system::cpu::{Instructions, accelerated, with_best_cpu};
 use crate::system::memory;
 
 /// The deepest count that `divide` accepts.
@@ -71,7 +71,7 @@ impl<I: Instructions> Counter<'_, I> {
         } else if depth == 1 {
             self.route_count(&position.after(mv))
         } else {
-            self.leaves(&position.after(mv), depth)
+            accelerated!(self.cpu, self.leaves(&position.after(mv), depth))
         }
     }
 
@@ -86,14 +86,6 @@ impl<I: Instructions> Counter<'_, I> {
 
     #[inline(always)]
     fn leaves(&self, position: &Position, depth: u32) -> u64 {
-        self.cpu.run(
-            #[inline(always)]
-            move || self.leaves_inlined(position, depth),
-        )
-    }
-
-    #[inline(always)]
-    fn leaves_inlined(&self, position: &Position, depth: u32) -> u64 {
         if depth >= POLL_DEPTH && (self.is_stopped)() {
             return 0;
         }

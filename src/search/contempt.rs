@@ -1,6 +1,6 @@
 //! Contempt: in a game, a liking for full boards, on which an opponent has more ways to go wrong.
 
-use super::analysis::{Analysis, Variation};
+use super::analysis::Variation;
 use super::path::Node;
 use super::score::Score;
 use crate::rules::{Color, Game, MAX_PIECES, Position};
@@ -27,12 +27,6 @@ impl Contempt {
     pub fn key(self, root: &Position) -> u64 {
         let black_liking = if root.turn() == Color::Black { self.0 } else { -self.0 };
         (black_liking as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
-    }
-
-    /// `analysis` with the bonus taken out of its scores, so that they tell how the position stands.
-    pub fn discount(self, game: &Game, mut analysis: Analysis) -> Analysis {
-        analysis.lines.iter_mut().for_each(|line| line.score = self.plain_score(game, line));
-        analysis
     }
 
     /// The score of `line`, from the last position of `game`, without the bonus.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::notation::Printable;
 use crate::system::lock;
@@ -33,13 +33,8 @@ impl Progress {
     /// `total` and `done` are in any unit of work; `done` is what an earlier run finished.
     pub fn new(total: u64, done: u64) -> Self {
         let job = Job { total, done_earlier: done };
-        let write_time_left = move |state: &ProgressState, out: &mut dyn fmt::Write| {
-            write!(out, "{:#}", HumanDuration(job.time_left(state.pos(), state.elapsed()))).ok();
-        };
-        let style = ProgressStyle::with_template("{bar:16} {percent:>3}% {time_left} left  {wide_msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar())
-            .with_key("time_left", write_time_left);
-        let bar = ProgressBar::new(total).with_style(style);
+        let style = ProgressStyle::with_template("{bar:16} {percent:>3}% {prefix}  {wide_msg}");
+        let bar = ProgressBar::new(total).with_style(style.expect("the template is valid"));
         bar.set_position(done);
         Self { bar, job, last_logged: Mutex::new(Instant::now()) }
     }
@@ -48,11 +43,12 @@ impl Progress {
     pub fn advance(&self, work: u64, status: impl Into<String>) {
         self.bar.set_message(status.into());
         self.bar.inc(work);
+        let time_left = HumanDuration(self.job.time_left(self.bar.position(), self.bar.elapsed()));
+        self.bar.set_prefix(format!("{time_left:#} left"));
         let mut last_logged = lock(&self.last_logged);
         if self.bar.is_hidden() && last_logged.elapsed() >= LOG_INTERVAL {
             *last_logged = Instant::now();
             let percent = 100.0 * self.bar.position() as f64 / self.job.total.max(1) as f64;
-            let time_left = HumanDuration(self.job.time_left(self.bar.position(), self.bar.elapsed()));
             self.note(&format!("{percent:.0}%, {time_left} left: {}", self.bar.message()));
         }
     }
@@ -66,12 +62,6 @@ impl Progress {
     /// Hides the bar while `print` writes to the terminal.
     pub fn suspend<R>(&self, print: impl FnOnce() -> R) -> R {
         self.bar.suspend(print)
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
     }
 }
 

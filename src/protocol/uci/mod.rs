@@ -153,7 +153,7 @@ impl Uci {
         let (started, search) = (Instant::now(), OnceLock::new());
         let is_stopped = || {
             admit_input();
-            started.elapsed() > PERFT_GRACE && search.get_or_init(|| turn.begin(Mode::Think, true)).control.is_stopped()
+            started.elapsed() > PERFT_GRACE && search.get_or_init(|| turn.begin(Mode::Think, true)).is_stopped()
         };
         let counts = rules::divide(self.game()?, depth, NonZeroUsize::MIN, &is_stopped)?;
         drop(search);

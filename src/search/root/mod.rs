@@ -8,7 +8,7 @@ mod traps;
 mod vote;
 
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use anyhow::Result;
@@ -95,7 +95,10 @@ impl Searcher {
             budget,
             tally: Tally::default(),
         };
-        let truthful = |analysis| contempt.discount(game, analysis);
+        let truthful = |mut analysis: Analysis| {
+            analysis.lines.iter_mut().for_each(|line| line.score = contempt.plain_score(game, line));
+            analysis
+        };
         let (mut result, helpers) =
             run_threads(shared, &mut self.experiences, limits, &mut |analysis| on_report(&truthful(analysis.clone())));
         if let Some(winner) = outvoting(&result, &helpers) {
@@ -126,7 +129,8 @@ fn run_threads(
 ) -> (Analysis, Vec<Analysis>) {
     let (main, helpers) = experiences.split_at_mut(1);
     thread::scope(|scope| {
-        let stop_helpers = SetOnDrop(&shared.tally.is_over);
+        // Also if the caller's callback panics.
+        let stop_helpers = scopeguard::guard((), |()| shared.tally.is_over.store(true, Relaxed));
         let helpers = Vec::from_iter(helpers.iter_mut().filter_map(|experience| {
             let help = || with_best_cpu!(|cpu| Deepening::new(cpu, shared, experience).help(limits));
             // If the system has no thread to give, the search is only slower.
@@ -137,15 +141,6 @@ fn run_threads(
         let results = helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
         (result, results.collect())
     })
-}
-
-/// Ends the helper threads when dropped, so also if the caller's callback panics.
-struct SetOnDrop<'a>(&'a AtomicBool);
-
-impl Drop for SetOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Relaxed);
-    }
 }
 
 #[cfg(test)]

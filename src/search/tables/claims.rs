@@ -21,24 +21,16 @@ impl Claims {
         self.slot(key, depth).is_some_and(|slot| slot.load(Relaxed) == key)
     }
 
+    /// It lasts until it is dropped.
     #[inline(always)]
-    pub fn claim(&self, key: u64, depth: Depth) -> Claim<'_> {
-        Claim(self.slot(key, depth).inspect(|slot| slot.store(key, Relaxed)))
+    pub fn claim(&self, key: u64, depth: Depth) -> Option<impl Drop> {
+        let slot = self.slot(key, depth).inspect(|slot| slot.store(key, Relaxed))?;
+        Some(scopeguard::guard(slot, |slot| slot.store(0, Relaxed)))
     }
 
     #[inline(always)]
     fn slot(&self, key: u64, depth: Depth) -> Option<&AtomicU64> {
         self.0.get(key as usize % CLAIM_SLOTS).filter(|_| depth >= SHARED_DEPTH)
-    }
-}
-
-/// It lasts until it is dropped.
-pub struct Claim<'a>(Option<&'a AtomicU64>);
-
-impl Drop for Claim<'_> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.0.inspect(|slot| slot.store(0, Relaxed));
     }
 }
 

@@ -9,14 +9,12 @@ use crate::rules::MoveList;
 use crate::search::endings::Knowledge;
 use crate::search::path::Node;
 use crate::search::score::{Score, Window};
+use crate::system::cpu::accelerated;
 
 impl<K: Kernels> Tree<'_, K> {
     #[inline(always)]
     pub(super) fn quiesce(&mut self, node: &Node, window: Window) -> Score {
-        self.cpu.run(
-            #[inline(always)]
-            move || self.quiesce_inlined(node, window),
-        )
+        accelerated!(self.cpu, self.quiesce_inlined(node, window))
     }
 
     #[inline(always)]

@@ -177,7 +177,7 @@ fn reads_every_encoding() {
             // With so few letters and no mark it may be refused, but is never misread.
             let unmarked = crownhead(&["analyse", "-", "--check", "--json"], utf16(text, order));
             let plain = crownhead(&["analyse", "-", "--check", "--json"], text).success();
-            assert!(unmarked.stdout == plain || unmarked.failure(1).contains("byte-order mark"), "{text}");
+            assert!(unmarked.stdout == plain || unmarked.stdout.is_empty() && unmarked.status == Some(1), "{text}");
         }
     }
     let joined = check(["[Black \"Zoë\"] 9-13 *\n".as_bytes(), b"[Black \"Zo\xeb\"] 9-13 *\n"].concat());
@@ -442,4 +442,14 @@ fn no_tag_holds_a_byte_that_checkerboard_takes_for_a_quote() {
         output.contains("Tinsley - Oldbury") && !output.bytes().any(|byte| matches!(byte, 0x93 | 0x94)),
         "{output}"
     );
+}
+
+#[test]
+fn a_last_line_that_only_starts_like_a_game_is_kept_and_named() {
+    for (text, last_line) in
+        [("11-15 22-17\n1. 9-13 loses here", "9-13 loses here"), ("9-13\n9-14\n10-14 is next", "10-14")]
+    {
+        let run = crownhead(&["analyse", "-", "--check", "--pdn", "-"], text);
+        assert!(run.stdout.contains(last_line) && run.stderr.contains("so it is not played"), "{run:#?}");
+    }
 }

@@ -140,6 +140,11 @@ impl Draft {
             && self.tag_names.contains(&tag_key(name))
     }
 
+    /// The line of a token after this gap heads the next game, if there is one.
+    pub fn begin_heading(&mut self, gap: Gap) {
+        self.heading.get_or_insert(self.line_start.filter(|_| gap < Gap::NewLine).unwrap_or(self.record.items.len()));
+    }
+
     /// Returns this game, and becomes the draft of the next, with the notes that lead up to it.
     pub fn start_next(&mut self, gap: Gap) -> Option<Record> {
         let mut next = Self::new(self.purpose);

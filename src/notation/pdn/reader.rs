@@ -38,11 +38,19 @@ impl<R: Read> Reader<R> {
     fn read(&mut self) -> Option<Record> {
         while let Some(draft) = &mut self.draft {
             let (text, place) = self.window.ahead();
-            let (rest, token) = next_token(text, place.gap, draft);
+            let is_end = |draft: &Draft, token: &Token| draft.is_ended_by(token, place.gap, self.is_list == Some(true));
+            let (mut rest, mut token) = next_token(text, place.gap, draft);
+            // What would be only a title in the next game is no evidence of one.
+            if is_end(draft, &token)
+                && let title @ (_, Token::Prose) = next_token(text, place.gap, &Draft::new(self.purpose))
+            {
+                (rest, token) = title;
+                draft.begin_heading(place.gap);
+            }
             let record = if token == Token::End {
                 // An error may have cut the game short.
                 self.draft.take().filter(|draft| self.window.error.is_none() || draft.stage == Stage::Result)?.finish()
-            } else if draft.is_ended_by(&token, place.gap, self.is_list == Some(true)) {
+            } else if is_end(draft, &token) {
                 draft.start_next(place.gap)
             } else {
                 let length = text.len() - rest.len();

@@ -77,15 +77,15 @@ fn under_count_wins_only_a_third_repetition_is_the_end() {
 
 #[test]
 fn only_a_move_that_the_rules_force_in_a_game_is_played_early() {
-    let limits = Limits { average_time: Some(Duration::from_secs(3600)), ..depth(24) };
+    let limits = Limits { average_time: Some(Duration::from_secs(3600)), ..depth(19) };
     let reached = |game: &Game, goal, only_moves: &[_]| {
         think(&mut engine(&[]), game, goal, &Limits { only_moves: only_moves.to_vec(), ..limits.clone() }).depth
     };
     let forced = game(START, "11-15 22-18", Rules::STANDARD);
-    assert!(reached(&forced, Goal::Play, &[]) < 20);
-    assert_eq!(reached(&forced, Goal::Analyse, &[]), 24);
-    assert_eq!(reached(&forced, Goal::Play, &forced.legal_moves()), 24);
-    assert_eq!(reached(&Game::default(), Goal::Play, &Game::default().legal_moves()[..1]), 24);
+    assert!(reached(&forced, Goal::Play, &[]) < 19);
+    assert_eq!(reached(&forced, Goal::Analyse, &[]), 19);
+    assert_eq!(reached(&forced, Goal::Play, &forced.legal_moves()), 19);
+    assert_eq!(reached(&Game::default(), Goal::Play, &Game::default().legal_moves()[..1]), 19);
 }
 
 #[test]

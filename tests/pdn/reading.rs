@@ -453,3 +453,8 @@ fn a_last_line_that_only_starts_like_a_game_is_kept_and_named() {
         assert!(run.stdout.contains(last_line) && run.stderr.contains("so it is not played"), "{run:#?}");
     }
 }
+
+#[test]
+fn a_game_that_counts_from_zero_goes_on_at_one() {
+    assert_eq!(plies("0. 11-15 22-18\n1. 15x22 25x18"), [4]);
+}

@@ -115,7 +115,8 @@ impl Draft {
             Token::Move(_) if self.stage == Stage::Before || self.is_in_brackets() => false,
             Token::Move(_) if is_list && !self.is_tagged && starts_line => true,
             Token::Move(text) => {
-                let is_first = matches!(self.number, Some((MoveNumber { number: 1, is_reply: false }, ..)));
+                let number = self.number.map(|(number, ..)| number).filter(|&number| Some(number) != self.next_number);
+                let is_first = number == Some(MoveNumber { number: 1, is_reply: false });
                 let title = self.heading.and_then(|index| self.record.items.get(index)?.as_comment());
                 let has_next_title = title.is_some_and(|title| self.is_next_title(title));
                 match self.prose {

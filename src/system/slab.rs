@@ -1,5 +1,6 @@
 //! Zeroed memory that threads share, and that the system hands out only as it is touched.
 
+use std::io;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::atomic::AtomicU32;
@@ -23,14 +24,13 @@ pub struct Slab<T> {
 
 impl<T: Atomics> Slab<T> {
     pub fn new(length: usize) -> Result<Self> {
-        Self::with_small_pages(length).inspect(Self::ask_for_huge_pages)
+        let slab = Self::with_small_pages(length).inspect(Self::ask_for_huge_pages);
+        slab.with_context(|| format!("cannot reserve {} MB", (length * size_of::<T>()) >> 20))
     }
 
     /// Huge pages are faster, but the first touch of each is slow.
-    pub fn with_small_pages(length: usize) -> Result<Self> {
-        let bytes = length.saturating_mul(size_of::<T>());
-        let memory = memory::map(bytes).with_context(|| format!("cannot reserve {} MB", bytes >> 20))?;
-        Ok(Self { memory, items: PhantomData })
+    pub fn with_small_pages(length: usize) -> io::Result<Self> {
+        Ok(Self { memory: memory::map(length.saturating_mul(size_of::<T>()))?, items: PhantomData })
     }
 
     /// Only a hint: everything works without them.

@@ -1,5 +1,6 @@
 //! The transposition table. An entry is one atomic word, so threads share it without locks.
 
+use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
@@ -122,6 +123,7 @@ pub struct Table {
 impl Table {
     pub fn new(megabytes: usize) -> Result<Self> {
         Self::of_kilobytes(megabytes.max(1) << 10)
+            .with_context(|| format!("cannot reserve {megabytes} MB for the table"))
     }
 
     /// The largest table that fits, by halving `megabytes`.
@@ -131,9 +133,9 @@ impl Table {
         table.expect("the process has no memory at all")
     }
 
-    fn of_kilobytes(kilobytes: usize) -> Result<Self> {
-        let buckets = Slab::with_small_pages(kilobytes.saturating_mul(1024 / size_of::<Bucket>()));
-        Ok(Self { buckets: buckets.context("there is no memory for the table")?, searches: 0, is_claimed: false })
+    fn of_kilobytes(kilobytes: usize) -> io::Result<Self> {
+        let buckets = Slab::with_small_pages(kilobytes.saturating_mul(1024 / size_of::<Bucket>()))?;
+        Ok(Self { buckets, searches: 0, is_claimed: false })
     }
 
     pub fn kilobytes(&self) -> usize {

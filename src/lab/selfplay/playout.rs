@@ -24,6 +24,10 @@ const DECIDED_SAMPLES: u32 = 4;
 /// One game in this many goes on for `CONVERSION_SAMPLES` instead, to show how a win is brought home.
 const CONVERSION_INTERVAL: u32 = 5;
 const CONVERSION_SAMPLES: u32 = 80;
+/// Endings of so many pieces within so much of level are common and teach little. They get about so many samples.
+const LEVEL_PIECES: u32 = 11;
+const LEVEL_SCORE: i32 = 8;
+const LEVEL_SAMPLES: u32 = 6;
 const MAX_MIDDLEGAME_SCORE: i32 = 120;
 /// Another move than the best is played only if it loses no more than a random share of this.
 const MAX_STRAY_LOSS: i32 = 80;
@@ -53,13 +57,21 @@ impl<'a> Player<'a> {
         self.searcher.clear();
         let converts = random.u32(..CONVERSION_INTERVAL) == 0;
         let decided_samples = if converts { CONVERSION_SAMPLES } else { DECIDED_SAMPLES };
-        let ending = if converts && random.bool() { self.decided_ending(&mut random) } else { None };
-        let start = ending.or_else(|| match random.u32(..10) {
-            0 => self.middlegame(&mut random),
-            1 => random_positions::blockade(&mut random).map(|position| Game::new(position, Rules::STANDARD)),
+        let start = match random.u32(..20) {
+            0..2 => self.ending(converts, &mut random),
+            2..4 => self.middlegame(&mut random),
+            4..6 => random_positions::blockade(&mut random),
             _ => None,
-        });
-        let mut game = start.map_or_else(|| self.opening(&mut random), Ok)?;
+        };
+        let start = match start {
+            Some(start) => start,
+            None => random_positions::after_likely_moves(
+                self.opening(&mut random)?.position(),
+                self.settings.evaluation,
+                &mut random,
+            ),
+        };
+        let mut game = Game::new(start, Rules::STANDARD);
         let mut samples: Vec<Sample> = Vec::new();
         while game.outcome().is_none() && samples.len() < MAX_SAMPLES && !has_stalled(&game, samples.last()) {
             let (position, moves) = (game.position(), game.legal_moves());
@@ -83,7 +95,11 @@ impl<'a> Player<'a> {
             });
             let drawn = samples.iter().rev().take_while(|sample| sample.result == Some(Value::Draw));
             let is_decided = best.score.centi().abs() >= DECIDED_SCORE;
-            if drawn.count() >= DRAWN_SAMPLES || (is_decided && random.u32(..decided_samples) == 0) {
+            let is_level = best.score.centi().abs() < LEVEL_SCORE && position.occupied().count() <= LEVEL_PIECES;
+            if drawn.count() >= DRAWN_SAMPLES
+                || (is_decided && random.u32(..decided_samples) == 0)
+                || (is_level && random.u32(..LEVEL_SAMPLES) == 0)
+            {
                 return Ok(samples);
             }
             game.play(stray.unwrap_or(best.moves[0]))?;
@@ -120,28 +136,27 @@ impl<'a> Player<'a> {
         unreachable!("every score is accepted in the end")
     }
 
-    /// A random position with level material that the largest databases call won, but not at once.
-    /// Play from the opening rarely reaches such endings.
-    fn decided_ending(&mut self, random: &mut Rng) -> Option<Game> {
-        const TRIES: usize = 200;
-        let pieces = self.settings.database_pieces as usize;
+    /// A random position of the databases, of any size beyond the built-in ones. Play rarely reaches such endings.
+    fn ending(&self, must_be_won: bool, random: &mut Rng) -> Option<Position> {
+        const TRIES: usize = 20;
+        let most = self.settings.database_pieces;
+        let pieces = (0..2).map(|_| random.u32((BUILT_IN_PIECES + 1).min(most)..=most)).max()?;
         (0..TRIES).find_map(|_| {
-            let position = random_positions::ending(pieces, random)?;
-            self.settings.databases.probe_stored(&position).filter(|&value| value != Value::Draw)?;
-            let game = Game::new(position, Rules::STANDARD);
-            self.search(&game, self.nodes, None)
-                .filter(|line| pieces <= BUILT_IN_PIECES as usize || !line.score.is_mate())
-                .map(|_| game)
+            let position = random_positions::ending(pieces as usize, random)?;
+            let value = self.settings.databases.probe_stored(&position)?;
+            // The usual result of the material teaches least.
+            let is_usual = (value == Value::Draw) == pieces.is_multiple_of(2);
+            (if must_be_won { value != Value::Draw } else { !is_usual || random.u32(..4) == 0 }).then_some(position)
         })
     }
 
     /// A random middlegame that is still undecided.
-    fn middlegame(&mut self, random: &mut Rng) -> Option<Game> {
+    fn middlegame(&mut self, random: &mut Rng) -> Option<Position> {
         const TRIES: usize = 6;
         (0..TRIES).find_map(|_| {
-            let game = Game::new(random_positions::middlegame(random)?, Rules::STANDARD);
-            let line = self.search(&game, self.nodes / 2, None)?;
-            (line.score.centi().abs() < MAX_MIDDLEGAME_SCORE).then_some(game)
+            let position = random_positions::middlegame(random)?;
+            let line = self.search(&Game::new(position, Rules::STANDARD), self.nodes / 2, None)?;
+            (line.score.centi().abs() < MAX_MIDDLEGAME_SCORE).then_some(position)
         })
     }
 

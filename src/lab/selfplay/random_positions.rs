@@ -4,18 +4,45 @@ use std::iter;
 
 use fastrand::Rng;
 
-use crate::rules::{Color, Piece, Position, Rank, Square};
+use crate::cpu::with_best_cpu;
+use crate::eval::network::PRIOR_UNIT;
+use crate::eval::{Evaluation, Evaluator};
+use crate::rules::{Color, Piece, Position, Rank, Rules, Square};
 
-/// Level sides of `pieces` in all, anywhere on the board.
+/// Where up to twenty moves lead that are as loosely chosen as those in a search's tree. Games that start from there
+/// repeat few of each other's positions. A move that decides the game is taken back.
+pub fn after_likely_moves(start: Position, evaluation: Evaluation, random: &mut Rng) -> Position {
+    const MAX_PLIES: usize = 20;
+    const LOOSENESS: i32 = 6 * PRIOR_UNIT;
+    let (mut evaluator, mut undecided, mut position) = (Evaluator::new(evaluation), start, start);
+    let max_lead = random.i32(30..110);
+    for _ in 0..random.usize(4..=MAX_PLIES) {
+        let moves = position.moves(Rules::STANDARD);
+        let mv = if position.has_capture() {
+            random.choice(moves)
+        } else {
+            let priors = with_best_cpu!(|cpu| evaluator.priors(cpu, &position, &moves));
+            (0..moves.len()).min_by_key(|&index| priors.gap(index) + random.i32(0..LOOSENESS)).map(|i| moves[i])
+        };
+        position = mv.map_or(undecided, |mv| position.after(mv));
+        if !position.has_capture() {
+            if with_best_cpu!(|cpu| evaluator.evaluate(cpu, &position)).abs() <= max_lead {
+                undecided = position;
+            }
+            position = undecided;
+        }
+    }
+    undecided
+}
+
+/// Sides that are as level as `pieces` in all can be, anywhere on the board.
 pub fn ending(pieces: usize, random: &mut Rng) -> Option<Position> {
     let mut squares: Vec<Square> = Square::all().collect();
     random.shuffle(&mut squares);
-    let colors = [Color::Black, Color::White].into_iter().cycle();
-    Position::from_pieces(
-        Color::Black,
-        squares.into_iter().zip(colors.map(|color| piece(color, 50, random))).take(pieces),
-    )
-    .ok()
+    let (colors, king_percent) = ([Color::Black, Color::White].into_iter().cycle(), random.u32(..80));
+    let placed =
+        squares.into_iter().zip(colors.skip(random.usize(..2)).map(|color| piece(color, king_percent, random)));
+    Position::from_pieces(Color::Black, placed.take(pieces)).ok()
 }
 
 /// Level sides with some kings, put down one piece at a time so that neither can capture. Such boards are full of shots.

@@ -4,10 +4,10 @@ use std::iter;
 
 use fastrand::Rng;
 
-use crate::cpu::with_best_cpu;
 use crate::eval::network::PRIOR_UNIT;
 use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Color, Piece, Position, Rank, Rules, Square};
+use crate::system::cpu::with_best_cpu;
 
 /// Where up to twenty moves lead that are as loosely chosen as those in a search's tree. Games that start from there
 /// repeat few of each other's positions. A move that decides the game is taken back.

@@ -1,105 +1,184 @@
-//! From games to examples: what the network is asked to say about each position.
+//! The examples of any number of games, on disk.
 //!
-//! A value is an expected result from -1 to 1, a little nearer zero for each ply that the result
-//! is away, so that the network prefers progress in a won game.
+//! They are dealt into piles by their positions' keys. So a pile is a random sample of them all, it has every copy of
+//! its positions, and it fits in memory.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use bytemuck::{Pod, Zeroable};
+use fastrand::Rng;
 use rayon::slice::ParallelSliceMut;
 
-use crate::endgame::Value;
-use crate::lab::selfplay::games_file::{self, GameId, Sample};
-use crate::rules::Position;
-use crate::search::Score;
+use super::labels::{Example, label};
+use crate::lab::selfplay::games_file;
+use crate::rules::{Bitboard, Color, Position};
+use crate::system::container::open_plain;
 
-/// An evaluation of this much is a value of tanh(1).
-pub const VALUE_SCALE: f32 = 120.0;
-const DISCOUNT_PER_SAMPLE: f32 = 0.996;
-const DISCOUNT_PER_PLY_TO_MATE: f32 = 0.998;
-/// The databases keep such play free of blunders, so the time that it takes to win can be trusted.
-const LOOKAHEAD_IN_WON_ENDINGS: f32 = 0.95;
-/// No proven win has a lower value, however little the network sees in it.
-const LEAST_WIN: f32 = 0.7;
-/// One game in this many is kept out of training, to measure it.
+const PILE_BYTES: u64 = 512 << 20;
+/// One game in this many is kept out of training...
 const HELD_OUT_INTERVAL: u32 = 50;
+/// ...and up to so many of their positions measure it.
+const MAX_HELD_OUT: usize = 1 << 19;
+const VALUE_UNIT: f32 = i16::MAX as f32;
 
-#[derive(Clone, Copy)]
-pub struct Example {
-    /// With Black to move.
-    pub position: Position,
-    pub value: f32,
-    pub best_slot: u8,
-    pub is_held_out: bool,
+/// An example on disk. They sort by position.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+struct Packed {
+    /// The mover's pieces, the opponent's, and the kings.
+    pieces: [u32; 3],
+    value: i16,
+    best_slot: u8,
+    is_held_out: u8,
 }
 
+impl Packed {
+    fn new(Example { position, value, best_slot }: Example, is_held_out: bool) -> Self {
+        let pieces = [position.own().0, position.opponent().0, position.kings().0];
+        Self { pieces, value: (value * VALUE_UNIT).round() as i16, best_slot, is_held_out: is_held_out.into() }
+    }
+
+    fn unpack(&self) -> Result<Example> {
+        let [own, opponent, kings] = self.pieces.map(Bitboard);
+        let position = Position::new(Color::Black, own, opponent, kings)?;
+        Ok(Example { position, value: f32::from(self.value) / VALUE_UNIT, best_slot: self.best_slot })
+    }
+
+    /// One example for all those of a position, with the mean of their values.
+    fn merged(same: &[Self]) -> Self {
+        let value = (same.iter().map(|example| i64::from(example.value)).sum::<i64>() / same.len() as i64) as i16;
+        Self { value, is_held_out: same.iter().all(|example| example.is_held_out != 0).into(), ..same[same.len() / 2] }
+    }
+}
+
+/// A file with no name, so that not even a kill leaves it behind.
+struct Pile {
+    file: File,
+    length: usize,
+}
+
+impl Pile {
+    fn read(&self) -> io::Result<Vec<Packed>> {
+        let (mut file, mut examples) = (&self.file, vec![Packed::zeroed(); self.length]);
+        file.rewind()?;
+        file.read_exact(bytemuck::cast_slice_mut(&mut examples))?;
+        Ok(examples)
+    }
+
+    fn replace(&mut self, examples: &[Packed]) -> io::Result<()> {
+        self.length = examples.len();
+        self.file.rewind()?;
+        self.file.write_all(bytemuck::cast_slice(examples))?;
+        self.file.set_len(size_of_val(examples) as u64)
+    }
+}
+
+/// Has each position once. The order of files and of games makes no difference.
 pub struct Dataset {
-    pub training: Vec<Example>,
+    piles: Vec<Pile>,
     pub held_out: Vec<Example>,
+    pub checksum: u32,
 }
 
 impl Dataset {
-    /// Reads each position once, with the mean of its values. The order of files and of games
-    /// makes no difference. `lookahead` is the weight of later scores beside a position's own.
-    pub fn load(paths: &[PathBuf], lookahead: f32) -> Result<Self> {
-        let mut examples = Vec::new();
+    /// `folder` needs about as much room as the games take.
+    pub fn prepare(paths: &[PathBuf], lookahead: f32, folder: &Path) -> Result<Self> {
+        let bytes: u64 = paths.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
+        Self::in_piles(1 + (bytes / PILE_BYTES) as usize, paths, lookahead, folder)
+    }
+
+    fn in_piles(count: usize, paths: &[PathBuf], lookahead: f32, folder: &Path) -> Result<Self> {
+        let no_room = || format!("cannot keep the positions in {}", folder.display());
+        let files = (0..count).map(|_| tempfile::tempfile_in(folder)).collect::<io::Result<Vec<_>>>();
+        let mut writers =
+            Vec::from_iter(files.with_context(no_room)?.into_iter().map(|file| (BufWriter::new(file), 0)));
         for path in paths {
-            let mut read =
-                || games_file::read(File::open(path)?, |id, samples| label(id, samples, lookahead, &mut examples));
-            read().with_context(|| format!("cannot read games from {}", path.display()))?;
+            let mut written = Ok(());
+            let deal = |id: games_file::GameId, samples: &[_]| {
+                for example in label(samples, lookahead) {
+                    let (writer, length) = &mut writers[(example.position.key() % count as u64) as usize];
+                    let packed = Packed::new(example, id.number % HELD_OUT_INTERVAL == HELD_OUT_INTERVAL - 1);
+                    written =
+                        std::mem::replace(&mut written, Ok(())).and(writer.write_all(bytemuck::bytes_of(&packed)));
+                    *length += 1;
+                }
+            };
+            let read = open_plain(path).and_then(|file| games_file::read(file, deal));
+            read.with_context(|| format!("cannot read games from {}", path.display()))?;
+            written.with_context(no_room)?;
         }
-        examples.par_sort_unstable_by_key(|example| {
-            (example.position.key(), example.value.to_bits(), example.best_slot, example.is_held_out)
-        });
-        let merged = examples.chunk_by(|a, b| a.position == b.position).map(|same| Example {
-            value: same.iter().map(|example| example.value).sum::<f32>() / same.len() as f32,
-            is_held_out: same.iter().all(|example| example.is_held_out),
-            ..same[same.len() / 2]
-        });
-        let (held_out, training): (Vec<_>, Vec<_>) = merged.partition(|example| example.is_held_out);
-        ensure!(!training.is_empty(), "the files have no positions to train on");
-        Ok(Self { training, held_out })
-    }
-}
 
-/// Works back from the end, blending each score with the value of the next sample: TD(λ).
-fn label(id: GameId, samples: &[Sample], lookahead: f32, examples: &mut Vec<Example>) {
-    let mut next: Option<(&Sample, f32)> = None;
-    for sample in samples.iter().rev() {
-        let own = value_of(sample.score);
-        let blended = match next.filter(|_| !sample.strays && !sample.score.is_mate()) {
-            Some((next, value)) => {
-                let later = if next.position.turn() == sample.position.turn() { value } else { -value };
-                let is_guided = sample.score.is_database_result() && next.score.is_proven();
-                let lookahead = if is_guided { LOOKAHEAD_IN_WON_ENDINGS } else { lookahead };
-                DISCOUNT_PER_SAMPLE * (own + lookahead * (later - own))
+        let (mut piles, mut held_out, mut hasher) = (Vec::new(), Vec::new(), crc32fast::Hasher::new());
+        for (writer, length) in writers {
+            let mut pile = Pile { file: writer.into_inner().with_context(no_room)?, length };
+            let mut examples = pile.read().with_context(no_room)?;
+            examples.par_sort_unstable();
+            let merged = examples.chunk_by(|a, b| a.pieces == b.pieces).map(Packed::merged);
+            let (held, training): (Vec<_>, Vec<_>) = merged.partition(|example| example.is_held_out != 0);
+            pile.replace(&training).with_context(no_room)?;
+            hasher.update(bytemuck::cast_slice(&training));
+            for example in held.iter().step_by(1 + held.len() * count / MAX_HELD_OUT) {
+                held_out.push(example.unpack()?);
             }
-            None => own,
-        };
-        let proven = sample
-            .score
-            .is_database_result()
-            .then(|| if sample.score > Score::ZERO { Value::Win } else { Value::Loss });
-        let value = match sample.result.or(proven) {
-            Some(Value::Win) => blended.max(LEAST_WIN),
-            Some(Value::Loss) => blended.min(-LEAST_WIN),
-            Some(Value::Draw) => 0.0,
-            None => blended,
-        };
-        examples.push(Example {
-            position: sample.position.with_black_to_move(),
-            value,
-            best_slot: sample.best_slot,
-            is_held_out: id.number % HELD_OUT_INTERVAL == HELD_OUT_INTERVAL - 1,
-        });
-        next = Some((sample, value));
+            piles.push(pile);
+        }
+        let dataset = Self { piles, held_out, checksum: hasher.finalize() };
+        ensure!(dataset.len() > 0, "the files have no positions to train on");
+        Ok(dataset)
+    }
+
+    pub fn len(&self) -> usize {
+        self.piles.iter().map(|pile| pile.length).sum()
+    }
+
+    pub fn piles(&self) -> usize {
+        self.piles.len()
+    }
+
+    /// Those of one epoch.
+    pub fn batches(&self, size: usize) -> u64 {
+        self.piles.iter().map(|pile| pile.length.div_ceil(size) as u64).sum()
+    }
+
+    /// Hands out the examples of one pile, in a random order.
+    pub fn for_each_batch(
+        &self,
+        pile: usize,
+        size: usize,
+        random: &mut Rng,
+        mut learn: impl FnMut(&mut [Example]),
+    ) -> Result<()> {
+        let mut examples = self.piles[pile].read().context("cannot read the positions back")?;
+        random.shuffle(&mut examples);
+        for batch in examples.chunks(size) {
+            learn(&mut batch.iter().map(Packed::unpack).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(())
     }
 }
 
-fn value_of(score: Score) -> f32 {
-    match score.mate_in_plies() {
-        Some(plies) => plies.signum() as f32 * DISCOUNT_PER_PLY_TO_MATE.powi(plies.abs()),
-        None => (score.evaluation() as f32 / VALUE_SCALE).tanh(),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_number_of_piles_has_each_position_once() {
+        let (folder, games) = (tempfile::tempdir().unwrap(), PathBuf::from("tests/data/version-1.games"));
+        let examples = |count, paths: &[PathBuf]| {
+            let (dataset, mut all) = (Dataset::in_piles(count, paths, 0.75, folder.path()).unwrap(), Vec::new());
+            for pile in 0..dataset.piles() {
+                let keep =
+                    |batch: &mut [Example]| all.extend(batch.iter().map(|e| (e.position.key(), e.value.to_bits())));
+                dataset.for_each_batch(pile, 16, &mut Rng::with_seed(1), keep).unwrap();
+            }
+            all.sort_unstable();
+            all
+        };
+        let once = examples(1, std::slice::from_ref(&games));
+        assert_eq!(once.len(), 259);
+        assert_eq!(examples(7, &[games.clone(), games]), once);
     }
 }

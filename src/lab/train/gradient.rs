@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::dataset::{Example, VALUE_SCALE};
+use super::labels::{Example, VALUE_SCALE};
 use super::model::{Block, Head, Model};
 use super::vectors::{Lanes, add_scaled, clipped, dot, stop_where_clipped};
 use crate::eval::network::{
@@ -278,7 +278,7 @@ mod tests {
         model.blocks.iter_mut().for_each(|block| block.policy.as_flattened_mut().fill_with(|| random.f32() - 0.5));
         let position: Position = "B:W18,23,K26,30,31:B1,3,K20,11,12".parse().unwrap();
         let best_slot = step_slot(Color::Black, position.moves(Rules::STANDARD)[1]) as u8;
-        let example = Example { position, value: 0.4, best_slot, is_held_out: false };
+        let example = Example { position, value: 0.4, best_slot };
         let (mut pass, mut gradient) = (Pass::new(&model), Model::zeroed(model.layout));
         pass.forward(&model, &example);
         pass.backward(&model, &example, &mut gradient);

@@ -1,27 +1,30 @@
 //! `crownhead train`: fitting a network to self-play games.
 
+mod checkpoint;
 mod dataset;
 mod gradient;
+mod labels;
 mod model;
 mod optimiser;
+mod trainer;
 mod vectors;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use rayon::prelude::*;
 
-use crate::eval::network::{BLOCK_WIDTH, HEADS, Layout, MAX_BLOCKS, Network, head_index};
+use crate::eval::network::{BLOCK_WIDTH, HEADS, Layout, MAX_BLOCKS, Network};
 use crate::support::outputs::{self, AtomicFile, Force};
 use crate::support::progress::Progress;
 use crate::support::threads::Threads;
-use crate::system::cpu::accelerated;
-use dataset::{Dataset, Example};
-use gradient::{Fit, Pass};
+use checkpoint::Checkpoint;
+use dataset::Dataset;
+use gradient::Fit;
 use model::Model;
 use optimiser::Adam;
+use trainer::{Trainer, measure};
 
 const BATCH: usize = 2048;
 const DEFAULT_BLOCKS: usize = 2;
@@ -33,7 +36,7 @@ pub struct Args {
     /// Files made by `crownhead selfplay`
     #[arg(required = true)]
     games: Vec<PathBuf>,
-    /// The network to write, after every epoch; the engine's `EvalFile` option loads it
+    /// The network to write, for the engine's `EvalFile` option; the same command resumes from FILE.checkpoint
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Continue from this network instead of from random weights
@@ -83,29 +86,51 @@ fn train(args: &Args) -> Result<()> {
         .claim(&args.output, || Network::load(&args.output).map(drop).context("only a network is overwritten"))?;
     // Finds an unwritable output before the work, not after it.
     drop(AtomicFile::create(&args.output)?);
-    let mut random = Rng::with_seed(args.seed);
-    let mut trainer = Trainer::new(first_model(args, &mut random)?, args.threads);
-    let Dataset { mut training, held_out } = Dataset::load(&args.games, args.lookahead)?;
-    writeln!(io::stdout(), "{} distinct positions, and {} held out", training.len(), held_out.len())?;
+    let checkpoint_path = checkpoint::path_beside(&args.output);
+    outputs::ensure_not_input(&checkpoint_path, &args.games)?;
+    let earlier = args.force.overrule(Checkpoint::load(&checkpoint_path))?.flatten();
+    let model = first_model(args, &mut Rng::with_seed(args.seed))?;
+    let folder = std::path::absolute(&args.output)?.with_file_name("");
+    let dataset = Dataset::prepare(&args.games, args.lookahead, &folder)?;
+    writeln!(io::stdout(), "{} distinct positions, and {} held out", dataset.len(), dataset.held_out.len())?;
 
-    let batch_size = if trainer.model.layout.is_split { HEADS * BATCH } else { BATCH };
-    let batches = u64::from(args.epochs) * training.len().div_ceil(batch_size) as u64;
-    let (progress, mut done) = (Progress::new(batches, 0), 0);
-    for epoch in 1..=args.epochs {
-        random.shuffle(&mut training);
-        let mut fit = Fit::default();
-        for batch in training.chunks_mut(batch_size) {
-            let elapsed = (done as f32 + 0.5) / batches as f32;
-            fit += trainer.learn(batch, args.rate * (elapsed / WARM_UP).min(1.0 - elapsed));
-            done += 1;
+    let recipe = recipe(args, &model, &dataset);
+    let fresh = || Checkpoint { recipe, piles_done: 0, adam: Adam::new(&model), model };
+    let mut state = earlier.filter(|earlier| earlier.recipe == recipe).unwrap_or_else(fresh);
+    let mut trainer = Trainer::new(state.model.layout, args.threads);
+    let batch_size = if state.model.layout.is_split { HEADS * BATCH } else { BATCH };
+    let batches = u64::from(args.epochs) * dataset.batches(batch_size);
+    let (progress, mut fit) = (Progress::new(batches, state.adam.steps as u64), Fit::default());
+    let piles = dataset.piles() as u64;
+    for turn in state.piles_done..u64::from(args.epochs) * piles {
+        let epoch = 1 + turn / piles;
+        // Each turn has its own chance, so that a run that is resumed is the same as one that was not.
+        let random = &mut Rng::with_seed(args.seed ^ (turn + 1) << 32);
+        dataset.for_each_batch((turn % piles) as usize, batch_size, random, |batch| {
+            let elapsed = (state.adam.steps as f32 + 0.5) / batches as f32;
+            let rate = args.rate * (elapsed / WARM_UP).min(1.0 - elapsed);
+            fit += trainer.learn(&mut state.model, &mut state.adam, batch, rate);
             progress.advance(1, format!("epoch {epoch}: {fit}"));
+        })?;
+        state.piles_done = turn + 1;
+        state.save(&checkpoint_path)?;
+        if state.piles_done.is_multiple_of(piles) {
+            let network = state.model.quantised();
+            outputs::write(&args.output, &network.to_bytes())?;
+            let (fit, held_out) = (std::mem::take(&mut fit), measure(&Model::of(&network), &dataset.held_out));
+            progress.suspend(|| writeln!(io::stdout(), "epoch {epoch}: training {fit}; held out {held_out}"))?;
         }
-        let network = trainer.model.quantised();
-        outputs::write(&args.output, &network.to_bytes())?;
-        let held_out_fit = run_passes(&Model::of(&network), &held_out, None);
-        progress.suspend(|| writeln!(io::stdout(), "epoch {epoch}: training {fit}; held out {held_out_fit}"))?;
     }
-    Ok(())
+    // An earlier run may have had nothing left to do but this.
+    outputs::write(&args.output, &state.model.quantised().to_bytes())
+}
+
+/// A checksum of all that a run's result depends on, but for the rounding that its threads bring.
+fn recipe(args: &Args, first_model: &Model, dataset: &Dataset) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(dataset.checksum);
+    first_model.numbers().iter().for_each(|numbers| hasher.update(bytemuck::cast_slice(numbers)));
+    hasher.update(bytemuck::cast_slice(&[args.seed, args.epochs.into(), args.rate.to_bits().into()]));
+    hasher.finalize()
 }
 
 fn first_model(args: &Args, random: &mut Rng) -> Result<Model> {
@@ -115,63 +140,16 @@ fn first_model(args: &Args, random: &mut Rng) -> Result<Model> {
             random,
         ));
     };
-    let model = Model::of(&Network::load(path)?);
+    let model = unrounded(path)?;
     let Layout { width, is_split } = model.layout;
     let layout = Layout { width: args.blocks.unwrap_or(width), is_split: is_split || args.split };
     ensure!(layout.width >= width, "{} is wider than --width, and a network cannot shrink", path.display());
     Ok(model.grown(layout, 0.02, random))
 }
 
-struct Trainer {
-    model: Model,
-    adam: Adam,
-    /// One for each thread.
-    gradients: Vec<Model>,
-}
-
-impl Trainer {
-    fn new(model: Model, threads: Threads) -> Self {
-        Self {
-            adam: Adam::new(&model),
-            gradients: vec![Model::zeroed(model.layout); threads.get().min(BATCH / 64)],
-            model,
-        }
-    }
-
-    fn learn(&mut self, batch: &mut [Example], rate: f32) -> Fit {
-        let shares = batch.par_chunks_mut(batch.len().div_ceil(self.gradients.len()));
-        let fits: Vec<Fit> = shares
-            .zip(&mut self.gradients)
-            .map(|(share, gradient)| {
-                // One head's weights at a time fit the cache.
-                share.sort_by_key(|example| head_index(&example.position));
-                run_passes(&self.model, share, Some(gradient))
-            })
-            .collect();
-        let (total, others) = self.gradients.split_at_mut(1);
-        for other in &others[..fits.len() - 1] {
-            for (sums, terms) in total[0].numbers_mut().into_iter().zip(other.numbers()) {
-                sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
-            }
-        }
-        accelerated!(self.adam.step(&mut self.model, &total[0], rate));
-        let mut fit = Fit::default();
-        fits.into_iter().for_each(|share| fit += share);
-        fit
-    }
-}
-
-/// Measures the fit to `examples`, and replaces `gradient`, if there is one, with theirs.
-fn run_passes(model: &Model, examples: &[Example], mut gradient: Option<&mut Model>) -> Fit {
-    let (mut pass, mut fit) = (Pass::new(model), Fit::default());
-    gradient.iter_mut().flat_map(|gradient| gradient.numbers_mut()).for_each(|numbers| numbers.fill(0.0));
-    accelerated!({
-        for example in examples {
-            fit += pass.forward(model, example);
-            if let Some(gradient) = &mut gradient {
-                pass.backward(model, example, gradient);
-            }
-        }
-    });
-    fit
+/// The network at `path`, in the full precision of its checkpoint if that is still beside it.
+fn unrounded(path: &Path) -> Result<Model> {
+    let network = Network::load(path)?;
+    let model = Checkpoint::load(&checkpoint::path_beside(path))?.map(|checkpoint| checkpoint.model);
+    Ok(model.filter(|model| model.quantised().to_bytes() == network.to_bytes()).unwrap_or_else(|| Model::of(&network)))
 }

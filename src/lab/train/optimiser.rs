@@ -10,9 +10,9 @@ const LEAST_VARIANCE: f32 = 1e-10;
 const LEAST_MOMENTUM: f32 = 1e-20;
 
 pub struct Adam {
-    momentum: Model,
-    variance: Model,
-    steps: i32,
+    pub momentum: Model,
+    pub variance: Model,
+    pub steps: i32,
 }
 
 impl Adam {

@@ -1,7 +1,8 @@
 //! `selfplay`, `train` and `tune`.
 
 use std::fs;
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
@@ -143,6 +144,46 @@ fn training_lowers_the_error_and_the_engine_plays_with_the_result() {
     let commands = "setoption name EvalFile value wider.net\ngo depth 5\n";
     let answers = run(Command::new(BINARY).current_dir(&folder.0), commands).success();
     assert!(answers.contains("bestmove") && !answers.contains("error"), "{answers}");
+}
+
+#[test]
+fn killed_training_resumes_to_the_same_network() {
+    let folder = Folder::new();
+    folder.write("games", RELEASED_GAMES);
+    let command = |name| format!("train games --output {name} --width 128 --epochs 40 --threads 1");
+    folder.run(&command("whole.net")).success();
+
+    let mut killed = Command::new(BINARY);
+    let mut killed =
+        killed.args(command("cut.net").split(' ')).current_dir(&folder.0).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(killed.stdout.as_mut().unwrap()).lines();
+    assert!(lines.nth(1).unwrap().unwrap().starts_with("epoch 1:"));
+    killed.kill().and_then(|()| killed.wait()).unwrap();
+    let resumed = folder.run(&command("cut.net"));
+    assert!(resumed.stderr.contains("resuming") && !resumed.stdout.contains("epoch 1:"), "{resumed:#?}");
+    assert!(folder.read("cut.net") == folder.read("whole.net"));
+
+    assert!(folder.run(&format!("{} --rate 0.001", command("cut.net"))).success().contains("epoch 1:"));
+    folder.write("mine.net.checkpoint", b"my notes");
+    assert!(folder.run(&command("mine.net")).failure(1).contains("--force"));
+    assert_eq!(folder.read("mine.net.checkpoint"), b"my notes");
+}
+
+#[test]
+fn a_later_run_starts_from_the_weights_before_they_were_rounded() {
+    let folder = Folder::new();
+    folder.write("games", RELEASED_GAMES);
+    folder.run("train games --output first.net --width 128 --epochs 2").success();
+    let continued = |name: &str| {
+        folder.run(&format!("train games --from first.net --output {name} --epochs 1 --rate 0")).success();
+        // Past the header and the counts, the weights are the first third.
+        let checkpoint = folder.read(&format!("{name}.checkpoint"));
+        checkpoint[48..checkpoint.len() / 3].to_vec()
+    };
+    assert!(folder.read("first.net.checkpoint")[48..].starts_with(&continued("exact.net")));
+    let unrounded = continued("again.net");
+    fs::remove_file(folder.0.path().join("first.net.checkpoint")).unwrap();
+    assert!(continued("rounded.net") != unrounded && folder.read("rounded.net") == folder.read("first.net"));
 }
 
 #[test]

@@ -23,9 +23,7 @@ pub struct Checkpoint {
 }
 
 pub fn path_beside(network: &Path) -> PathBuf {
-    let mut path = network.as_os_str().to_owned();
-    path.push(".checkpoint");
-    path.into()
+    outputs::with_suffix(network, ".checkpoint")
 }
 
 impl Checkpoint {

@@ -17,7 +17,7 @@ use fastrand::Rng;
 
 use crate::eval::network::{BLOCK_WIDTH, HEADS, Layout, MAX_BLOCKS, Network};
 use crate::support::outputs::{self, AtomicFile, Force};
-use crate::support::progress::Progress;
+use crate::support::progress::{Progress, note};
 use crate::support::threads::Threads;
 use checkpoint::Checkpoint;
 use dataset::Dataset;
@@ -97,6 +97,9 @@ fn train(args: &Args) -> Result<()> {
     let recipe = recipe(args, &model, &dataset);
     let fresh = || Checkpoint { recipe, piles_done: 0, adam: Adam::new(&model), model };
     let mut state = earlier.filter(|earlier| earlier.recipe == recipe).unwrap_or_else(fresh);
+    if state.piles_done > 0 {
+        note(&format!("resuming from {}", checkpoint_path.display()));
+    }
     let mut trainer = Trainer::new(state.model.layout, args.threads);
     let batch_size = if state.model.layout.is_split { HEADS * BATCH } else { BATCH };
     let batches = u64::from(args.epochs) * dataset.batches(batch_size);

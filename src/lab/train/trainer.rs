@@ -16,14 +16,11 @@ const MAX_THREADS: usize = 32;
 pub struct Trainer {
     /// One for each thread.
     gradients: Vec<Model>,
-    shared: Option<(Adam, Model, Model)>,
 }
 
 impl Trainer {
     pub fn new(layout: Layout, threads: Threads) -> Self {
-        let one = Model::zeroed(Layout { is_split: false, ..layout });
-        let shared = std::env::var("FACTORISE").ok().map(|_| (Adam::new(&one), one.clone(), one.clone()));
-        Self { gradients: vec![Model::zeroed(layout); threads.get().min(MAX_THREADS)], shared }
+        Self { gradients: vec![Model::zeroed(layout); threads.get().min(MAX_THREADS)] }
     }
 
     pub fn learn(&mut self, model: &mut Model, adam: &mut Adam, batch: &mut [Example], rate: f32) -> Fit {
@@ -41,24 +38,6 @@ impl Trainer {
             for (sums, terms) in total[0].numbers_mut().into_iter().zip(other.numbers()) {
                 sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
             }
-        }
-        if let Some((adam, gradient, delta)) = &mut self.shared {
-            let add = |sums: &mut [super::model::Block], terms: &[super::model::Block]| {
-                for (sum, term) in sums.iter_mut().zip(terms) {
-                    sum.bias.iter_mut().zip(&term.bias).for_each(|(a, b)| *a += b);
-                    sum.features
-                        .as_flattened_mut()
-                        .iter_mut()
-                        .zip(term.features.as_flattened())
-                        .for_each(|(a, b)| *a += b);
-                    sum.policy.as_flattened_mut().iter_mut().zip(term.policy.as_flattened()).for_each(|(a, b)| *a += b);
-                }
-            };
-            gradient.numbers_mut()[0].fill(0.0);
-            delta.numbers_mut()[0].fill(0.0);
-            total[0].blocks.chunks(model.layout.width).for_each(|own| add(&mut gradient.blocks, own));
-            accelerated!(adam.step(delta, gradient, rate));
-            model.blocks.chunks_mut(model.layout.width).for_each(|own| add(own, &delta.blocks));
         }
         accelerated!(adam.step(model, &total[0], rate));
         let mut fit = Fit::default();

@@ -1,4 +1,4 @@
-//! Inference, with the first layer updated from the last position of the same head and side to move.
+//! Inference, with the first layer updated from the last position of the same bucket and side to move.
 
 use super::features::*;
 use super::kernels::{Activations, Changes, Kernels, Sums};
@@ -6,36 +6,32 @@ use super::sparse::WideWeights;
 use super::weights::*;
 use crate::rules::Position;
 
-/// The first layer of one head, as one side sees it.
-#[derive(Clone)]
-struct View {
-    black_features: u128,
-    sums: Vec<Sums>,
-}
-
 pub struct Accumulators<'a> {
     network: &'a Network,
-    /// By head, then by side to move.
-    views: Vec<[View; 2]>,
+    /// What `sums` stand for, by bucket and then by side to move.
+    black_features: [[u128; 2]; BUCKETS],
+    /// In the same order, and then by block.
+    sums: Vec<Sums>,
     activations: Vec<Activations>,
-    /// The position that `activations` belong to, and the blocks that they came from.
+    /// The position that `activations` belong to, and the weights of its bucket.
     activated: Option<Position>,
+    bucket: usize,
     blocks: &'a [Block],
-    /// By head, made when first needed.
-    wide_weights: [Option<WideWeights>; HEADS],
+    /// By bucket, made when first needed.
+    wide_weights: [Option<WideWeights>; BUCKETS],
 }
 
 impl<'a> Accumulators<'a> {
     pub fn new(network: &'a Network) -> Self {
-        let empty_board = |head| {
-            let blocks = &network.blocks[network.layout.feeding(head)];
-            View { black_features: 0, sums: blocks.iter().map(|block| Sums(block.bias)).collect() }
-        };
+        let mut sums = Vec::with_capacity(2 * network.blocks.len());
+        (0..2 * BUCKETS).for_each(|view| sums.extend(network.blocks_of(view / 2).iter().map(|block| Sums(block.bias))));
         Self {
             network,
-            views: (0..HEADS).map(|head| [empty_board(head), empty_board(head)]).collect(),
-            activations: vec![Activations([0; ACTIVATIONS]); network.layout.width],
+            black_features: [[0; 2]; BUCKETS],
+            sums,
+            activations: vec![Activations([0; ACTIVATIONS]); network.width()],
             activated: None,
+            bucket: 0,
             blocks: &[],
             wide_weights: Default::default(),
         }
@@ -48,13 +44,12 @@ impl<'a> Accumulators<'a> {
         if self.activated.replace(*position) == Some(*position) {
             return;
         }
-        let head = head_index(position);
-        self.blocks = &self.network.blocks[self.network.layout.feeding(head)];
-        let view = &mut self.views[head][position.turn() as usize];
-        let features = black_features(position);
-        let changes = Changes::new(view.black_features, features, view_mask(position.turn()));
-        view.black_features = features;
-        for ((block, sums), activations) in self.blocks.iter().zip(&mut view.sums).zip(&mut self.activations) {
+        let (bucket, turn, features) = (bucket(position), position.turn(), black_features(position));
+        (self.bucket, self.blocks) = (bucket, self.network.blocks_of(bucket));
+        let before = std::mem::replace(&mut self.black_features[bucket][turn as usize], features);
+        let changes = Changes::new(before, features, view_mask(turn));
+        let sums = &mut self.sums[(2 * bucket + turn as usize) * self.blocks.len()..];
+        for ((block, sums), activations) in self.blocks.iter().zip(sums).zip(&mut self.activations) {
             cpu.activate(block, &changes, sums, activations);
         }
     }
@@ -63,16 +58,14 @@ impl<'a> Accumulators<'a> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn evaluate<K: Kernels>(&mut self, cpu: K, position: &Position) -> i32 {
         self.activate(cpu, position);
-        let head_index = head_index(position);
-        let head = &self.network.outputs.heads[head_index];
+        let head = &self.network.heads[self.bucket].value;
         let mut hidden = head.first_bias;
         if K::MULTIPLIES_BYTES {
             for (block, activations) in self.blocks.iter().zip(&self.activations) {
-                cpu.add_first_layer(&block.first[head_index], activations, &mut hidden);
+                cpu.add_first_layer(&block.first, activations, &mut hidden);
             }
         } else {
-            let weights =
-                self.wide_weights[head_index].get_or_insert_with(|| WideWeights::new(self.blocks, head_index));
+            let weights = self.wide_weights[self.bucket].get_or_insert_with(|| WideWeights::new(self.blocks));
             weights.add_first_layer(&self.activations, &mut hidden);
         }
         material(position) + cpu.run_head(head, &hidden) / (HIDDEN_UNIT * HEAD_WEIGHT_UNIT / OUTPUT_UNIT)
@@ -82,7 +75,8 @@ impl<'a> Accumulators<'a> {
     #[inline(always)]
     pub fn prior(&self, cpu: impl Kernels, slot: usize) -> i32 {
         let sum = cpu.policy(self.blocks, &self.activations, slot);
-        sum.wrapping_add(self.network.outputs.policy_bias[slot]) / (ACTIVATION_UNIT * POLICY_WEIGHT_UNIT / PRIOR_UNIT)
+        let bias = self.network.heads[self.bucket].policy_bias[slot];
+        sum.wrapping_add(bias) / (ACTIVATION_UNIT * POLICY_WEIGHT_UNIT / PRIOR_UNIT)
     }
 }
 
@@ -93,17 +87,14 @@ mod tests {
     use bytemuck::Zeroable;
 
     use super::*;
-    use crate::eval::network::Layout;
     use crate::rules::Rules;
     use crate::system::cpu::{Portable, with_best_cpu};
 
     /// Weights of every size, so that each overflow and saturation is met.
-    fn noise(is_split: bool, random: &mut fastrand::Rng) -> Network {
-        let layout = Layout { width: 2, is_split };
-        let mut network =
-            Network { layout, blocks: vec![Block::zeroed(); layout.blocks()], outputs: Outputs::zeroed() };
+    fn noise(random: &mut fastrand::Rng) -> Network {
+        let mut network = Network { heads: Zeroable::zeroed(), blocks: vec![Block::zeroed(); 2 * BUCKETS] };
         random.fill(bytemuck::cast_slice_mut(&mut network.blocks));
-        random.fill(bytemuck::bytes_of_mut(&mut network.outputs));
+        random.fill(bytemuck::bytes_of_mut(&mut network.heads));
         network
     }
 
@@ -112,10 +103,10 @@ mod tests {
         fn dot(start: i32, inputs: &[i32], weight: impl Fn(usize) -> i32) -> i32 {
             inputs.iter().enumerate().fold(start, |sum, (index, input)| sum.wrapping_add(input * weight(index)))
         }
-        let (head_index, features) = (head_index(position), black_features(position));
-        let head = &network.outputs.heads[head_index];
-        let (mut first, mut prior) = (head.first_bias, network.outputs.policy_bias[slot]);
-        for block in &network.blocks[network.layout.feeding(head_index)] {
+        let (bucket, features) = (bucket(position), black_features(position));
+        let Head { value: head, policy_bias } = &network.heads[bucket];
+        let (mut first, mut prior) = (head.first_bias, policy_bias[slot]);
+        for block in network.blocks_of(bucket) {
             let present = (0..FEATURES).filter(|feature| features >> (feature ^ view_mask(position.turn())) & 1 == 1);
             let clipped = |index: usize| {
                 let sum =
@@ -124,7 +115,7 @@ mod tests {
             };
             let inputs =
                 Vec::from_iter((0..ACTIVATIONS).map(|i| (clipped(i) * clipped(i + ACTIVATIONS) + 1024) / 2048));
-            first = from_fn(|out| dot(first[out], &inputs, |i| block.first[head_index][i / 4][out][i % 4].into()));
+            first = from_fn(|out| dot(first[out], &inputs, |i| block.first[i / 4][out][i % 4].into()));
             prior = dot(prior, &inputs, |i| block.policy[slot][i].into());
         }
         let first = first.map(|sum| sum.clamp(0, HIDDEN_UNIT));
@@ -138,7 +129,7 @@ mod tests {
 
     fn assert_agrees_with_the_definition(cpu: impl Kernels) {
         let mut random = fastrand::Rng::with_seed(1);
-        for network in [&noise(false, &mut random), &noise(true, &mut random), &Network::built_in()] {
+        for network in [&noise(&mut random), &Network::built_in()] {
             let mut updated = Accumulators::new(network);
             let mut position = Position::START;
             for _ in 0..300 {

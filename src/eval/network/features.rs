@@ -4,7 +4,7 @@ use crate::rules::{Bitboard, Color, Direction, Move, Position};
 
 /// 32 squares for each of: the mover's men and kings, the opponent's kings and men.
 pub const FEATURES: usize = 128;
-pub const HEADS: usize = 4;
+pub const BUCKETS: usize = 8;
 /// 32 origins for each of four directions.
 pub const STEP_SLOTS: usize = 128;
 /// No step leads forward from the last square, so that output gives the doubt about the value.
@@ -29,11 +29,27 @@ pub fn view_mask(viewer: Color) -> usize {
     }
 }
 
-/// The value head for this stage of the game.
+/// Which of the network's sets of weights judges this stage of the game.
 #[inline(always)]
-pub fn head_index(position: &Position) -> usize {
-    let pieces = position.occupied().count();
-    usize::from(pieces > 7) + usize::from(pieces > 11) + usize::from(pieces > 16)
+pub fn bucket(position: &Position) -> usize {
+    /// By the number of pieces, without kings and with some.
+    static TABLE: [[u8; 2]; 33] = {
+        let (mut table, mut pieces) = ([[0; 2]; 33], 0);
+        while pieces < table.len() {
+            table[pieces] = match pieces {
+                ..=7 => [0, 0],
+                8..=9 => [1, 1],
+                10..=11 => [2, 2],
+                12..=13 => [5, 3],
+                14..=16 => [5, 4],
+                17..=19 => [6, 6],
+                _ => [7, 7],
+            };
+            pieces += 1;
+        }
+        table
+    };
+    usize::from(TABLE[position.occupied().count() as usize][usize::from(position.kings().any())]) % BUCKETS
 }
 
 /// The policy output of a move without a capture.

@@ -101,7 +101,7 @@ pub trait Kernels: Simd {
 
     /// The output, in units of `HIDDEN_UNIT * HEAD_WEIGHT_UNIT`.
     #[inline(always)]
-    fn run_head(self, head: &Head, hidden: &[i32; FIRST_HIDDEN]) -> i32 {
+    fn run_head(self, head: &ValueHead, hidden: &[i32; FIRST_HIDDEN]) -> i32 {
         accelerated!(self, run_head(self.narrow(), head, hidden))
     }
 
@@ -123,7 +123,7 @@ pub trait Kernels: Simd {
 impl<S: Simd> Kernels for S {}
 
 #[inline(always)]
-fn run_head<S: NarrowSimd>(cpu: S, head: &Head, hidden: &[i32; FIRST_HIDDEN]) -> i32 {
+fn run_head<S: NarrowSimd>(cpu: S, head: &ValueHead, hidden: &[i32; FIRST_HIDDEN]) -> i32 {
     let (mut pairs, mut sums) = ([0; FIRST_HIDDEN / 2], head.second_bias);
     for index in 0..parts::<S::Vector, [i16; FIRST_HIDDEN]>() {
         store(&mut pairs, index, cpu.clip_and_pack::<0>(load(hidden, index)));

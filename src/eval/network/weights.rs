@@ -7,10 +7,10 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 
-use super::features::{FEATURES, HEADS, STEP_SLOTS};
-use super::layout::Layout;
+use super::features::{BUCKETS, FEATURES, STEP_SLOTS};
+use super::version_1;
 use crate::notation::Printable;
-use crate::system::container::{Format, open_plain};
+use crate::system::container::{Format, Shape, open_plain};
 
 /// Accumulators in a block; the network's width is a multiple of this.
 pub const BLOCK_WIDTH: usize = 128;
@@ -34,7 +34,7 @@ pub const OUTPUT_UNIT: i32 = 256;
 /// Where accumulators are clipped, so that a product of two fits seven bits.
 pub const ACCUMULATOR_CEILING: i16 = 510;
 
-const FORMAT: Format = Format { name: "network", magic: *b"CROWNNET", version: 1 };
+const FORMAT: Format = Format { name: "network", magic: *b"CROWNNET", version: 2 };
 const _: () = assert!(cfg!(target_endian = "little"), "network files are read as little-endian memory");
 
 /// The weights into and out of one block of accumulators.
@@ -43,8 +43,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "network files are read as
 pub struct Block {
     pub bias: [i16; BLOCK_WIDTH],
     pub features: [[i16; BLOCK_WIDTH]; FEATURES],
-    /// For each head.
-    pub first: [FirstWeights; HEADS],
+    pub first: FirstWeights,
     pub policy: [[i8; ACTIVATIONS]; STEP_SLOTS],
 }
 
@@ -54,7 +53,7 @@ pub type FirstWeights = [[[i8; 4]; FIRST_HIDDEN]; ACTIVATIONS / 4];
 /// The layers that turn the first hidden layer into a value.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Head {
+pub struct ValueHead {
     pub first_bias: [i32; FIRST_HIDDEN],
     /// By pair of inputs, then by output, then within the pair.
     pub second: [[[i16; 2]; SECOND_HIDDEN]; FIRST_HIDDEN / 2],
@@ -62,22 +61,33 @@ pub struct Head {
     pub output: [i16; SECOND_HIDDEN],
 }
 
-/// The weights whose number does not depend on the width.
+/// The weights of a bucket whose number does not depend on the width.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Outputs {
-    pub heads: [Head; HEADS],
+pub struct Head {
+    pub value: ValueHead,
     pub policy_bias: [i32; STEP_SLOTS],
 }
 
 #[derive(Clone)]
 pub struct Network {
-    pub layout: Layout,
+    pub heads: [Head; BUCKETS],
+    /// Those of each bucket in turn.
     pub blocks: Vec<Block>,
-    pub outputs: Outputs,
 }
 
 impl Network {
+    /// The blocks that a bucket has.
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.blocks.len() / BUCKETS
+    }
+
+    #[inline(always)]
+    pub fn blocks_of(&self, bucket: usize) -> &[Block] {
+        &self.blocks[bucket * self.width()..][..self.width()]
+    }
+
     pub fn built_in() -> Arc<Self> {
         static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
             Arc::new(Network::from_bytes(include_bytes!("built-in.net")).expect("the built-in network is valid"))
@@ -94,9 +104,7 @@ impl Network {
         let read = || {
             // A wrong file could be huge.
             let mut bytes = Vec::new();
-            open_plain(path)?
-                .take(2 * payload_length(Layout { width: MAX_BLOCKS, is_split: true }) as u64)
-                .read_to_end(&mut bytes)?;
+            open_plain(path)?.take(2 * payload_length(MAX_BLOCKS) as u64).read_to_end(&mut bytes)?;
             Self::from_bytes(&bytes)
         };
         read().with_context(|| format!("cannot load the network {}", Printable(path.display())))
@@ -104,27 +112,26 @@ impl Network {
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let sealed = FORMAT.open(bytes)?;
-        let layout = Layout { width: sealed.shape[0].into(), is_split: sealed.shape[5] != 0 };
-        let is_known = (1..=MAX_BLOCKS).contains(&layout.width) && sealed.shape == shape(layout);
-        ensure!(is_known && sealed.payload.len() == payload_length(layout), "its shape {:?} is unknown", sealed.shape);
-        let (outputs, blocks) = sealed.payload.split_at(size_of::<Outputs>());
-        Ok(Self {
-            layout,
-            blocks: blocks.chunks_exact(size_of::<Block>()).map(bytemuck::pod_read_unaligned).collect(),
-            outputs: bytemuck::pod_read_unaligned(outputs),
-        })
+        let (found, width) = (sealed.shape, usize::from(sealed.shape[0]));
+        ensure!((1..=MAX_BLOCKS).contains(&width), "its shape {found:?} is unknown");
+        if sealed.version == 1 {
+            return version_1::read(&sealed);
+        }
+        ensure!(found == shape(width) && sealed.payload.len() == payload_length(width), "its shape {found:?} is unknown");
+        let (heads, blocks) = sealed.payload.split_at(size_of::<[Head; BUCKETS]>());
+        Ok(Self { heads: bytemuck::pod_read_unaligned(heads), blocks: bytemuck::pod_collect_to_vec(blocks) })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let payload = [bytemuck::bytes_of(&self.outputs), bytemuck::cast_slice(&self.blocks)].concat();
-        FORMAT.seal(shape(self.layout), &payload)
+        let payload = [bytemuck::bytes_of(&self.heads), bytemuck::cast_slice(&self.blocks)].concat();
+        FORMAT.seal(shape(self.width()), &payload)
     }
 }
 
-fn shape(layout: Layout) -> [u8; 8] {
-    [layout.width, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, HEADS, layout.is_split.into(), 0, 0].map(|size| size as u8)
+pub(super) fn shape(width: usize) -> Shape {
+    [width, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, BUCKETS, 0, 0, 0].map(|size| size as u8)
 }
 
-fn payload_length(layout: Layout) -> usize {
-    size_of::<Outputs>() + layout.blocks() * size_of::<Block>()
+fn payload_length(width: usize) -> usize {
+    BUCKETS * (size_of::<Head>() + width * size_of::<Block>())
 }

@@ -149,12 +149,12 @@ impl Dataset {
         pile: usize,
         size: usize,
         random: &mut Rng,
-        mut learn: impl FnMut(&mut [Example]),
+        mut learn: impl FnMut(&[Example]),
     ) -> Result<()> {
         let mut examples = self.piles[pile].read().context("cannot read the positions back")?;
         random.shuffle(&mut examples);
         for batch in examples.chunks(size) {
-            learn(&mut batch.iter().map(Packed::unpack).collect::<Result<Vec<_>>>()?);
+            learn(&batch.iter().map(Packed::unpack).collect::<Result<Vec<_>>>()?);
         }
         Ok(())
     }
@@ -171,7 +171,7 @@ mod tests {
             let (dataset, mut all) = (Dataset::in_piles(count, paths, 0.75, folder.path()).unwrap(), Vec::new());
             for pile in 0..dataset.piles() {
                 let keep =
-                    |batch: &mut [Example]| all.extend(batch.iter().map(|e| (e.position.key(), e.value.to_bits())));
+                    |batch: &[Example]| all.extend(batch.iter().map(|e| (e.position.key(), e.value.to_bits())));
                 dataset.for_each_batch(pile, 16, &mut Rng::with_seed(1), keep).unwrap();
             }
             all.sort_unstable();

@@ -3,11 +3,11 @@
 use arrayvec::ArrayVec;
 
 use super::labels::{Example, VALUE_SCALE};
-use super::model::{Block, Head, Model};
+use super::model::{Block, ValueHead, Weights};
 use super::vectors::{Lanes, add_scaled, clipped, dot, stop_where_clipped};
 use crate::eval::network::{
     ACCUMULATOR_CEILING, ACCUMULATOR_UNIT, ACTIVATIONS, BLOCK_WIDTH, DOUBT_SLOT, FIRST_HIDDEN, OUTPUT_UNIT,
-    SECOND_HIDDEN, black_features, head_index, material, step_slot,
+    SECOND_HIDDEN, black_features, material, step_slot,
 };
 use crate::rules::{Color, MAX_PIECES, Position};
 
@@ -20,7 +20,7 @@ const CEILING: f32 = ACCUMULATOR_CEILING as f32 / ACCUMULATOR_UNIT as f32;
 const MAX_STEPS: usize = 4 * MAX_PIECES as usize;
 
 /// How well a model did, summed over examples.
-#[derive(Clone, Copy, Default, derive_more::AddAssign)]
+#[derive(Clone, Copy, Default, derive_more::Add, derive_more::AddAssign, derive_more::Sum)]
 pub struct Fit {
     examples: f64,
     squared_error: f64,
@@ -48,7 +48,6 @@ struct BlockState {
 /// What the forward pass leaves for the backward one.
 pub struct Pass {
     features: ArrayVec<usize, { 2 * MAX_PIECES as usize }>,
-    head: usize,
     blocks: Vec<BlockState>,
     first: [f32; FIRST_HIDDEN],
     second: [f32; SECOND_HIDDEN],
@@ -60,12 +59,11 @@ pub struct Pass {
 }
 
 impl Pass {
-    pub fn new(model: &Model) -> Self {
+    pub fn new(model: &Weights) -> Self {
         let block = BlockState { sums: [[0.0; ACTIVATIONS]; 2], activations: [0.0; ACTIVATIONS] };
         Self {
             features: ArrayVec::new(),
-            head: 0,
-            blocks: vec![block; model.layout.width],
+            blocks: vec![block; model.blocks.len()],
             first: [0.0; FIRST_HIDDEN],
             second: [0.0; SECOND_HIDDEN],
             steps: ArrayVec::new(),
@@ -76,7 +74,7 @@ impl Pass {
     }
 
     #[inline(always)]
-    pub fn forward(&mut self, model: &Model, example: &Example) -> Fit {
+    pub fn forward(&mut self, model: &Weights, example: &Example) -> Fit {
         self.evaluate(model, &example.position);
         self.weigh_steps(model, &example.position);
         let value = (self.evaluation / VALUE_SCALE).tanh();
@@ -91,20 +89,19 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn evaluate(&mut self, model: &Model, position: &Position) {
+    fn evaluate(&mut self, model: &Weights, position: &Position) {
         let features = black_features(position);
         self.features.clear();
         self.features.extend(bits(features as u64));
         self.features.extend(bits((features >> 64) as u64).map(|bit| bit + 64));
-        self.head = head_index(position);
-        let head = &model.outputs.heads[self.head];
+        let head = &model.head.value;
 
-        for (block, state) in model.feeding(self.head).iter().zip(&mut self.blocks) {
+        for (block, state) in model.blocks.iter().zip(&mut self.blocks) {
             state.activate(block, &self.features);
         }
         let mut first = head.first_bias;
         for (output, sum) in first.iter_mut().enumerate() {
-            *sum += self.weigh_activations(model, |block| &block.first[self.head][output]);
+            *sum += self.weigh_activations(model, |block| &block.first[output]);
         }
         self.first = clipped(first, 1.0);
         let mut second = head.second_bias;
@@ -117,7 +114,7 @@ impl Pass {
 
     /// A softmax over the legal steps.
     #[inline(always)]
-    fn weigh_steps(&mut self, model: &Model, position: &Position) {
+    fn weigh_steps(&mut self, model: &Weights, position: &Position) {
         self.steps.clear();
         position.for_each_step(|step| self.steps.push((step_slot(Color::Black, step), 0.0)));
         let mut highest = f32::MIN;
@@ -131,15 +128,15 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn linear_output(&self, model: &Model, slot: usize) -> f32 {
-        model.outputs.policy_bias[slot] + self.weigh_activations(model, |block| &block.policy[slot])
+    fn linear_output(&self, model: &Weights, slot: usize) -> f32 {
+        model.head.policy_bias[slot] + self.weigh_activations(model, |block| &block.policy[slot])
     }
 
     /// The dot product of all activations with one row of each block.
     #[inline(always)]
-    fn weigh_activations(&self, model: &Model, row: impl Fn(&Block) -> &[f32; ACTIVATIONS]) -> f32 {
+    fn weigh_activations(&self, model: &Weights, row: impl Fn(&Block) -> &[f32; ACTIVATIONS]) -> f32 {
         let mut lanes = Lanes::default();
-        for (block, state) in model.feeding(self.head).iter().zip(&self.blocks) {
+        for (block, state) in model.blocks.iter().zip(&self.blocks) {
             lanes.add_products(&state.activations, row(block));
         }
         lanes.total()
@@ -147,28 +144,26 @@ impl Pass {
 
     /// Adds to `gradient` that of the cross-entropies of the example that went forward last.
     #[inline(always)]
-    pub fn backward(&self, model: &Model, example: &Example, gradient: &mut Model) {
-        let head_gradient = &mut gradient.outputs.heads[self.head];
-        let first_error = self.backward_head(&model.outputs.heads[self.head], head_gradient);
+    pub fn backward(&self, model: &Weights, example: &Example, gradient: &mut Weights) {
+        let first_error = self.backward_head(&model.head.value, &mut gradient.head.value);
         let step_error = |&(slot, probability): &(usize, f32)| {
             (slot, POLICY_SHARE * (probability - f32::from(slot == usize::from(example.best_slot))))
         };
         let mut linear_errors: ArrayVec<_, { MAX_STEPS + 1 }> = self.steps.iter().map(step_error).collect();
         linear_errors.push((DOUBT_SLOT, DOUBT_SHARE * self.doubt_error));
         for &(slot, error) in &linear_errors {
-            gradient.outputs.policy_bias[slot] += error;
+            gradient.head.policy_bias[slot] += error;
         }
         let erring_outputs = first_error.iter().rev().fold(0, |set, &error| set << 1 | u64::from(error != 0.0));
-        let block_gradients = &mut gradient.blocks[model.layout.feeding(self.head)];
-        for ((block, state), gradient) in model.feeding(self.head).iter().zip(&self.blocks).zip(block_gradients) {
+        for ((block, state), gradient) in model.blocks.iter().zip(&self.blocks).zip(&mut gradient.blocks) {
             let mut activation_error = [0.0; ACTIVATIONS];
             for &(slot, error) in &linear_errors {
                 add_scaled(&mut gradient.policy[slot], &state.activations, error);
                 add_scaled(&mut activation_error, &block.policy[slot], error);
             }
             for output in bits(erring_outputs) {
-                add_scaled(&mut gradient.first[self.head][output], &state.activations, first_error[output]);
-                add_scaled(&mut activation_error, &block.first[self.head][output], first_error[output]);
+                add_scaled(&mut gradient.first[output], &state.activations, first_error[output]);
+                add_scaled(&mut activation_error, &block.first[output], first_error[output]);
             }
             state.backward(&activation_error, &self.features, gradient);
         }
@@ -176,7 +171,7 @@ impl Pass {
 
     /// Returns the error of the first hidden layer.
     #[inline(always)]
-    fn backward_head(&self, head: &Head, gradient: &mut Head) -> [f32; FIRST_HIDDEN] {
+    fn backward_head(&self, head: &ValueHead, gradient: &mut ValueHead) -> [f32; FIRST_HIDDEN] {
         let output_error = self.value_error * OUTPUT_UNIT as f32 / VALUE_SCALE;
         add_scaled(&mut gradient.output, &self.second, output_error);
         let mut second_error = [0.0; SECOND_HIDDEN];
@@ -255,12 +250,13 @@ fn bits(mut set: u64) -> impl Iterator<Item = usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::network::{Accumulators, Layout, Network, PRIOR_UNIT};
+    use crate::eval::network::{Accumulators, Network, PRIOR_UNIT, bucket};
+    use crate::lab::train::model::Model;
     use crate::rules::Rules;
     use crate::system::cpu::Portable;
 
     /// The loss whose gradient `backward` claims to give. The doubt aims at `value_error`, and does not move it.
-    fn loss(pass: &mut Pass, model: &Model, example: &Example, value_error: f64) -> f64 {
+    fn loss(pass: &mut Pass, model: &Weights, example: &Example, value_error: f64) -> f64 {
         pass.forward(model, example);
         let logit = f64::from(pass.evaluation) / f64::from(VALUE_SCALE);
         let best = pass.steps.iter().find(|(slot, _)| *slot == usize::from(example.best_slot)).unwrap().1;
@@ -274,12 +270,12 @@ mod tests {
     fn the_gradient_agrees_with_finite_differences() {
         const STEP: f32 = 1.0 / 256.0;
         let mut random = fastrand::Rng::with_seed(1);
-        let mut model = Model::random(Layout { width: 2, is_split: true }, &mut random);
+        let [mut model, ..] = Model::random(2, &mut random).buckets;
         model.blocks.iter_mut().for_each(|block| block.policy.as_flattened_mut().fill_with(|| random.f32() - 0.5));
         let position: Position = "B:W18,23,K26,30,31:B1,3,K20,11,12".parse().unwrap();
         let best_slot = step_slot(Color::Black, position.moves(Rules::STANDARD)[1]) as u8;
         let example = Example { position, value: 0.4, best_slot };
-        let (mut pass, mut gradient) = (Pass::new(&model), Model::zeroed(model.layout));
+        let (mut pass, mut gradient) = (Pass::new(&model), Weights::zeroed(2));
         pass.forward(&model, &example);
         pass.backward(&model, &example, &mut gradient);
         let value = example.value + pass.value_error;
@@ -308,11 +304,12 @@ mod tests {
     fn the_model_computes_what_the_engine_does() {
         let network = Network::built_in();
         let (model, mut engine) = (Model::of(&network), Accumulators::new(&network));
-        let (mut pass, mut position, mut random) = (Pass::new(&model), Position::START, fastrand::Rng::with_seed(2));
+        let (mut pass, mut position, mut random) = (Pass::new(&model.buckets[0]), Position::START, fastrand::Rng::with_seed(2));
         while let Some(mv) = random.choice(position.moves(Rules::STANDARD)).filter(|_| position.occupied().count() > 4)
         {
-            pass.evaluate(&model, &position.with_black_to_move());
-            pass.weigh_steps(&model, &position.with_black_to_move());
+            let weights = &model.buckets[bucket(&position)];
+            pass.evaluate(weights, &position.with_black_to_move());
+            pass.weigh_steps(weights, &position.with_black_to_move());
             assert!((pass.evaluation - engine.evaluate(Portable, &position) as f32).abs() < 12.0, "{position}");
             for pair in pass.steps.windows(2) {
                 let gap = (engine.prior(Portable, pair[0].0) - engine.prior(Portable, pair[1].0)) as f32;

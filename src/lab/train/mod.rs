@@ -15,17 +15,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
-use crate::eval::network::{BLOCK_WIDTH, HEADS, Layout, MAX_BLOCKS, Network};
+use crate::eval::network::{BLOCK_WIDTH, BUCKETS, MAX_BLOCKS, Network};
 use crate::support::outputs::{self, AtomicFile, Force};
 use crate::support::progress::{Progress, note};
 use crate::support::threads::Threads;
 use checkpoint::Checkpoint;
 use dataset::Dataset;
 use gradient::Fit;
-use model::Model;
-use optimiser::Adam;
+use model::{Model, Weights};
 use trainer::{Trainer, measure};
 
+/// For each bucket that learns on its own.
 const BATCH: usize = 2048;
 const DEFAULT_BLOCKS: usize = 2;
 /// The share of the run over which the learning rate rises from zero. It then falls to zero.
@@ -45,7 +45,7 @@ pub struct Args {
     /// Accumulators, a multiple of 128 up to 1024 [default: 256, or as in --from]
     #[arg(long = "width", value_name = "WIDTH", value_parser = parse_width)]
     blocks: Option<usize>,
-    /// Give each stage of the game accumulators of its own, which takes more games to fill
+    /// Give each stage of the game weights of its own, which takes more games to fill
     #[arg(long)]
     split: bool,
     /// Passes over the data
@@ -57,7 +57,7 @@ pub struct Args {
     /// From 0, to learn each position's own score, to 1, to learn how its game ended
     #[arg(long, default_value_t = 0.75, value_parser = parse_fraction)]
     lookahead: f32,
-    /// With the same seed, data and threads, the network is the same
+    /// With the same seed and data, the network is the same
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Threads to train with
@@ -94,65 +94,60 @@ fn train(args: &Args) -> Result<()> {
     let dataset = Dataset::prepare(&args.games, args.lookahead, &folder)?;
     writeln!(io::stdout(), "{} distinct positions, and {} held out", dataset.len(), dataset.held_out.len())?;
 
+    let is_split = args.split || model.is_split();
     let recipe = recipe(args, &model, &dataset);
-    let fresh = || Checkpoint { recipe, piles_done: 0, adam: Adam::new(&model), model };
+    let fresh = || Checkpoint { recipe, piles_done: 0, trainer: Trainer::new(model) };
     let mut state = earlier.filter(|earlier| earlier.recipe == recipe).unwrap_or_else(fresh);
     if state.piles_done > 0 {
         note(&format!("resuming from {}", checkpoint_path.display()));
     }
-    let mut trainer = Trainer::new(state.model.layout, args.threads);
-    let batch_size = if state.model.layout.is_split { HEADS * BATCH } else { BATCH };
+    let batch_size = if is_split { BUCKETS * BATCH } else { BATCH };
     let batches = u64::from(args.epochs) * dataset.batches(batch_size);
-    let (progress, mut fit) = (Progress::new(batches, state.adam.steps as u64), Fit::default());
+    let (progress, mut fit) = (Progress::new(batches, state.trainer.steps), Fit::default());
     let piles = dataset.piles() as u64;
     for turn in state.piles_done..u64::from(args.epochs) * piles {
         let epoch = 1 + turn / piles;
         // Each turn has its own chance, so that a run that is resumed is the same as one that was not.
         let random = &mut Rng::with_seed(args.seed ^ (turn + 1) << 32);
         dataset.for_each_batch((turn % piles) as usize, batch_size, random, |batch| {
-            let elapsed = (state.adam.steps as f32 + 0.5) / batches as f32;
+            let elapsed = (state.trainer.steps as f32 + 0.5) / batches as f32;
             let rate = args.rate * (elapsed / WARM_UP).min(1.0 - elapsed);
-            fit += trainer.learn(&mut state.model, &mut state.adam, batch, rate);
+            fit += state.trainer.learn(batch, rate, is_split);
             progress.advance(1, format!("epoch {epoch}: {fit}"));
         })?;
         state.piles_done = turn + 1;
         state.save(&checkpoint_path)?;
         if state.piles_done.is_multiple_of(piles) {
-            let network = state.model.quantised();
+            let network = state.trainer.model.quantised();
             outputs::write(&args.output, &network.to_bytes())?;
             let (fit, held_out) = (std::mem::take(&mut fit), measure(&Model::of(&network), &dataset.held_out));
             progress.suspend(|| writeln!(io::stdout(), "epoch {epoch}: training {fit}; held out {held_out}"))?;
         }
     }
     // An earlier run may have had nothing left to do but this.
-    outputs::write(&args.output, &state.model.quantised().to_bytes())
+    outputs::write(&args.output, &state.trainer.model.quantised().to_bytes())
 }
 
-/// A checksum of all that a run's result depends on, but for the rounding that its threads bring.
+/// A checksum of all that a run's result depends on.
 fn recipe(args: &Args, first_model: &Model, dataset: &Dataset) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(dataset.checksum);
-    first_model.numbers().iter().for_each(|numbers| hasher.update(bytemuck::cast_slice(numbers)));
-    hasher.update(bytemuck::cast_slice(&[args.seed, args.epochs.into(), args.rate.to_bits().into()]));
+    let numbers = first_model.buckets.iter().flat_map(Weights::numbers);
+    numbers.for_each(|numbers| hasher.update(bytemuck::cast_slice(numbers)));
+    hasher.update(bytemuck::cast_slice(&[args.seed, args.epochs.into(), args.rate.to_bits().into(), args.split.into()]));
     hasher.finalize()
 }
 
 fn first_model(args: &Args, random: &mut Rng) -> Result<Model> {
-    let Some(path) = &args.from else {
-        return Ok(Model::random(
-            Layout { width: args.blocks.unwrap_or(DEFAULT_BLOCKS), is_split: args.split },
-            random,
-        ));
-    };
+    let Some(path) = &args.from else { return Ok(Model::random(args.blocks.unwrap_or(DEFAULT_BLOCKS), random)) };
     let model = unrounded(path)?;
-    let Layout { width, is_split } = model.layout;
-    let layout = Layout { width: args.blocks.unwrap_or(width), is_split: is_split || args.split };
-    ensure!(layout.width >= width, "{} is wider than --width, and a network cannot shrink", path.display());
-    Ok(model.grown(layout, 0.02, random))
+    let width = args.blocks.unwrap_or(model.width());
+    ensure!(width >= model.width(), "{} is wider than --width, and a network cannot shrink", path.display());
+    Ok(model.widened(width, 0.02, random))
 }
 
 /// The network at `path`, in the full precision of its checkpoint if that is still beside it.
 fn unrounded(path: &Path) -> Result<Model> {
     let network = Network::load(path)?;
-    let model = Checkpoint::load(&checkpoint::path_beside(path))?.map(|checkpoint| checkpoint.model);
+    let model = Checkpoint::load(&checkpoint::path_beside(path))?.map(|checkpoint| checkpoint.trainer.model);
     Ok(model.filter(|model| model.quantised().to_bytes() == network.to_bytes()).unwrap_or_else(|| Model::of(&network)))
 }

@@ -1,5 +1,7 @@
 //! The network in floating point, and the way to and from its quantised form.
 
+use std::array::from_fn;
+
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 
@@ -10,13 +12,13 @@ use crate::eval::network::{self, *};
 pub struct Block {
     pub bias: [f32; BLOCK_WIDTH],
     pub features: [[f32; BLOCK_WIDTH]; FEATURES],
-    pub first: [[[f32; ACTIVATIONS]; FIRST_HIDDEN]; HEADS],
+    pub first: [[f32; ACTIVATIONS]; FIRST_HIDDEN],
     pub policy: [[f32; ACTIVATIONS]; STEP_SLOTS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Head {
+pub struct ValueHead {
     pub first_bias: [f32; FIRST_HIDDEN],
     pub second: [[f32; SECOND_HIDDEN]; FIRST_HIDDEN],
     pub second_bias: [f32; SECOND_HIDDEN],
@@ -25,17 +27,16 @@ pub struct Head {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Outputs {
-    pub heads: [Head; HEADS],
+pub struct Head {
+    pub value: ValueHead,
     pub policy_bias: [f32; STEP_SLOTS],
 }
 
-/// Weights, or anything else with one number for each weight, such as a gradient.
+/// The weights of one bucket, or anything else with a number for each of them, such as a gradient.
 #[derive(Clone)]
-pub struct Model {
-    pub layout: Layout,
+pub struct Weights {
     pub blocks: Vec<Block>,
-    pub outputs: Outputs,
+    pub head: Head,
 }
 
 // Within these limits no sum of the quantised network overflows.
@@ -44,50 +45,29 @@ const MAX_FIRST_WEIGHT: f32 = 127.0 / FIRST_WEIGHT_UNIT as f32;
 const MAX_POLICY_WEIGHT: f32 = 127.0 / POLICY_WEIGHT_UNIT as f32;
 const MAX_HEAD_WEIGHT: f32 = 6.0;
 
-impl Model {
-    pub fn zeroed(layout: Layout) -> Self {
-        Self { layout, blocks: vec![Block::zeroed(); layout.blocks()], outputs: Outputs::zeroed() }
-    }
-
-    pub fn random(layout: Layout, random: &mut Rng) -> Self {
-        let mut model = Self::zeroed(Layout { width: 0, is_split: false });
-        let mut scatter = |weights: &mut [f32], reach: f32| weights.fill_with(|| reach * (2.0 * random.f32() - 1.0));
-        // Heads that start alike want the same features.
-        let mut head = Head { first_bias: [0.2; FIRST_HIDDEN], second_bias: [0.2; SECOND_HIDDEN], ..Head::zeroed() };
-        scatter(head.second.as_flattened_mut(), 0.4);
-        scatter(&mut head.output, 0.1);
-        model.outputs.heads = [head; HEADS];
-        model.grown(layout, 0.25, random)
-    }
-
-    /// The same model in a larger layout. Blocks that it lacks are random, and count by `reach` at first.
-    pub fn grown(&self, layout: Layout, reach: f32, random: &mut Rng) -> Self {
-        let mut scatter = |weights: &mut [f32], reach: f32| weights.fill_with(|| reach * (2.0 * random.f32() - 1.0));
-        let mut fresh_block = |_| {
-            let mut block = Block { bias: [0.3; BLOCK_WIDTH], ..Block::zeroed() };
-            scatter(block.features.as_flattened_mut(), 0.12);
-            scatter(block.first[0].as_flattened_mut(), reach);
-            Block { first: [block.first[0]; HEADS], ..block }
-        };
-        let fresh: Vec<Block> = (self.layout.width..layout.width).map(&mut fresh_block).collect();
-        let mut model = Self { outputs: self.outputs, ..Self::zeroed(layout) };
-        for head in 0..HEADS {
-            model.blocks[layout.feeding(head)].copy_from_slice(&[self.feeding(head), &fresh].concat());
-        }
-        model
-    }
-
-    #[inline(always)]
-    pub fn feeding(&self, head: usize) -> &[Block] {
-        &self.blocks[self.layout.feeding(head)]
+impl Weights {
+    pub fn zeroed(width: usize) -> Self {
+        Self { blocks: vec![Block::zeroed(); width], head: Head::zeroed() }
     }
 
     pub fn numbers(&self) -> [&[f32]; 2] {
-        [bytemuck::cast_slice(&self.blocks), bytemuck::cast_slice(std::slice::from_ref(&self.outputs))]
+        [bytemuck::cast_slice(&self.blocks), bytemuck::cast_slice(std::slice::from_ref(&self.head))]
     }
 
     pub fn numbers_mut(&mut self) -> [&mut [f32]; 2] {
-        [bytemuck::cast_slice_mut(&mut self.blocks), bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.outputs))]
+        [bytemuck::cast_slice_mut(&mut self.blocks), bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.head))]
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.numbers_mut().into_iter().for_each(|numbers| numbers.fill(0.0));
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        for (sums, terms) in self.numbers_mut().into_iter().zip(other.numbers()) {
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        }
     }
 
     /// Keeps every weight within what its integer can hold.
@@ -98,48 +78,94 @@ impl Model {
         for block in &mut self.blocks {
             clip(&mut block.bias, MAX_FEATURE_WEIGHT);
             clip(block.features.as_flattened_mut(), MAX_FEATURE_WEIGHT);
-            clip(block.first.as_flattened_mut().as_flattened_mut(), MAX_FIRST_WEIGHT);
+            clip(block.first.as_flattened_mut(), MAX_FIRST_WEIGHT);
             clip(block.policy.as_flattened_mut(), MAX_POLICY_WEIGHT);
         }
-        clip(bytemuck::cast_slice_mut(&mut self.outputs.heads), MAX_HEAD_WEIGHT);
+        clip(bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.head.value)), MAX_HEAD_WEIGHT);
+    }
+
+    fn convert(&mut self, blocks: &mut [network::Block], head: &mut network::Head, way: Conversion) {
+        for (block, twin) in self.blocks.iter_mut().zip(blocks) {
+            way.all(&mut block.bias, &mut twin.bias, ACCUMULATOR_UNIT);
+            way.all(block.features.as_flattened_mut(), twin.features.as_flattened_mut(), ACCUMULATOR_UNIT);
+            way.all(block.policy.as_flattened_mut(), twin.policy.as_flattened_mut(), POLICY_WEIGHT_UNIT);
+            for (index, weight) in block.first.as_flattened_mut().iter_mut().enumerate() {
+                let (output, input) = (index / ACTIVATIONS, index % ACTIVATIONS);
+                way.one(weight, &mut twin.first[input / 4][output][input % 4], FIRST_WEIGHT_UNIT);
+            }
+        }
+        way.all(&mut self.head.policy_bias, &mut head.policy_bias, ACTIVATION_UNIT * POLICY_WEIGHT_UNIT);
+        let (head, twin) = (&mut self.head.value, &mut head.value);
+        way.all(&mut head.first_bias, &mut twin.first_bias, HIDDEN_UNIT);
+        way.all(&mut head.second_bias, &mut twin.second_bias, HIDDEN_UNIT * HEAD_WEIGHT_UNIT);
+        way.all(&mut head.output, &mut twin.output, HEAD_WEIGHT_UNIT);
+        for (index, weight) in head.second.as_flattened_mut().iter_mut().enumerate() {
+            let (input, output) = (index / SECOND_HIDDEN, index % SECOND_HIDDEN);
+            way.one(weight, &mut twin.second[input / 2][output][input % 2], HEAD_WEIGHT_UNIT);
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Model {
+    pub buckets: [Weights; BUCKETS],
+}
+
+impl Model {
+    pub fn zeroed(width: usize) -> Self {
+        Self { buckets: from_fn(|_| Weights::zeroed(width)) }
+    }
+
+    /// Its buckets are alike.
+    pub fn random(width: usize, random: &mut Rng) -> Self {
+        let mut head = Head::zeroed();
+        (head.value.first_bias, head.value.second_bias) = ([0.2; _], [0.2; _]);
+        scatter(head.value.second.as_flattened_mut(), 0.4, random);
+        scatter(&mut head.value.output, 0.1, random);
+        Self { buckets: from_fn(|_| Weights { blocks: Vec::new(), head }) }.widened(width, 0.25, random)
+    }
+
+    /// The blocks that it lacks are random, and count by `reach` at first.
+    pub fn widened(mut self, width: usize, reach: f32, random: &mut Rng) -> Self {
+        for _ in self.width()..width {
+            let mut block = Block { bias: [0.3; BLOCK_WIDTH], ..Block::zeroed() };
+            scatter(block.features.as_flattened_mut(), 0.12, random);
+            scatter(block.first.as_flattened_mut(), reach, random);
+            self.buckets.iter_mut().for_each(|weights| weights.blocks.push(block));
+        }
+        self
+    }
+
+    pub fn width(&self) -> usize {
+        self.buckets[0].blocks.len()
+    }
+
+    /// Whether its buckets differ.
+    pub fn is_split(&self) -> bool {
+        self.buckets.iter().any(|weights| weights.numbers() != self.buckets[0].numbers())
     }
 
     pub fn of(network: &Network) -> Self {
-        let mut model = Self::zeroed(network.layout);
+        let mut model = Self::zeroed(network.width());
         model.convert(&mut network.clone(), Conversion::ToFloats);
         model
     }
 
     pub fn quantised(&self) -> Network {
-        let blocks = vec![network::Block::zeroed(); self.blocks.len()];
-        let mut network = Network { layout: self.layout, blocks, outputs: Zeroable::zeroed() };
+        let blocks = vec![network::Block::zeroed(); BUCKETS * self.width()];
+        let mut network = Network { heads: Zeroable::zeroed(), blocks };
         self.clone().convert(&mut network, Conversion::ToIntegers);
         network
     }
 
     fn convert(&mut self, network: &mut Network, way: Conversion) {
-        for (block, twin) in self.blocks.iter_mut().zip(&mut network.blocks) {
-            way.all(&mut block.bias, &mut twin.bias, ACCUMULATOR_UNIT);
-            way.all(block.features.as_flattened_mut(), twin.features.as_flattened_mut(), ACCUMULATOR_UNIT);
-            way.all(block.policy.as_flattened_mut(), twin.policy.as_flattened_mut(), POLICY_WEIGHT_UNIT);
-            for (first, twin) in block.first.iter_mut().zip(&mut twin.first) {
-                for (index, weight) in first.as_flattened_mut().iter_mut().enumerate() {
-                    let (output, input) = (index / ACTIVATIONS, index % ACTIVATIONS);
-                    way.one(weight, &mut twin[input / 4][output][input % 4], FIRST_WEIGHT_UNIT);
-                }
-            }
-        }
-        for (head, twin) in self.outputs.heads.iter_mut().zip(&mut network.outputs.heads) {
-            way.all(&mut head.first_bias, &mut twin.first_bias, HIDDEN_UNIT);
-            way.all(&mut head.second_bias, &mut twin.second_bias, HIDDEN_UNIT * HEAD_WEIGHT_UNIT);
-            way.all(&mut head.output, &mut twin.output, HEAD_WEIGHT_UNIT);
-            for (index, weight) in head.second.as_flattened_mut().iter_mut().enumerate() {
-                let (input, output) = (index / SECOND_HIDDEN, index % SECOND_HIDDEN);
-                way.one(weight, &mut twin.second[input / 2][output][input % 2], HEAD_WEIGHT_UNIT);
-            }
-        }
-        way.all(&mut self.outputs.policy_bias, &mut network.outputs.policy_bias, ACTIVATION_UNIT * POLICY_WEIGHT_UNIT);
+        let twins = network.blocks.chunks_mut(self.width()).zip(&mut network.heads);
+        self.buckets.iter_mut().zip(twins).for_each(|(weights, (blocks, head))| weights.convert(blocks, head, way));
     }
+}
+
+fn scatter(weights: &mut [f32], reach: f32, random: &mut Rng) {
+    weights.fill_with(|| reach * (2.0 * random.f32() - 1.0));
 }
 
 #[derive(Clone, Copy)]
@@ -169,23 +195,21 @@ mod tests {
     use crate::system::cpu::Portable;
 
     #[test]
-    fn a_network_that_is_split_and_silently_widened_says_what_it_said() {
+    fn a_network_that_is_silently_widened_says_what_it_said() {
         let mut random = Rng::with_seed(1);
-        let model = Model::random(Layout { width: 1, is_split: false }, &mut random);
-        let split = model.grown(Layout { width: 2, is_split: true }, 0.0, &mut random);
-        let networks = [&model, &split, &split.grown(Layout { width: 3, is_split: true }, 0.0, &mut random)];
-        let networks = networks.map(Model::quantised);
+        let model = Model::random(1, &mut random);
+        let networks = [model.quantised(), model.widened(3, 0.0, &mut random).quantised()];
         let mut position = Position::START;
         while let Some(mv) = random.choice(position.moves(Rules::STANDARD)) {
             let values = networks.each_ref().map(|network| Accumulators::new(network).evaluate(Portable, &position));
-            assert_eq!(values, [values[0]; 3], "{position}");
+            assert_eq!(values, [values[0]; 2], "{position}");
             position = position.after(mv);
         }
     }
 
     #[test]
     fn a_network_survives_the_round_trip_through_floats() {
-        let network = Model::random(Layout { width: 2, is_split: true }, &mut Rng::with_seed(1)).quantised();
+        let network = Network::built_in();
         assert!(Model::of(&network).quantised().to_bytes() == network.to_bytes());
     }
 }

@@ -1,64 +1,82 @@
-//! One step of training: the gradient of a batch, shared among the threads.
+//! One step of training. Each bucket learns from its own examples, and through a factoriser from those of all.
 
 use rayon::prelude::*;
 
 use super::gradient::{Fit, Pass};
 use super::labels::Example;
-use super::model::Model;
+use super::model::{Model, Weights};
 use super::optimiser::Adam;
-use crate::eval::network::{Layout, head_index};
-use crate::support::threads::Threads;
+use crate::eval::network::{BUCKETS, bucket};
 use crate::system::cpu::accelerated;
 
-/// More would each spend longer on clearing a gradient than on filling it.
-const MAX_THREADS: usize = 32;
+const WEIGHT_DECAY: f32 = 0.01;
 
 pub struct Trainer {
-    /// One for each thread.
-    gradients: Vec<Model>,
+    pub model: Model,
+    /// The batches that it has learnt from.
+    pub steps: u64,
+    adams: [Adam; BUCKETS],
+    factoriser: Adam,
+    gradients: Model,
 }
 
 impl Trainer {
-    pub fn new(layout: Layout, threads: Threads) -> Self {
-        Self { gradients: vec![Model::zeroed(layout); threads.get().min(MAX_THREADS)] }
+    pub fn new(model: Model) -> Self {
+        let (adam, gradients) = (Adam::new(model.width()), Model::zeroed(model.width()));
+        Self { model, steps: 0, adams: std::array::from_fn(|_| adam.clone()), factoriser: adam, gradients }
     }
 
-    pub fn learn(&mut self, model: &mut Model, adam: &mut Adam, batch: &mut [Example], rate: f32) -> Fit {
-        let shares = batch.par_chunks_mut(batch.len().div_ceil(self.gradients.len()));
-        let fits: Vec<Fit> = shares
-            .zip(&mut self.gradients)
-            .map(|(share, gradient)| {
-                // One head's weights at a time fit the cache.
-                share.sort_by_key(|example| head_index(&example.position));
-                run_passes(model, share, Some(gradient))
-            })
-            .collect();
-        let (total, others) = self.gradients.split_at_mut(1);
-        for other in &others[..fits.len() - 1] {
-            for (sums, terms) in total[0].numbers_mut().into_iter().zip(other.numbers()) {
-                sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+    /// All that it must remember between steps, the weights first.
+    pub fn state_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        let adams = self.adams.iter_mut().chain([&mut self.factoriser]);
+        let moments = adams.flat_map(|adam| [&mut adam.momentum, &mut adam.variance]);
+        self.model.buckets.iter_mut().chain(moments).flat_map(Weights::numbers_mut)
+    }
+
+    /// Unless `is_split`, buckets that are alike stay alike.
+    pub fn learn(&mut self, batch: &[Example], rate: f32, is_split: bool) -> Fit {
+        self.steps += 1;
+        let steps = self.steps;
+        let share: f32 = *SHARE;
+        let own_rate = if is_split { rate } else { 0.0 };
+        let buckets = (&mut self.model.buckets[..], &mut self.gradients.buckets[..], &mut self.adams[..]);
+        let learn = |(number, (weights, gradient, adam)): (usize, (&mut Weights, &mut Weights, &mut Adam))| {
+            let fit = run_passes(weights, number, batch, Some(gradient));
+            accelerated!(adam.step(weights, gradient, steps, own_rate, WEIGHT_DECAY));
+            fit
+        };
+        let fits: Vec<Fit> = buckets.into_par_iter().with_max_len(1).enumerate().map(learn).collect();
+        accelerated!({
+            let [total, shared, others @ ..] = &mut self.gradients.buckets;
+            total.add(shared);
+            others.iter().for_each(|other| total.add(other));
+            shared.clear();
+            self.factoriser.step(shared, total, steps, rate * share, 0.0);
+            for weights in &mut self.model.buckets {
+                weights.add(shared);
+                weights.clip();
             }
-        }
-        accelerated!(adam.step(model, &total[0], rate));
-        let mut fit = Fit::default();
-        fits.into_iter().for_each(|share| fit += share);
-        fit
+        });
+        fits.into_iter().sum()
     }
 }
+static SHARE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var("SHARE").map_or(1.0, |s| s.parse().unwrap()));
 
 pub fn measure(model: &Model, examples: &[Example]) -> Fit {
-    run_passes(model, examples, None)
+    model.buckets.iter().enumerate().map(|(number, weights)| run_passes(weights, number, examples, None)).sum()
 }
 
-/// Measures the fit to `examples`, and replaces `gradient`, if there is one, with theirs.
-fn run_passes(model: &Model, examples: &[Example], mut gradient: Option<&mut Model>) -> Fit {
-    let (mut pass, mut fit) = (Pass::new(model), Fit::default());
-    gradient.iter_mut().flat_map(|gradient| gradient.numbers_mut()).for_each(|numbers| numbers.fill(0.0));
+/// Measures the fit to the examples of bucket `number`, and replaces `gradient`, if there is one, with theirs.
+fn run_passes(weights: &Weights, number: usize, examples: &[Example], mut gradient: Option<&mut Weights>) -> Fit {
+    let (mut pass, mut fit) = (Pass::new(weights), Fit::default());
+    gradient.iter_mut().for_each(|gradient| gradient.clear());
     accelerated!({
         for example in examples {
-            fit += pass.forward(model, example);
-            if let Some(gradient) = &mut gradient {
-                pass.backward(model, example, gradient);
+            if bucket(&example.position) == number {
+                fit += pass.forward(weights, example);
+                if let Some(gradient) = &mut gradient {
+                    pass.backward(weights, example, gradient);
+                }
             }
         }
     });

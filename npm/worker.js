@@ -1,9 +1,11 @@
 // Hosts the engine, whose side of these calls is in src/protocol/wasm.rs and src/system/wasm.rs.
 //
+// It imports and exports nothing, so that it also runs from a string.
+//
 // A worker gets messages only between tasks, and a static host gives no shared memory to look at instead. So the module
 // is built with Binaryen's Asyncify, which can lift a search off the stack and later put it back just as it was.
 
-/** @typedef {string | null} Input Lines, or the end of input. */
+/** @typedef {string | null} Input First the packed module, and then lines, or the end of input. */
 /**
  * @typedef {{ kind: "ready" } | { kind: "line", text: string } | { kind: "ended" } | { kind: "failed", cause: string }} Output
  */
@@ -31,15 +33,12 @@ const port = /** @type {MessagePort} */ (/** @type {unknown} */ (node?.("node:wo
 /** @type {(output: Output) => void} */
 const post = (output) => port.postMessage(output);
 
-/** @returns {Promise<ArrayBuffer>} */
-async function loadModule() {
-  // It comes gzipped, because many hosts would not compress it; under the name .gz, others would unpack it.
-  const url = new URL("./crownhead.bin", import.meta.url);
-  const response = node ? new Response(await node("node:fs/promises").readFile(url)) : await fetch(url);
-  if (!response.ok || !response.body) throw new Error(`${url} gave the status ${response.status}`);
-  return new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer().catch(() => {
-    throw new Error(`${url} is cut off, or is some other file`);
-  });
+/** @type {(packed: string) => Promise<ArrayBuffer>} */
+function unpack(packed) {
+  const text = atob(packed);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 /**
@@ -63,6 +62,7 @@ async function serve() {
   const inputs = [];
   let input = new Uint8Array();
   let onInput = () => {};
+  const nextInput = () => new Promise((resolve) => (onInput = () => resolve(null)));
   /** @type {Promise<unknown> | undefined} What the suspended engine waits for. */
   let wake;
   let sliceEnd = 0;
@@ -88,7 +88,7 @@ async function serve() {
     admit_input() {
       if (wake || performance.now() > sliceEnd) suspend(nextTask);
     },
-    await_input: () => suspend(() => new Promise((resolve) => (onInput = () => resolve(null)))),
+    await_input: () => suspend(nextInput),
     /** @type {(address: number) => void} */
     copy_input: (address) => bytesAt(address, input.length).set(input),
     /** @type {(address: number, length: number) => void} */
@@ -100,14 +100,15 @@ async function serve() {
       throw new Error(textAt(address, length));
     },
   };
-  const { instance } = await WebAssembly.instantiate(await loadModule(), { host });
-  const engine = /** @type {Exports} */ (instance.exports);
-  const store = engine.memory.grow(STORE_PAGES) * PAGE_BYTES;
-
   port.addEventListener("message", (event) => {
     inputs.push(event.data);
     onInput();
   });
+  await nextInput();
+  const { instance } = await WebAssembly.instantiate(await unpack(inputs.shift() ?? ""), { host });
+  const engine = /** @type {Exports} */ (instance.exports);
+  const store = engine.memory.grow(STORE_PAGES) * PAGE_BYTES;
+
   post({ kind: "ready" });
   for (engine.run(); wake; engine.run()) {
     engine.asyncify_stop_unwind();
@@ -126,5 +127,3 @@ serve().then(
   () => post({ kind: "ended" }),
   (error) => post({ kind: "failed", cause: error instanceof Error ? error.message : String(error) }),
 );
-
-export {};

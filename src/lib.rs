@@ -26,7 +26,6 @@ mod book;
 
 mod search;
 
-#[cfg(feature = "tools")]
 mod proof;
 
 pub mod engine;

@@ -86,7 +86,7 @@ fn the_solver_proves_what_the_search_only_scores() {
         assert_eq!(solution(fen), proved);
     }
     // The 40-move rule, of which the solver knows nothing, may come before this win.
-    assert_eq!(solution(&format!("{won}:H79"))["proven"], false);
+    assert_eq!(solution("W:WK13,K15,K29:BK1,K18,K22:H79")["score"]["winner"], Value::Null);
 }
 
 fn ranked(input: &str, count: &str) -> Vec<Value> {
@@ -179,7 +179,7 @@ fn annotated_pdn_keeps_the_original_and_reads_back() {
     let flat = annotated.replace('\n', " ");
     for part in [
         "[AnalysisEngine \"Crownhead 0.1.0, depth 6, Eval=material\"]",
-        "5-9 {mine} (4-8 28-24) {0.00. From the start: ",
+        "5-9 {mine} (4-8 28-24 {0.00. |}) {0.00. From the start: ",
         "Notes: (mine) (4-8 28-24) |}",
         "22-18?? (2... ",
         "{0.00}) {+1.00. The blunder that lost the game. Better (0.00): 2... ",
@@ -248,7 +248,8 @@ fn the_page_stands_alone_and_holds_names_as_text() {
     let data = page.split("class=\"game\">").nth(1).unwrap().split("</script>").next().unwrap();
     let game: Value = serde_json::from_str(data).unwrap();
     assert!(game["heading"].as_str().unwrap().contains(hostile));
-    assert_eq!(game["steps"][1]["notes"], json!([hostile, "(4-8 28-24)"]));
+    assert_eq!(game["steps"][1]["notes"], json!([hostile]));
+    assert_eq!(game["steps"][1]["lines"][0]["steps"][1]["move"], "28-24");
 }
 
 #[test]
@@ -330,4 +331,91 @@ fn wrong_usage_has_status_two() {
     ] {
         analyse(flags, "").failure(2);
     }
+}
+
+fn with_network(flags: &[&str], input: &str) -> Value {
+    serde_json::from_str(&crownhead(&[&["analyse", "-", "--json"], flags].concat(), input).success()).unwrap()
+}
+
+fn marked(moves: &Value) -> Vec<&str> {
+    let marked = moves.as_array().unwrap().iter().filter(|ply| !ply["mistake"].is_null());
+    marked.map(|ply| ply["move"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn variations_are_judged_at_any_depth_and_so_are_their_verdicts() {
+    let game = with_network(&["--depth", "6"], "11-15 23-19 8-11 22-17 4-8 (12-16 19x12 15-19 24x8 {drawn}) 17-13");
+    let variation = &game["moves"][4]["variations"][0];
+    assert_eq!((marked(&game["moves"]), &variation[0]["mistake"]), (vec![], &json!("blunder")));
+    assert_eq!((&variation[0]["ply"], &variation[3]["disputed_result"]), (&json!(5), &json!("1/2-1/2")));
+    assert_eq!(variation[0]["punishment"]["moves"][0], "19x12");
+
+    let nested = BLUNDER.replace("(4-8 28-24)", "(4-8 28-24 (32-27 10-15 22-18 {Black wins}))");
+    let inner = &json_of(&nested)["moves"][0]["variations"][0][1]["variations"][0];
+    assert_eq!((marked(inner), &inner[2]["disputed_result"]), (vec!["22-18"], &Value::Null));
+    let text = analyse(&["-", "--depth", "6"], &nested).success();
+    assert!(
+        text.contains("    |    |  2... 22-18??") && text.contains("Mistakes in the variations: Black 0, White 1."),
+        "{text}"
+    );
+    let once = annotated(&nested, "6");
+    assert!(once.matches("22-18?? (").count() == 2 && once.contains("| Black wins}"), "{once}");
+    assert_eq!(annotated(&once, "6"), once);
+
+    let main_line = analyse(&["-", "--depth", "6", "--main-line", "--pdn", "-"], &once).success();
+    assert!(main_line.replace('\n', " ").contains("22-18 {Black wins}))"), "{main_line}");
+}
+
+#[test]
+fn a_shot_is_pointed_out_in_a_game_that_was_going_badly() {
+    let game = "10-15 22-18 15x22 26x17 12-16 31-26 8-12 24-20 16-19 23x16 12x19 20-16 11x20 25-22 19-24 28x19 9-14 17x10 6x31";
+    let moves = with_network(&["--nodes", "3000"], game)["moves"].take();
+    assert_eq!((&moves[13]["move"], &moves[13]["allows_shot"]), (&json!("25-22"), &json!(true)));
+    assert_eq!(moves[13]["mistake_proven"], false);
+}
+
+#[test]
+fn endings_are_judged_by_the_databases_and_the_forty_move_rule() {
+    let drawn = with_network(&["--depth", "4"], "[FEN \"B:W22,24,K29:BK2,K30\"] 30-26 22-18 26-23 18-15 23-19 15-10");
+    assert_eq!(marked(&drawn["moves"]), [""; 0]);
+    let late = "[FEN \"B:WK1:BK27,K28:H50\"] 28-32 1-6 27-23 6-1 23-18 1-6 18-14 6-1 14-10 1-5 32-28 5-1 28-24 1-5 10-6 5-1 6-10 1-5";
+    let moves = with_network(&["--depth", "4"], late)["moves"].take();
+    assert_eq!((marked(&moves), &moves[0]["mistake_proven"]), (vec!["28-32"], &json!(true)));
+    assert!(crownhead(&["analyse", "-", "--depth", "4"], late).success().contains("draw by the 40-move rule"));
+}
+
+#[test]
+fn the_only_move_to_hold_or_to_win_gets_a_star() {
+    let star = |game| with_network(&["--depth", "4"], game)["moves"][0]["star"].take();
+    assert_eq!([star("B:WK12,28,29:BK7,K26 7-11"), star("B:WK12,K24:BK7,16,K26 16-20")], ["hold", "win"]);
+    assert_eq!([star("11-15"), star("B:WK8:BK4 4x11")], [Value::Null, Value::Null]);
+}
+
+#[test]
+fn a_better_line_never_comes_back_to_the_game() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut better_lines = 0;
+    for _ in 0..6 {
+        let mut game = crownhead::rules::Game::default();
+        while let Some(mv) = random.choice(game.legal_moves()).filter(|_| game.played().len() < 40) {
+            game.play(mv).unwrap();
+        }
+        let moves =
+            with_network(&["--nodes", "200"], &crownhead::notation::line_text(&game.start(), game.played()))["moves"]
+                .take();
+        for (index, better) in moves
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|ply| Some((ply["ply"].as_u64()? as usize, ply["better"]["moves"].as_array()?)))
+        {
+            let line = Vec::from_iter(better.iter().filter_map(Value::as_str)).join(" ");
+            let line =
+                crownhead::notation::pdn::parse_game(&format!("{} {line}", game.positions()[index - 1]), game.rules())
+                    .unwrap();
+            assert!(line.positions()[1..].iter().all(|position| !game.positions()[index..].contains(position)));
+            better_lines += 1;
+        }
+    }
+    assert!(better_lines > 10, "{better_lines}");
 }

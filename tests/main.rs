@@ -12,6 +12,8 @@ mod book;
 #[cfg(feature = "tools")]
 mod endgame;
 #[cfg(feature = "tools")]
+mod evaluate;
+#[cfg(feature = "tools")]
 mod games;
 #[cfg(feature = "tools")]
 mod pdn;

@@ -2,15 +2,11 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname } from "node:path";
-import { after, before, describe, test } from "node:test";
-import { start } from "crownhead";
-import { chromium } from "playwright-core";
+import { describe, test } from "node:test";
+import { open, start } from "crownhead";
+import { inBrowsers, PATIENCE } from "./browsers.js";
+import { calls, check } from "./calls.js";
 import { conversations, timeless, transcript } from "./conversations.js";
-
-const PATIENCE = { timeout: 300_000 };
 
 const native = (args, input) =>
   execFileSync(process.env.CROWNHEAD, args, { input, encoding: "utf8" }).trimEnd().split("\n");
@@ -51,6 +47,7 @@ function behavesAsTheProgram(run) {
 
 describe("in Node", () => {
   behavesAsTheProgram((name, script) => (conversations[name] ?? transcript)(start, script));
+  for (const name of Object.keys(calls)) test(name, PATIENCE, () => check(open, name));
 
   test("quit lets the process exit", PATIENCE, () => {
     const program = `import { start } from "crownhead";
@@ -67,73 +64,40 @@ describe("in Node", () => {
 
   test("wrong arguments are named", PATIENCE, async () => {
     await assert.rejects(start(), /needs a function/);
+    await assert.rejects(open({ Luck: 1 }), /unknown option 'Luck'/);
     const engine = await start(() => {});
     assert.throws(() => engine.send(null), /needs a string/);
     await engine.quit();
   });
 });
 
-describe("in Chromium, from a server with no special headers", () => {
-  const types = { ".html": "text/html", ".js": "text/javascript" };
-  /** Under /missing/ and /cut/ it serves the same files, but for the engine's. */
-  const server = createServer(async (request, response) => {
-    const [, fault, path] = new URL(request.url, "http://localhost").pathname.match(/^(\/missing|\/cut)?(.*)/);
-    let body = path === "/" ? "" : await readFile(`.${path}`).catch(() => undefined);
-    if (fault && path.endsWith(".bin")) body = fault === "/cut" ? body.subarray(0, 1e6) : undefined;
-    response
-      .writeHead(body === undefined ? 404 : 200, { "Content-Type": types[extname(path)] ?? "text/html" })
-      .end(body);
-  });
-  let browser, page, origin;
-
-  before(async () => {
-    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-    origin = `http://127.0.0.1:${server.address().port}`;
-    browser = await chromium.launch({
-      executablePath: process.env.CHROMIUM,
-      args: ["--disable-gpu", "--disable-quic"],
-      ...PATIENCE,
-    });
-    page = await browser.newPage();
-    page.setDefaultTimeout(PATIENCE.timeout);
-    await page.goto(origin);
-    assert.equal(await page.evaluate(() => typeof SharedArrayBuffer), "undefined");
-  });
-  after(async () => {
-    await browser?.close();
-    server.close();
-  });
-
+inBrowsers("from a server with no special headers", ["Chromium", "Firefox"], (tab, browser) => {
   const run = (name, script, root = "") =>
-    page.evaluate(
-      async ([name, script, root]) => {
-        const { start } = await import(`${root}/node_modules/crownhead/index.js`);
+    tab.page.evaluate(
+      async (name, script, root) => {
+        const { open, start } = await import(`${root}/node_modules/crownhead/index.js`);
         const { conversations, transcript } = await import("/conversations.js");
-        return (conversations[name] ?? transcript)(start, script);
+        const { calls, check } = await import("/calls.js");
+        return calls[name] ? check(open, name) : (conversations[name] ?? transcript)(start, script);
       },
-      [name, script, root],
+      name,
+      script,
+      root,
     );
-  behavesAsTheProgram(run);
+  if (browser === "Chromium") behavesAsTheProgram(run);
+  for (const name of Object.keys(calls)) test(name, PATIENCE, () => run(name));
 
   test("a file that is missing or cut off is named", PATIENCE, async () => {
-    await assert.rejects(
-      run("transcript", "", "/missing"),
-      /cannot start the engine: .*crownhead\.bin gave the status 404/,
-    );
-    await assert.rejects(run("transcript", "", "/cut"), /cannot start the engine: .*crownhead\.bin is cut off/);
+    assert.equal(await tab.page.evaluate(() => typeof SharedArrayBuffer), "undefined");
+    for (const root of ["/missing", "/cut"]) {
+      await assert.rejects(run("transcript", "", root), /cannot start the engine: cannot load inside\.js/);
+    }
   });
 
-  test("the example page analyses a position, and shows a refusal as text", PATIENCE, async () => {
-    await page.goto(`${origin}/node_modules/crownhead/example.html`);
-    await page.getByText(/^Depth \d\d, Black to move/).waitFor();
-    assert.equal(await page.locator("#board span").count(), 12);
-    for (const [fen, text] of [
-      ["B:WK2:BK1,K14", "Black to move: wins in 4"],
-      ["<b>x</b>", "<b>x</b>"],
-    ]) {
-      await page.getByLabel("Position in FEN").fill(fen);
-      await page.getByText("Analyse").click();
-      await page.getByText(text).waitFor();
-    }
+  test("a security policy needs only to allow WebAssembly", PATIENCE, async () => {
+    await tab.visit("/strict/");
+    assert.deepEqual(await run("transcript", "isready", "/strict"), ["readyok"]);
+    await tab.visit("/stricter/");
+    await assert.rejects(run("transcript", "", "/stricter"), /cannot start the engine: .*(CSP|Content Security)/i);
   });
 });

@@ -2,6 +2,7 @@
 //!
 //! The order of moves, the barred openings and the names are those of CheckerBoard, by Martin Fierz and Ed Gilbert.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -108,6 +109,21 @@ pub static THREE_MOVE: LazyLock<Vec<Opening>> = LazyLock::new(|| {
 pub fn of_game(game: &Game) -> Option<&'static Opening> {
     let ends_in = |position| THREE_MOVE.iter().find(|opening| opening.game.position() == position);
     game.positions().iter().copied().take(4).find_map(ends_in)
+}
+
+/// The openings that go by `name`, whatever its letter case and punctuation, or else those whose names have it as a part.
+pub fn named(name: &str) -> Vec<&'static Opening> {
+    let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
+    let wanted = letters(name);
+    let fitting = |fits: &dyn Fn(&str) -> bool| {
+        Vec::from_iter(THREE_MOVE.iter().filter(|opening| opening.name.is_some_and(|name| fits(&letters(name)))))
+    };
+    let same = fitting(&|name| name == wanted.strip_prefix("the").unwrap_or(&wanted));
+    if same.is_empty() { fitting(&|name| name.contains(&wanted)) } else { same }
+}
+
+pub fn names() -> String {
+    Vec::from_iter(BTreeSet::from(NAMES.map(|(_, name)| name))).join(", ")
 }
 
 /// Gives `record` an `Opening` tag, if it has none and the opening of `game` has a name.

@@ -1,59 +1,17 @@
-//! The distance of every position of up to four pieces, as one byte each in the program itself.
+//! The databases of five pieces, in the program itself.
 
-use super::army::Placement;
+use std::sync::LazyLock;
+
+use super::folder::Folder;
 use super::material::Material;
-use super::value::Distance;
-use crate::rules::Position;
+use super::slice::Slice;
 
-/// The most pieces for which [`distance`] has an answer.
-pub const BUILT_IN_PIECES: u32 = 4;
+/// The most pieces for which [`Databases`](super::Databases) need no folder.
+pub const BUILT_IN_PIECES: u32 = 5;
 
-/// Written by `crownhead endgame distances`.
-static TABLE: &[u8] = include_bytes!("distances.bin");
-
-/// Where the bytes of each material start, by slot.
-static STARTS: [u32; Material::SLOTS] = {
-    let mut starts = [0; Material::SLOTS];
-    let mut slot = 1;
-    while slot < Material::SLOTS {
-        let before = Material::from_slot(slot - 1);
-        let length = if before.is_endgame_of(BUILT_IN_PIECES) { before.index_count() as u32 } else { 0 };
-        starts[slot] = starts[slot - 1] + length;
-        slot += 1;
-    }
-    starts
-};
-
-/// The result of best play, if the position has at most four pieces.
-#[inline(always)]
-pub fn distance(position: &Position) -> Option<Distance> {
-    (position.occupied().count() <= BUILT_IN_PIECES).then(
-        #[inline(always)]
-        || look_up(TABLE, position),
-    )
-}
-
-/// Reads a position of at most four pieces from a table that is laid out as the built-in one.
-#[inline(always)]
-pub fn look_up(table: &[u8], position: &Position) -> Distance {
-    if position.own().is_empty() {
-        return Distance::Loss(0);
-    }
-    if position.opponent().is_empty() {
-        // So few pieces cannot block themselves.
-        return Distance::Win(1);
-    }
-    // A byte is 0 for a draw, or the plies plus one. The winner makes the last move.
-    match u32::from(table[offset(Placement::of(position))]).checked_sub(1) {
-        None => Distance::Draw,
-        Some(plies) if plies % 2 == 1 => Distance::Win(plies),
-        Some(plies) => Distance::Loss(plies),
-    }
-}
-
-/// Where a placement's byte is.
-#[inline(always)]
-pub fn offset(placement: Placement) -> usize {
-    let (material, [mover, waiter]) = (placement.material(), placement.numbers());
-    STARTS[material.slot()] as usize + mover * material.waiter.army_count() + waiter
-}
+pub static BUILT_IN: LazyLock<Folder> = LazyLock::new(|| {
+    // The files that `endgame build` makes for five pieces, in the order of their names.
+    let mut files: &[u8] = include_bytes!("five-pieces.bin");
+    let next = |material| Ok((material, Slice::split_off(&mut files, material).expect("the built-in files are whole")));
+    Material::up_to(BUILT_IN_PIECES).filter(|material| material.pieces() == BUILT_IN_PIECES).map(next).collect()
+});

@@ -1,8 +1,8 @@
 //! A folder of our own files.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::{env, fs};
 
 use super::army::Placement;
 use super::cache::Access;
@@ -14,6 +14,21 @@ use crate::rules::Position;
 use crate::system::cpu::accelerated;
 use crate::system::lock;
 
+/// Names the default folder; if it is empty, there is none.
+pub const FOLDER_VARIABLE: &str = "CROWNHEAD_ENDGAMES";
+
+/// The folder within a folder that has the work in progress.
+pub const UNFINISHED_BUILD: &str = "unfinished-build";
+
+/// Where databases are built and looked for if no folder is named: in `CROWNHEAD_ENDGAMES`, or else in the user's data
+/// folder. It need not exist.
+pub fn default_folder() -> Option<PathBuf> {
+    match env::var_os(FOLDER_VARIABLE) {
+        Some(named) => (!named.is_empty()).then(|| named.into()),
+        None => Some(dirs::data_local_dir()?.join("crownhead").join("endgames")),
+    }
+}
+
 #[derive(Default)]
 pub struct Folder {
     slices: ByMaterial<Slice>,
@@ -22,20 +37,28 @@ pub struct Folder {
     faults: Mutex<Vec<Error>>,
 }
 
-impl Folder {
-    /// Opens every usable file, and keeps a fault for each of the others.
-    pub fn open(path: &Path) -> Result<Self, Error> {
+impl FromIterator<Result<(Material, Slice), Error>> for Folder {
+    fn from_iter<T: IntoIterator<Item = Result<(Material, Slice), Error>>>(files: T) -> Self {
         let mut folder = Self::default();
-        for material in expected_materials(path)? {
-            match Slice::open(path, material) {
-                Ok(slice) => {
+        for file in files {
+            match file {
+                Ok((material, slice)) => {
                     folder.slices.insert(material, slice);
-                    folder.pieces = material.pieces();
+                    folder.pieces = folder.pieces.max(material.pieces());
                 }
                 Err(fault) => lock(&folder.faults).push(fault),
             }
         }
-        Ok(folder)
+        folder
+    }
+}
+
+impl Folder {
+    /// Opens every usable file, and keeps a fault for each of the others. A build that has not ended lacks none yet.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let is_finished = !path.join(UNFINISHED_BUILD).exists();
+        let files = expected_materials(path)?.into_iter().map(|material| Ok((material, Slice::open(path, material)?)));
+        Ok(files.filter(|file| is_finished || !matches!(file, Err(Error::Missing { .. }))).collect())
     }
 
     pub fn has_material_of(&self, position: &Position) -> bool {

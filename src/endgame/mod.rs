@@ -1,7 +1,7 @@
 //! Endgame databases: what perfect play leads to, under the standard rules and without the 40-move rule.
 //!
-//! [`Databases`] tells who wins, and [`distance`] how soon. Both have up to four pieces built in. `Databases` reads more from
-//! a folder: either files made by `crownhead endgame build`, or Kingsrow's or Cake's through their driver.
+//! [`Databases`] tells who wins. It has up to five pieces built in, and reads more from a folder: either files made by
+//! `crownhead endgame build`, or Kingsrow's or Cake's through their driver. [`distance`] tells how soon, for up to four.
 //!
 //! ```
 //! use crownhead::endgame::{Databases, Distance, Value, distance};
@@ -13,25 +13,28 @@
 //! ```
 
 pub(crate) mod army;
-pub(crate) mod built_in;
+mod built_in;
 pub(crate) mod cache;
+pub(crate) mod conversion;
 mod databases;
+pub(crate) mod distances;
 mod egdb;
 mod error;
-mod extent;
 pub(crate) mod folder;
 pub(crate) mod look_ahead;
 pub(crate) mod material;
 pub(crate) mod runs;
 pub(crate) mod segment;
 pub(crate) mod slice;
-pub(crate) mod three_kings;
+mod source;
 mod value;
 mod version_1;
 pub(crate) mod window;
 
-pub use built_in::{BUILT_IN_PIECES, distance};
+pub use built_in::BUILT_IN_PIECES;
 pub use cache::DEFAULT_CACHE_MEGABYTES;
 pub use databases::{Databases, set_cache_megabytes};
+pub use distances::{DISTANCE_PIECES, distance};
 pub use error::Error;
+pub use folder::default_folder;
 pub use value::{Distance, Value};

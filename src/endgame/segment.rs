@@ -9,9 +9,9 @@ use nom::multi::count;
 use nom::number::complete::{le_u16, le_u32, u8};
 
 use super::army::{Army, Order};
-use super::extent::Extent;
 use super::material::Force;
 use super::runs::{Block, Decoder, SYMBOLS};
+use super::source::{Extent, Source};
 use super::value::Value;
 use super::window::{MAX_COLUMNS, Window};
 
@@ -121,13 +121,13 @@ impl Segment {
     }
 
     /// Decodes every block to its end, which a probe has no time for.
-    pub fn check_runs(&self, file: &std::fs::File) -> Result<()> {
+    pub fn check_runs(&self, source: &Source) -> Result<()> {
         for (number, extents) in self.blocks.chunks(self.blocks_a_window()).enumerate() {
             let window = self.window(number);
             let mut rows = self.rows.force.armies_from(self.rows.armies.start).take(self.rows.armies.len());
-            for extent in extents {
+            for &extent in extents {
                 let positions = rows.by_ref().take(BLOCK_ROWS).map(|army| window.rank(army, MAX_COLUMNS)).sum();
-                let is_whole = Block::new(&extent.read(file)?, 0).has_exactly(positions, &self.decoder);
+                let is_whole = Block::new(&source.read(extent)?, 0).has_exactly(positions, &self.decoder);
                 anyhow::ensure!(is_whole, "the runs of a block do not fit its rows");
             }
         }

@@ -1,7 +1,7 @@
 //! The file that holds the values of one material. `docs/makers/formats.md` describes its format.
 
 use std::collections::HashSet;
-use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -14,10 +14,10 @@ use nom::{IResult, Parser};
 use super::army::Placement;
 use super::cache::{Access, CACHE, Key, Name, Part};
 use super::error::Error;
-use super::extent::Extent;
 use super::material::{Force, Material};
 use super::runs::Block;
 use super::segment::{BLOCK_ROWS, Segment, Side};
+use super::source::{Extent, Source};
 use super::value::Value;
 use super::version_1;
 use crate::system::container::{Format, HEADER_BYTES, Sealed, Shape, open_plain};
@@ -49,9 +49,9 @@ pub fn shape(Material { mover, waiter }: Material) -> Shape {
     [mover.kings, mover.men, waiter.kings, waiter.men, 0, 0, 0, 0].map(|count| count as u8)
 }
 
-/// An open file. It keeps no handle, since a folder has more files than a process may hold open.
 pub struct Slice {
-    path: PathBuf,
+    source: Source,
+    bytes: u64,
     fingerprint: u64,
     pub census: Census,
     body: Body,
@@ -92,10 +92,10 @@ impl Axis {
 }
 
 impl Directory {
-    fn read_segment(&self, number: usize, file: &File) -> Result<Segment> {
+    fn read_segment(&self, number: usize, source: &Source) -> Result<Segment> {
         let ([mover, waiter], head) = (self.axes, self.heads[number]);
         let sides = [mover.side(number / waiter.segments()), waiter.side(number % waiter.segments())];
-        Segment::new(&head.read(file)?, sides, head.end())
+        Segment::new(&source.read(head)?, sides, head.end())
     }
 }
 
@@ -106,12 +106,27 @@ impl Slice {
         if !path.exists() {
             return Err(Error::Missing { path });
         }
-        Self::read_directory(&path, material).map_err(|error| damage(&path, &error))
+        let read = || {
+            let file = open_plain(&path)?;
+            let slice = Self::read_directory(&file, Source::file(path.clone()), material)?;
+            let (size, end) = (file.metadata()?.len(), slice.bytes);
+            ensure!(size >= end, "it is cut off: it has {size} of {end} bytes");
+            ensure!(size == end, "it is altered: it has {size} bytes instead of {end}");
+            Ok(slice)
+        };
+        read().map_err(|error| Error::Damaged { path, reason: format!("{error:#}") })
     }
 
-    fn read_directory(path: &Path, material: Material) -> Result<Self> {
-        let (file, mut bytes) = (open_plain(path)?, Vec::new());
-        let Sealed { version, shape: found, checksum, payload } = FORMAT.read(&file, MAX_SEALED_BYTES, &mut bytes)?;
+    /// Takes the first of some built-in files that stand end to end.
+    pub fn split_off(files: &mut &'static [u8], material: Material) -> Result<Self> {
+        let slice = Self::read_directory(*files, Source::BuiltIn(files), material)?;
+        *files = &files[slice.bytes as usize..];
+        Ok(slice)
+    }
+
+    fn read_directory(file: impl Read, source: Source, material: Material) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let Sealed { version, shape: found, checksum, payload } = FORMAT.read(file, MAX_SEALED_BYTES, &mut bytes)?;
         ensure!(found == shape(material), "it holds other pieces than its name says");
         let mut end = (HEADER_BYTES + payload.len()) as u64;
         let malformed = |_| anyhow!("its directory is malformed");
@@ -137,11 +152,9 @@ impl Slice {
             let heads = entries.into_iter().map(head).collect();
             (Some(without_captures), Body::Segments(Directory { axes: [mover, waiter], heads }))
         };
-        let size = file.metadata()?.len();
-        ensure!(size >= end, "it is cut off: it has {size} of {end} bytes");
-        ensure!(size == end, "it is altered: it has {size} bytes instead of {end}");
         Ok(Self {
-            path: path.to_owned(),
+            source,
+            bytes: end,
             fingerprint: (material.slot() as u64) << 32 | u64::from(checksum),
             census: Census { all, without_captures },
             body,
@@ -163,22 +176,22 @@ impl Slice {
                 }
             };
         }
-        let open = || open_plain(&self.path);
+        let source = &self.source;
         match &self.body {
             Body::Version1(index) => {
                 let (extent, place) = index.locate(numbers);
                 let name = Name::Phrases { offset: extent.offset as u32 };
-                let block = part!(Phrases, name, index.block(&extent.read(&open()?)?));
+                let block = part!(Phrases, name, index.block(&source.read(extent)?));
                 Ok(index.value(&block, place))
             }
             Body::Segments(directory) => {
                 let [movers, waiters] = directory.axes;
                 let segment = (mover / movers.span * waiters.segments() + waiter / waiters.span) as u32;
-                let head = part!(Head, Name::Head { segment }, directory.read_segment(segment as usize, &open()?)?);
+                let head = part!(Head, Name::Head { segment }, directory.read_segment(segment as usize, source)?);
                 let at = head.locate([(placement.mover, mover), (placement.waiter, waiter)]);
                 let window = part!(Window, Name::Window { segment, window: at.window as u32 }, head.window(at.window));
                 let name = Name::Block { segment, block: at.block as u32 };
-                let block = part!(Block, name, Block::new(&head.blocks[at.block].read(&open()?)?, BLOCK_ROWS));
+                let block = part!(Block, name, Block::new(&source.read(head.blocks[at.block])?, BLOCK_ROWS));
                 Ok(head.value(&at, &window, &block))
             }
         }
@@ -186,7 +199,7 @@ impl Slice {
 
     /// Reads the whole file past the cache, and checks every checksum.
     pub fn check(&self) -> Result<(), Error> {
-        self.check_segments(|segment, file| segment.blocks.iter().try_for_each(|block| block.read(file).map(drop)))
+        self.check_segments(|segment, source| segment.blocks.iter().try_for_each(|&block| source.read(block).map(drop)))
     }
 
     /// The same, and decodes it all too.
@@ -194,14 +207,11 @@ impl Slice {
         self.check_segments(Segment::check_runs)
     }
 
-    fn check_segments(&self, check: impl Fn(&Segment, &File) -> Result<()>) -> Result<(), Error> {
+    fn check_segments(&self, check: impl Fn(&Segment, &Source) -> Result<()>) -> Result<(), Error> {
         // A version 1 file was checked when it was opened.
         let Body::Segments(directory) = &self.body else { return Ok(()) };
-        let check_all = || {
-            let file = open_plain(&self.path)?;
-            (0..directory.heads.len()).try_for_each(|number| check(&directory.read_segment(number, &file)?, &file))
-        };
-        check_all().map_err(|error| damage(&self.path, &error))
+        let check = |number| check(&directory.read_segment(number, &self.source)?, &self.source);
+        (0..directory.heads.len()).try_for_each(check).map_err(|error| self.damage(&error))
     }
 
     #[inline(always)]
@@ -209,7 +219,8 @@ impl Slice {
         let key = Key { fingerprint: self.fingerprint, name };
         let damaged = || lock(&self.damaged);
         let cached = CACHE.get(&key);
-        if cached.is_some() || access == Access::Cache || damaged().contains(&name) {
+        let may_read = access == Access::Disk || matches!(self.source, Source::BuiltIn(_));
+        if cached.is_some() || !may_read || damaged().contains(&name) {
             return Ok(cached);
         }
         match load() {
@@ -220,14 +231,15 @@ impl Slice {
             Err(error) => {
                 let mut damaged = damaged();
                 let is_first = damaged.insert(name) && damaged.len() == 1;
-                if is_first { Err(damage(&self.path, &error)) } else { Ok(None) }
+                if is_first { Err(self.damage(&error)) } else { Ok(None) }
             }
         }
     }
-}
 
-fn damage(path: &Path, error: &anyhow::Error) -> Error {
-    Error::Damaged { path: path.to_owned(), reason: format!("{error:#}") }
+    fn damage(&self, error: &anyhow::Error) -> Error {
+        let path = if let Source::File { path, .. } = &self.source { path.clone() } else { PathBuf::new() };
+        Error::Damaged { path, reason: format!("{error:#}") }
+    }
 }
 
 fn counts(input: &[u8]) -> IResult<&[u8], Counts> {

@@ -7,7 +7,7 @@ use nom::multi::count;
 use nom::number::complete::{le_u32, u8};
 
 use super::army::Order;
-use super::extent::Extent;
+use super::source::Extent;
 use super::value::Value;
 
 /// The phrases that one read of the disk brings.

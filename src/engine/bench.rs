@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 
 use super::{Analysis, Control, Engine, Goal, Limits};
+use crate::endgame::BUILT_IN_PIECES;
 use crate::rules::{Game, Position, Rules};
 
 pub const DEFAULT_DEPTH: u32 = 20;
@@ -20,7 +21,7 @@ const POSITIONS: [&str; 10] = [
     "B:W13,19,20,22,24,31:B3,5,8,11,12,14",
     "W:WK6,19,20,24,31:B3,8,11,12,K26",
     "W:WK10,K15,21,29:B4,12,K23,K26",
-    "B:WK19,K32:BK6,K11,K14",
+    "B:WK19,K28,K32:BK6,K11,K14",
 ];
 
 /// Searches each position as a new game, and returns the total of their nodes and times.
@@ -30,7 +31,8 @@ pub fn run(
     on_search: &mut dyn FnMut(&Position, &Analysis) -> Result<()>,
 ) -> Result<Analysis> {
     let mut engine = Engine::new();
-    engine.configure(|options| options.threads = threads.get())?;
+    engine
+        .configure(|options| (options.threads, options.endgame_pieces) = (threads.get(), BUILT_IN_PIECES as usize))?;
     let limits = Limits { depth: Some(depth), ..Limits::default() };
     let mut total = Analysis::default();
     for fen in POSITIONS {

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use super::variety::dice;
-use crate::endgame::BUILT_IN_PIECES;
+use crate::endgame::DISTANCE_PIECES;
 use crate::eval::Evaluation;
 use crate::rules::MAX_MOVES;
 use crate::search::{Analysis, Contempt, Limits, Request, Searcher, Settings, Variation};
@@ -36,7 +36,7 @@ enum Skill {
     Novice,
     /// Has the engine's evaluation.
     Amateur,
-    /// Also knows the built-in endgames, and weighs only the three best moves.
+    /// Also knows the endings of four pieces, and weighs only the three best moves.
     Expert,
 }
 
@@ -78,7 +78,7 @@ impl Handicap {
             Skill::Amateur => amateur,
             Skill::Expert => Settings {
                 lines: full.lines.max(3),
-                database_pieces: full.database_pieces.min(BUILT_IN_PIECES),
+                database_pieces: full.database_pieces.min(DISTANCE_PIECES),
                 ..amateur
             },
         }

@@ -21,8 +21,10 @@ pub(crate) mod bench;
 mod level;
 mod option_kind;
 mod options;
+mod solve;
 mod variety;
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 pub use crate::eval::chances::Chances;
@@ -43,7 +45,7 @@ use crate::search::textbook::{Algorithm, passes};
 use crate::search::{Contempt, Request, Searcher, Settings};
 use crate::system::cpu::with_best_cpu;
 use crate::system::lock;
-use level::Handicap;
+use level::{FULL_STRENGTH, Handicap};
 use variety::{CANDIDATES, Trust, VARIED_PLIES};
 
 /// A player: its options, and what it remembers from earlier searches.
@@ -52,6 +54,8 @@ pub struct Engine {
     searcher: Searcher,
     network: Arc<Network>,
     databases: Databases,
+    /// What the user has yet to be told of databases that were found without being named.
+    announcement: Option<String>,
     warnings: Arc<Mutex<Vec<String>>>,
     /// That of `BookFile`.
     book: Option<Arc<Book>>,
@@ -60,11 +64,40 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine with every option at its default.
+    /// An engine with every option at its default, and so with any databases of the [default folder](endgame::default_folder).
     pub fn new() -> Self {
         let (options, databases) = (Options::default(), Databases::default());
         let (searcher, network) = (Searcher::deferred(options.hash), Network::built_in());
-        Self { searcher, options, network, databases, warnings: Arc::default(), book: None, luck: 0 }
+        let mut engine = Self {
+            searcher,
+            options,
+            network,
+            databases,
+            announcement: None,
+            warnings: Arc::default(),
+            book: None,
+            luck: 0,
+        };
+        let fault = engine.find_databases(None).err();
+        lock(&engine.warnings).extend(fault.map(|fault| fault.to_string()));
+        engine
+    }
+
+    /// Those of `named`, or else of the default folder. After a failure there are only the built-in ones.
+    fn find_databases(&mut self, named: Option<&Path>) -> Result<(), endgame::Error> {
+        (self.databases, self.announcement) = Default::default();
+        if let Some(folder) = named {
+            self.databases = Databases::find(folder)?;
+        } else if let Some((folder, found)) = Databases::find_default() {
+            self.databases = found?;
+            self.announcement = Some(self.databases.announcement(&folder));
+        }
+        Ok(())
+    }
+
+    /// Says once that the default folder's databases are in use, if they are.
+    pub fn take_announcement(&mut self) -> Option<String> {
+        self.announcement.take_if(|_| self.options.endgame_pieces as u32 > endgame::BUILT_IN_PIECES)
     }
 
     /// The current options.
@@ -105,8 +138,7 @@ impl Engine {
         }
         let mut faults = Vec::new();
         if has(EndgamePath) {
-            let found = options.endgame_path.as_deref().map(Databases::find).transpose();
-            self.databases = found.map_err(|fault| faults.push(fault)).ok().flatten().unwrap_or_default();
+            faults.extend(self.find_databases(options.endgame_path.as_deref()).err());
             faults.extend(self.databases.take_faults());
         }
         if let Some(searcher) = searcher {
@@ -176,7 +208,7 @@ impl Engine {
         Warnings { of_searches: Arc::clone(&self.warnings), databases: self.databases.clone() }
     }
 
-    /// The built-in databases, and those of `EndgamePath`.
+    /// The built-in databases, and those of `EndgamePath` or of the default folder.
     pub fn databases(&self) -> &Databases {
         self.load_driver();
         &self.databases
@@ -206,6 +238,9 @@ impl Engine {
         control: &Control,
         mut on_report: impl FnMut(&Analysis),
     ) -> Analysis {
+        if goal == Goal::Solve {
+            return self.solve(game, limits, control, &mut on_report);
+        }
         let options = &self.options;
         let is_in_game = goal == Goal::Play && limits.is_finite() && options.multi_pv == 1;
         if !is_in_game || options.search != Search::Full {
@@ -256,7 +291,8 @@ impl Engine {
         };
         let limits = &if options.average_move_time { limits.clone().averaged() } else { limits.clone() };
         let request = Request { game, settings, limits, control };
-        match (options.search, Handicap::of_level(options.level)) {
+        let player = if goal == Goal::Solve { (Search::Full, FULL_STRENGTH) } else { (options.search, options.level) };
+        match (player.0, Handicap::of_level(player.1)) {
             (Search::AlphaBeta, _) => passes::search(Algorithm::AlphaBeta, request, on_report),
             (Search::Minimax, _) => passes::search(Algorithm::Minimax, request, on_report),
             (_, Some(handicap)) => handicap.search(options.seed as u64, request, on_report),

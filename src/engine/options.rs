@@ -68,7 +68,7 @@ options! {
     EndgamePieces "EndgamePieces", endgame_pieces: usize = 12, Spin(0, 12),
         "the largest endgame database to use; 0 is none";
     EndgamePath "EndgamePath", endgame_path: Option<PathBuf> = None, Path,
-        "a folder of databases: ours, Kingsrow's or Cake's";
+        "a folder of databases to use instead of the default one: ours, Kingsrow's or Cake's";
     AverageMoveTime "AverageMoveTime", average_move_time: bool = false, Check,
         "if true, a time for one move is an average: less for easy moves and more for hard ones";
     ShowWdl "UCI_ShowWDL", show_wdl: bool = false, Check, "add the chances of a win, a draw and a loss to each score";

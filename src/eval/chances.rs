@@ -72,7 +72,7 @@ mod tests {
             let chances = |centi| Chances::new(centi, &fen.parse().unwrap());
             for centi in -MAX_EVAL..=MAX_EVAL {
                 let Chances { win, draw, loss } = chances(centi);
-                assert!(win.max(loss) < CERTAIN && win + draw + loss == CERTAIN, "{fen} {centi}");
+                assert!(win.max(draw).max(loss) < CERTAIN && win + draw + loss == CERTAIN, "{fen} {centi}");
                 assert!(win <= chances(centi + 1).win && loss == chances(-centi).win, "{fen} {centi}");
             }
             assert_eq!([7600, i32::MIN].map(|centi| chances(centi).to_string()), ["1000 0 0", "0 0 1000"]);

@@ -20,6 +20,7 @@ pub enum Evaluation<'a> {
 }
 
 /// An [`Evaluation`] with the working memory of one thread.
+#[expect(clippy::large_enum_variant, reason = "a thread has one, and nearly always the large one")]
 pub enum Evaluator<'a> {
     Network(Accumulators<'a>),
     Material,

@@ -40,6 +40,11 @@ impl Line {
         }
     }
 
+    /// Whether a list passes over it, as blank or as a comment.
+    pub fn is_remark(&self) -> bool {
+        self.fault.is_none() && (self.text.is_empty() || self.text.starts_with(['#', ';', '%']))
+    }
+
     /// The whole line or, if it cannot be read, its start.
     pub fn lossy(&self) -> &str {
         &self.text

@@ -15,6 +15,8 @@ use crate::search::{Analysis, Limits, Searcher, Settings};
 const TABLE_MEGABYTES: usize = 2;
 /// The nodes a move of each attempt to play out a win whose length the databases do not give.
 const ATTEMPTS: [u64; 3] = [2000, 16_000, 128_000];
+/// For each move. What one leaves undone, the next goes on with.
+const CONVERSION_EFFORT: u64 = 300_000;
 /// After this many plies without progress, both sides of a draw are content to repeat.
 const PATIENCE: usize = 16;
 
@@ -33,7 +35,7 @@ impl<'a> Author<'a> {
         let mut line = Game::new(start, Rules::STANDARD);
         while self.rank(&line.position()) > 0 {
             let position = line.position();
-            let moves = self.hasten_or_delay(&position, |child| self.rank(child));
+            let moves = self.progressing_moves(&position);
             let Some(mv) = self.choose(&Game::new(position, Rules::STANDARD), moves, ATTEMPTS[0], true) else { break };
             line.play(mv)?;
         }
@@ -121,6 +123,11 @@ impl<'a> Author<'a> {
         moves.len() > 1 && moves.iter().filter(|&&mv| self.solver.facts(&position.after(mv)) != lost).count() == 1
     }
 
+    /// The moves that keep the value and, in a win beyond the databases, come nearer to them.
+    pub fn progressing_moves(&self, position: &Position) -> Vec<Move> {
+        self.hasten_or_delay(position, |child| self.rank(child))
+    }
+
     fn rank(&self, position: &Position) -> u32 {
         self.solver.graph.find(position).map_or(0, |id| self.solver.graph[id].rank())
     }
@@ -134,6 +141,7 @@ impl<'a> Author<'a> {
 
     fn search(&mut self, game: &Game, only_moves: Vec<Move>, nodes: u64, uses_databases: bool) -> Analysis {
         let mut settings = Settings::new(Evaluation::Network(self.solver.network), self.solver.graph.databases);
+        settings.conversion_effort = CONVERSION_EFFORT;
         if !uses_databases {
             settings.database_pieces = 0;
         }

@@ -12,6 +12,7 @@ mod guess;
 mod line;
 mod node;
 mod round;
+mod settle;
 mod solution;
 mod solver;
 mod strategy;
@@ -19,4 +20,5 @@ mod weigh;
 
 pub use claim::{Claim, Facts, Goal};
 pub use line::has_recurred;
+pub use settle::{Effort, Verdict, settle};
 pub use solution::{Choices, Settings, Solution, Status, solve};

@@ -1,7 +1,7 @@
 //! All that is asked of a problem, in the order in which it matters.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -12,6 +12,7 @@ use super::solver::Solver;
 use crate::endgame::{Databases, Value};
 use crate::eval::network::Network;
 use crate::rules::{Color, Game, Move, Position, Rules};
+use crate::system::Instant;
 
 /// The share of the time that the values of moves may take before duals get some.
 const SHARE_FOR_MOVES: f64 = 0.75;
@@ -100,7 +101,7 @@ pub fn solve<'a>(
 }
 
 /// A value is the answer to two questions: does Black win, and does White?
-fn value_questions(positions: impl IntoIterator<Item = Position>) -> Vec<(Position, Claim)> {
+pub(super) fn value_questions(positions: impl IntoIterator<Item = Position>) -> Vec<(Position, Claim)> {
     let both = |position| [Color::Black, Color::White].map(|side| (position, Claim::wins(side)));
     positions.into_iter().flat_map(both).collect()
 }

@@ -9,6 +9,7 @@ use std::sync::{Condvar, Mutex, MutexGuard};
 
 use scopeguard::ScopeGuard;
 
+use crate::endgame::Value;
 use crate::engine::{Analysis, Control, Engine, Goal, Limits};
 use crate::notation::{Line, Printable};
 use crate::rules::Game;
@@ -244,7 +245,7 @@ impl Turn<'_> {
 
     /// Searches under the signals sent after this line, and returns when the answer is due.
     ///
-    /// `note` gets the warnings, and once what a score cannot tell: that the best move is a proven draw, or from the book.
+    /// `note` gets the warnings, and once what a score cannot tell: that the value is proven, or the move is from the book.
     pub fn search(
         &self,
         engine: &mut Engine,
@@ -254,11 +255,16 @@ impl Turn<'_> {
         progress: &dyn Fn(&Analysis),
     ) -> Analysis {
         let search = self.begin(request.mode, request.has_limit());
+        engine.take_announcement().iter().for_each(|text| note(&Printable(text).to_string()));
         let mut is_told = false;
         let report = engine.think(game, request.goal, &request.limits, &search, |report| {
-            let draw = report.lines.first().filter(|best| best.is_proven_draw).map(|_| "proven draw");
-            if let Some(notice) = draw.or(report.is_from_book.then_some("book move")).filter(|_| !is_told) {
+            let draw = report.lines.first().filter(|best| best.is_proven_draw).map(|_| Value::Draw);
+            let proof = report.proven.or(draw).map(|value| format!("proven {value}"));
+            if let Some(notice) = proof.as_deref().or(report.is_from_book.then_some("book move")).filter(|_| !is_told) {
                 note(notice);
+                if report.lines[0].is_win_too_late {
+                    note("the win comes too late: the 40-move rule or a repetition draws");
+                }
                 is_told = true;
             }
             progress(report);

@@ -19,6 +19,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::endgame::Databases;
 use crate::support::outputs::{self, Force};
 use crate::support::progress::note;
 use crate::support::signals;
@@ -55,6 +56,9 @@ pub fn run(args: Args) -> Result<()> {
 
     let log = setup.log.as_deref().map(|path| Log::open(path, setup.force)).transpose()?.unwrap_or_default();
     if !session.is_finished() {
+        if let Some((folder, _)) = Databases::find_default() {
+            note(&format!("a player uses the databases in {} only if its EndgamePath says so", folder.display()));
+        }
         signals::catch()?;
         session.play(setup.concurrency.into(), &log)?;
     }

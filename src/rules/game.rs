@@ -126,6 +126,19 @@ impl Game {
         Ok(())
     }
 
+    /// The game after a legal move, with only as much of its past as can bear on its end.
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        let past = if self.position().is_reversible(mv) { self.repeatable_positions().len() - 1 } else { 0 };
+        let (kept, quiet_plies) = (past.min(QUIET_PLY_LIMIT), self.quiet_plies());
+        let first = self.moves.len() - kept;
+        Self {
+            rules: self.rules,
+            positions: [&self.positions[first..], &[self.position().after(mv)]].concat(),
+            moves: [&self.moves[first..], &[mv]].concat(),
+            quiet_plies_at_start: quiet_plies - kept,
+        }
+    }
+
     /// Takes back the last move and returns it.
     pub fn undo(&mut self) -> Option<Move> {
         let mv = self.moves.pop()?;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::score::{Bound, Score};
+use crate::endgame::Value;
 use crate::eval::chances::Chances;
 use crate::rules::{Move, Position};
 
@@ -14,8 +15,10 @@ pub struct Variation {
     pub score: Score,
     /// An exact mate has its whole line in `moves`.
     pub bound: Bound,
-    /// Whether the databases show that the first move draws. The score is then zero.
+    /// Whether the databases or the solver show that the first move draws. The score is then zero.
     pub is_proven_draw: bool,
+    /// Whether that is so only because the 40-move rule or a repetition comes before a win.
+    pub is_win_too_late: bool,
     /// At least one.
     pub moves: Vec<Move>,
 }
@@ -26,8 +29,14 @@ impl Variation {
         if self.is_proven_draw { Chances::DRAW } else { Chances::new(self.score.centi(), position) }
     }
 
+    /// Whether its result is known, and no opinion: a forced end, or the word of the databases or the solver.
+    pub fn is_proven(&self) -> bool {
+        let doubt = if self.score > Score::ZERO { Bound::Upper } else { Bound::Lower };
+        self.is_proven_draw || (self.score.is_proven() && self.bound != doubt)
+    }
+
     pub(crate) fn new(score: Score, bound: Bound, moves: Vec<Move>) -> Self {
-        Self { score, bound, is_proven_draw: false, moves }
+        Self { score, bound, is_proven_draw: false, is_win_too_late: false, moves }
     }
 }
 
@@ -51,6 +60,8 @@ pub struct Analysis {
     pub database_hits: u64,
     /// Whether the search has shown that the mate that it was asked for does not exist.
     pub is_mate_refuted: bool,
+    /// The value for the side to move, if the solver was asked and has settled it. The best line keeps it.
+    pub proven: Option<Value>,
     /// Whether the line is the opening book's, with no search. `depth` is then its length.
     pub is_from_book: bool,
 }

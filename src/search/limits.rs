@@ -24,6 +24,10 @@ pub enum Goal {
     Analyse,
     /// A win in this many moves or fewer. The search ends on finding one, or on showing that there is none.
     Mate(u32),
+    /// The position's value, by the solver, which knows no repetition and no 40-move rule. See [`Analysis::proven`].
+    ///
+    /// [`Analysis::proven`]: super::Analysis::proven
+    Solve,
 }
 
 impl Goal {

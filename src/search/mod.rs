@@ -28,4 +28,5 @@ pub use limits::{Clock, Control, Goal, Limits};
 pub use root::Searcher;
 pub use score::{Bound, Score, Window};
 pub use settings::{Request, Settings};
+pub use time::Budget;
 pub use tuning::Tuning;

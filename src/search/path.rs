@@ -18,20 +18,30 @@ pub struct Node {
     pub quiet_plies: usize,
     /// Where the last move ended.
     pub arrival: Square,
+    /// The steps since the root that were not answered by a capture, the last move included.
+    pub free_steps: u8,
+    follows_step: bool,
 }
 
 impl Node {
     pub fn root(game: &Game) -> Self {
         let position = game.position();
         let arrival = game.played().last().map_or(Square::from_index(0), |mv| mv.to());
-        Self { position, key: position.key(), ply: 0, quiet_plies: game.quiet_plies().min(QUIET_PLY_LIMIT), arrival }
+        let quiet_plies = game.quiet_plies().min(QUIET_PLY_LIMIT);
+        Self { position, key: position.key(), ply: 0, quiet_plies, arrival, free_steps: 0, follows_step: false }
     }
 
     #[inline(always)]
     pub fn after(&self, mv: Move) -> Self {
         let position = self.position.after(mv);
         let quiet_plies = if self.position.is_reversible(mv) { self.quiet_plies + 1 } else { 0 };
-        Self { position, key: position.key(), ply: self.ply + 1, quiet_plies, arrival: mv.to() }
+        let (ply, follows_step) = (self.ply + 1, !mv.is_capture());
+        let free_steps = if follows_step {
+            self.free_steps.saturating_add(1)
+        } else {
+            self.free_steps - u8::from(self.follows_step)
+        };
+        Self { position, key: position.key(), ply, quiet_plies, arrival: mv.to(), free_steps, follows_step }
     }
 
     /// Whether every move since the root can be taken back, so that the game's positions can recur.
@@ -69,13 +79,12 @@ pub struct Path {
 }
 
 impl Path {
-    /// `avoids_returns` tells that scores depend on `returns_to_game`.
-    pub fn new(game: &Game, repetition: Repetition, avoids_returns: bool) -> Self {
+    pub fn new(game: &Game, repetition: Repetition) -> Self {
         let repeatable = game.repeatable_positions();
         let seen = repeatable[repeatable.len().saturating_sub(QUIET_PLY_LIMIT)..].to_vec();
         let repeats = seen.iter().enumerate().filter(|&(index, position)| seen[..index].contains(position));
         let seen_twice: Vec<Position> = repeats.map(|(_, &position)| position).collect();
-        let relevant = if avoids_returns || repetition == Repetition::Third { &seen } else { &seen_twice };
+        let relevant = if repetition == Repetition::Third { &seen } else { &seen_twice };
         let history_key = relevant.iter().fold(0_u64, |sum, position| sum.wrapping_add(position.key().rotate_left(32)));
         Self { keys: [0; MAX_PLY + 1], repetition, seen, seen_twice, history_key }
     }
@@ -97,7 +106,7 @@ impl Path {
     }
 
     /// Whether the game has already been where `node` is.
-    pub fn returns_to_game(&self, node: &Node) -> bool {
+    fn returns_to_game(&self, node: &Node) -> bool {
         node.can_repeat_game() && self.seen.contains(&node.position)
     }
 

@@ -12,8 +12,11 @@ pub struct Score(i32);
 
 const MATE: i32 = 30_000;
 const LONGEST_MATE: i32 = 1000;
-/// A win that a database proves without giving its length is this much, plus the evaluation.
+/// A win that a database proves without giving its length is this much, plus the evaluation...
 const DATABASE_WIN: i32 = 10_000;
+/// ...and less this for each ply that it is away, or the winner would never go there.
+const DATABASE_WIN_PER_PLY: i32 = 2;
+const MOST_PROGRESS: i32 = 2000;
 
 impl Score {
     /// An even position, or a draw.
@@ -35,7 +38,7 @@ impl Score {
         self.mate_in_plies().map(|plies| (plies + plies.signum()) / 2)
     }
 
-    /// Whether a database shows a win or a loss, without its length and without the 40-move rule.
+    /// Whether a database shows a win or a loss, without its length.
     pub const fn is_database_result(self) -> bool {
         self.is_proven() && !self.is_mate()
     }
@@ -53,8 +56,8 @@ impl Score {
     }
 
     /// A database win; `progress` is an evaluation, which tells such wins apart.
-    pub(crate) const fn database_win(progress: i32) -> Self {
-        Self(DATABASE_WIN + progress)
+    pub(crate) fn database_win(progress: i32) -> Self {
+        Self(DATABASE_WIN + progress.clamp(-MOST_PROGRESS, MOST_PROGRESS))
     }
 
     /// The evaluation that went into a database result, or else `centi`.
@@ -98,9 +101,12 @@ impl Score {
         self.0.abs() >= MATE - LONGEST_MATE
     }
 
-    /// The same score with any forced end `plies` further away.
+    /// The same score with any proven result `plies` further away.
     pub(crate) const fn delayed(self, plies: i32) -> Self {
-        if self.is_mate() { Self(self.0 - self.0.signum() * plies) } else { self }
+        if !self.is_proven() {
+            return self;
+        }
+        Self(self.0 - self.0.signum() * plies * if self.is_mate() { 1 } else { DATABASE_WIN_PER_PLY })
     }
 }
 

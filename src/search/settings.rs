@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::contempt::Contempt;
 use super::limits::{Control, Goal, Limits};
 use super::tuning::Tuning;
-use crate::endgame::{Databases, three_kings};
+use crate::endgame::Databases;
 use crate::eval::Evaluation;
 use crate::rules::{Game, Rules};
 
@@ -16,6 +16,8 @@ pub struct Settings<'a> {
     pub databases: &'a Databases,
     /// The most pieces of a position that is looked up.
     pub database_pieces: u32,
+    /// The most positions to visit for the plies to conversion. They do not count as nodes.
+    pub conversion_effort: u64,
     pub threads: usize,
     /// How many of the best moves get an exact score and a line.
     pub lines: usize,
@@ -35,6 +37,7 @@ impl<'a> Settings<'a> {
             evaluation,
             databases,
             database_pieces: databases.max_pieces(),
+            conversion_effort: u64::MAX,
             threads: 1,
             lines: 1,
             move_overhead: Duration::ZERO,
@@ -46,11 +49,7 @@ impl<'a> Settings<'a> {
 
     /// The most pieces of a position of `game` that is looked up. The databases know only the standard rules.
     pub(super) fn usable_pieces(&self, game: &Game) -> u32 {
-        if game.rules() == Rules::STANDARD {
-            self.database_pieces.min(self.databases.max_pieces().max(three_kings::PIECES))
-        } else {
-            0
-        }
+        if game.rules() == Rules::STANDARD { self.database_pieces.min(self.databases.max_pieces()) } else { 0 }
     }
 }
 

@@ -87,4 +87,10 @@ tuning! {
     sacrifice_margin = 60, step 30;
     /// ...and, unless it is in a combination, the node has this depth.
     sacrifice_depth = 5, step 1;
+    /// From this depth of the root on, every short series of shots is tried.
+    forcing_depth = 9, step 2;
+    /// A position of five pieces is looked up if it has this depth...
+    probe_depth_built_in = 0, step 1;
+    /// ...and one of more, which is slower to find, if it has this.
+    probe_depth = 2, step 1;
 }

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::progress::note;
 use crate::endgame::{DEFAULT_CACHE_MEGABYTES, Databases, set_cache_megabytes};
 use crate::engine::Engine;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct EndgamePath {
-    /// A folder of endgame databases; those of up to four pieces are built in
+    /// A folder of endgame databases of more than five pieces [default: where `endgame build` puts them]
     #[arg(long, value_name = "DIR")]
     pub endgame_path: Option<PathBuf>,
 }
@@ -30,7 +31,13 @@ impl EndgameFlags {
     /// Missing and damaged files are left to [`Databases::take_faults`].
     pub fn open(&self) -> Result<Databases> {
         set_cache_megabytes(self.endgame_cache as usize);
-        Ok(self.folder.endgame_path.as_ref().map(Databases::from_folder).transpose()?.unwrap_or_default())
+        if let Some(folder) = &self.folder.endgame_path {
+            return Ok(Databases::from_folder(folder)?);
+        }
+        let Some((folder, found)) = Databases::find_default() else { return Ok(Databases::default()) };
+        let databases = found?.loaded()?;
+        note(&databases.announcement(&folder));
+        Ok(databases)
     }
 
     pub fn apply(&self, engine: &mut Engine) -> Result<()> {

@@ -17,9 +17,9 @@ use crate::rules::{Game, Rules};
 /// A piped input larger than this waits in a temporary file.
 const SPOOL_BYTES: usize = 16 << 20;
 
-pub trait Rewindable: Read + Seek {}
+pub trait Rewindable: Read + Seek + Send {}
 
-impl<T: Read + Seek> Rewindable for T {}
+impl<T: Read + Seek + Send> Rewindable for T {}
 
 /// Displays as its name.
 #[derive(derive_more::Display)]
@@ -47,7 +47,7 @@ impl Input {
         file.map_or_else(|| Ok(Self::Text(fen.context("there is no input")?.to_string())), Self::at)
     }
 
-    pub fn open(&self) -> Result<Box<dyn Read>> {
+    pub fn open(&self) -> Result<Box<dyn Read + Send>> {
         Ok(match self {
             Self::File(path) => Box::new(File::open(path).with_context(|| self.failure())?),
             Self::Stdin => Box::new(io::stdin()),
@@ -102,18 +102,18 @@ impl Input {
     }
 
     /// What `take` makes of each game or line of a list, played under `rules` if it needs them. There is at least one.
-    pub fn openings<T>(&self, rules: Rules, take: impl Fn(&Game) -> Result<T>) -> Result<Vec<T>> {
+    pub fn openings<T>(&self, rules: Rules, take: impl Fn(&Game, &Record) -> Result<T>) -> Result<Vec<T>> {
         let openings = Reader::with_purpose(self.open()?, Purpose::Openings).map(|record| {
             let record = record.with_context(|| self.failure())?;
             let replay = Some(record.replay()).filter(|replay| replay.fault.is_none());
             let replay = replay.unwrap_or_else(|| record.replay_under(rules));
             warn(&replay, "");
-            take(&replay.into_game()?).with_context(|| format!("game {}, line {}", record.number, record.line))
+            take(&replay.into_game()?, &record).with_context(|| format!("game {}, line {}", record.number, record.line))
         });
         Some(openings.collect::<Result<Vec<T>>>()?).filter(|all| !all.is_empty()).context("it holds no opening")
     }
 
-    fn failure(&self) -> String {
+    pub fn failure(&self) -> String {
         format!("cannot read {self}")
     }
 }

@@ -30,10 +30,14 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// `total` and `done` are in any unit of work; `done` is what an earlier run finished.
+    /// `total` and `done` are in any unit of work; `done` is what an earlier run finished. A total of 0 is unknown.
     pub fn new(total: u64, done: u64) -> Self {
         let job = Job { total, done_earlier: done };
-        let style = ProgressStyle::with_template("{bar:16} {percent:>3}% {prefix}  {wide_msg}");
+        let style = ProgressStyle::with_template(if total > 0 {
+            "{bar:16} {percent:>3}% {prefix}  {wide_msg}"
+        } else {
+            "{wide_msg}"
+        });
         let bar = ProgressBar::new(total).with_style(style.expect("the template is valid"));
         bar.set_position(done);
         Self { bar, job, last_logged: Mutex::new(Instant::now()) }
@@ -49,7 +53,8 @@ impl Progress {
         if self.bar.is_hidden() && last_logged.elapsed() >= LOG_INTERVAL {
             *last_logged = Instant::now();
             let percent = 100.0 * self.bar.position() as f64 / self.job.total.max(1) as f64;
-            self.note(&format!("{percent:.0}%, {time_left} left: {}", self.bar.message()));
+            let share = if self.job.total > 0 { format!("{percent:.0}%, {time_left} left: ") } else { String::new() };
+            self.note(&(share + &self.bar.message()));
         }
     }
 

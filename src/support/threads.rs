@@ -3,8 +3,8 @@
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, anyhow};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use anyhow::{Context, Error, Result};
+use rayon::ThreadPool;
 
 use crate::system::memory;
 
@@ -22,13 +22,8 @@ impl Threads {
         self.0
     }
 
-    #[expect(clippy::disallowed_methods)]
     pub fn pool(self) -> Result<ThreadPool> {
-        ThreadPoolBuilder::new()
-            .num_threads(self.0)
-            .spawn_handler(|worker| memory::thread()?.spawn(|| worker.run()).map(drop))
-            .build()
-            .map_err(|error| anyhow!("cannot start {self} threads: {error}"))
+        memory::pool(self.0)
     }
 }
 

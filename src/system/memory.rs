@@ -3,8 +3,9 @@
 
 use std::{io, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use memmap2::MmapOptions;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::system::MmapMut;
 
@@ -28,6 +29,15 @@ pub fn thread() -> io::Result<thread::Builder> {
 
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<thread::JoinHandle<T>> {
     thread().and_then(|thread| thread.spawn(work)).context("cannot start a thread")
+}
+
+#[expect(clippy::disallowed_methods)]
+pub fn pool(threads: usize) -> Result<ThreadPool> {
+    ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .spawn_handler(|worker| thread()?.spawn(|| worker.run()).map(drop))
+        .build()
+        .map_err(|error| anyhow!("cannot start {threads} threads: {error}"))
 }
 
 /// As many of `wanted` further threads as there is room for.

@@ -137,3 +137,13 @@ fn bad_input_is_named_and_no_file_is_harmed() {
     assert_eq!((folder.read("cut.book"), folder.read("notes.journal")), (cut.to_vec(), b"mine".to_vec()));
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 4);
 }
+
+#[test]
+fn it_grows_from_a_repertoires_variations() {
+    let folder = Folder::new();
+    folder.write("mine.pdn", "1. 12-16 21-17 (24-20 8-12 (10-15 28-24)) 2. 16-20 *");
+    assert_eq!(folder.build("a.book --from mine.pdn --plies 4 --positions 8"), 8);
+    for line in ["12-16 21-17 16-20", "12-16 24-20 8-12", "12-16 24-20 10-15 28-24"] {
+        assert!(!folder.moves(&format!("--book a.book {line}")).is_empty(), "{line}");
+    }
+}

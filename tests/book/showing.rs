@@ -75,3 +75,13 @@ fn play_names_the_opening_and_has_the_book_at_its_top_levels() {
     assert!(["--level 10", "--level 9", "--level 2 --option ownbook=true"].into_iter().all(uses_book));
     assert!(!["--level 8", "--depth 3", "--option OwnBook=false", "--option Eval=material"].into_iter().any(uses_book));
 }
+
+#[test]
+fn an_opening_goes_by_its_name() {
+    let show = |words: &[&str]| crate::common::crownhead(&[&["book", "show"], words].concat(), "");
+    assert_eq!(show(&["white", "doctor", "24-20"]).success(), show(&["10-14 22-18 12-16 24-20"]).success());
+    assert!(show(&["Fraser’s Inferno"]).success().contains("Fraser's Inferno"));
+    assert!(show(&["The", "Inferno"]).success().starts_with("Opening: Inferno "));
+    assert!(show(&["Octopus"]).failure(1).contains("Octopus (10-15 21-17 7-10) or Octopus (11-16"));
+    assert!(show(&["Nonsense"]).failure(1).contains("Skunk"));
+}

@@ -98,6 +98,16 @@ pub fn five_piece_folder() -> &'static Path {
     &FOLDER
 }
 
+/// Four kings against two, as version 2 of the format has them, in a new folder that is taken to lack nothing.
+pub fn six_kings_folder() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir(folder.path().join("unfinished-build")).unwrap();
+    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/endgames-2")).unwrap().flatten() {
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    folder
+}
+
 fn hash_sources(folder: &str, hasher: &mut DefaultHasher) {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     let mut paths = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
@@ -120,4 +130,13 @@ pub fn compile(source: &str, crate_type: &str, suffix: &str) -> String {
         fs::rename(built, &output).unwrap();
     }
     output.to_str().unwrap().to_owned()
+}
+
+ctor::declarative::ctor! {
+    /// No test, and no program that one starts, finds the databases of whoever runs it.
+    #[ctor]
+    fn forget_the_default_folder() {
+        // SAFETY: this runs before `main`, so there is no other thread.
+        unsafe { env::set_var("CROWNHEAD_ENDGAMES", "") }
+    }
 }

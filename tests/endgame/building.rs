@@ -125,3 +125,10 @@ fn a_folder_name_cannot_steer_the_terminal() {
     let errors = endgame("stats", &folder.path().join("a\u{1b}[2Jb"), &[]).failure(1);
     assert!(errors.contains("a\\u{1b}[2Jb") && !errors.contains('\u{1b}'), "{errors}");
 }
+
+#[test]
+fn the_built_in_databases_are_the_files_of_five_pieces() {
+    let is_of_five = |name: &str| name.chars().filter_map(|digit| digit.to_digit(10)).sum::<u32>() == 5;
+    let files = files_in(common::five_piece_folder()).into_iter().filter(|(name, _)| is_of_five(name));
+    assert!(Vec::from_iter(files.flat_map(|(_, bytes)| bytes)) == include_bytes!("../../src/endgame/five-pieces.bin"));
+}

@@ -58,7 +58,7 @@ fn values_come_from_the_driver_only_where_it_can_be_trusted() {
         // The driver's answer is only a bound.
         ("B:W29,30,32:B2,3,K4", "unknown"),
         // The driver would go by the king that is about to be taken.
-        ("B:WK7,29,30:B2,3,4", "draw"),
+        ("B:WK7,29,30,31:B2,3,4", "draw"),
         // White's king threatens both of Black's, and takes one of them.
         ("B:WK15,K29,30:BK11,K18,2", "loss"),
         ("B:W29,30,31:B2,3,K4,5,6", "unknown"),

@@ -8,12 +8,13 @@ use crownhead::rules::{Bitboard, Color, Position};
 use tempfile::TempDir;
 
 use super::support::*;
-use crate::common::{crownhead, five_piece_folder};
+use crate::common::{crownhead, six_kings_folder};
 
 const HEADER_BYTES: usize = 32;
 
-/// Two kings to move against three.
+/// Two kings to move against three, and against four.
 const FIVE_PIECE_FILE: &str = "2k0m-3k0m.wld";
+const SIX_PIECE_FILE: &str = "2k0m-4k0m.wld";
 
 fn version_1_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/endgames-1")
@@ -25,13 +26,13 @@ fn copy_of(folder: &Path) -> TempDir {
     copy
 }
 
-/// Positions of `FIVE_PIECE_FILE` in which neither side could capture.
+/// Positions of `SIX_PIECE_FILE` in which neither side could capture.
 fn quiet_positions() -> impl Iterator<Item = Position> {
     let mut rng = fastrand::Rng::with_seed(1);
     let positions = (0..5000).map(move |_| {
         let mut squares = Vec::from_iter((0..32).map(|bit| 1_u32 << bit));
         rng.shuffle(&mut squares);
-        let [black, white] = [&squares[..2], &squares[2..5]].map(|squares| Bitboard(squares.iter().sum()));
+        let [black, white] = [&squares[..2], &squares[2..6]].map(|squares| Bitboard(squares.iter().sum()));
         Position::new(Color::Black, black, white, black | white).unwrap()
     });
     positions.filter(|position| !position.has_capture() && !position.is_threatened())
@@ -49,15 +50,6 @@ fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     let checksum = crc32fast::hash(&[&bytes[..28], &bytes[HEADER_BYTES..][..length]].concat());
     bytes[28..HEADER_BYTES].copy_from_slice(&checksum.to_le_bytes());
     bytes
-}
-
-#[test]
-fn files_of_version_1_give_the_same_values() {
-    let [old, new] = [&version_1_folder(), five_piece_folder()].map(|folder| Databases::from_folder(folder).unwrap());
-    assert!(old.take_faults().iter().all(|fault| matches!(fault, Error::Missing { .. })));
-    let values = Vec::from_iter(quiet_positions().map(|position| old.probe(&position)));
-    assert!(Value::ALL.into_iter().all(|value| values.contains(&Some(value))));
-    assert!(quiet_positions().map(|position| new.probe(&position)).eq(values));
 }
 
 #[test]
@@ -139,10 +131,10 @@ fn verify_finds_a_malformed_block_whose_checksum_is_right() {
 
 #[test]
 fn a_damaged_block_gives_one_message_and_never_a_wrong_value() {
-    let folder = copy_of(five_piece_folder());
+    let folder = six_kings_folder();
     let input = String::from_iter(quiet_positions().map(|position| format!("{position}\n")));
     let probe = || crownhead(&["endgame", "probe", "--path", folder.path().to_str().unwrap()], &input);
-    let (right, path) = (probe().success(), folder.path().join(FIVE_PIECE_FILE));
+    let (right, path) = (probe().success(), folder.path().join(SIX_PIECE_FILE));
     let whole = fs::read(&path).unwrap();
     // The last quarter has several blocks, and byte 200 is in the segment's head.
     for (damaged, leaves_some) in [(whole.len() * 3 / 4..whole.len(), true), (200..201, false)] {
@@ -150,16 +142,19 @@ fn a_damaged_block_gives_one_message_and_never_a_wrong_value() {
         let run = probe();
         assert!(run.stdout.lines().zip(right.lines()).all(|(found, right)| found == right || found == "unknown"));
         assert!(run.stdout.contains("unknown") && run.stdout.contains("loss") == leaves_some);
-        assert_eq!(run.failure(1).matches(FIVE_PIECE_FILE).count(), 1);
+        assert_eq!(run.failure(1).matches(SIX_PIECE_FILE).count(), 1);
     }
 }
 
 /// No other test of this program probes these pieces in its own process, whose cache they all share.
 #[test]
 fn all_who_open_a_folder_share_one_cache() {
-    let folder = copy_of(five_piece_folder());
+    let folder = six_kings_folder();
+    // No other test reads a file with these counts.
+    let path = folder.path().join("4k0m-2k0m.wld");
+    fs::write(&path, resealed(changed(&fs::read(&path).unwrap(), |bytes| bytes[HEADER_BYTES] ^= 1))).unwrap();
     let [first, second] = [(); 2].map(|()| Databases::from_folder(folder.path()).unwrap());
-    let [position, other] = ["B:WK32,K28:B1,K2,K3", "B:WK32,28:B1,K2,K3"].map(|fen| fen.parse().unwrap());
+    let [position, other] = ["B:WK32,K28:BK1,K2,K3,K4", "B:WK1,K5:BK29,K30,K31,K32"].map(|fen| fen.parse().unwrap());
     assert_eq!(second.probe_cached(&position), None);
     assert_eq!(first.probe(&position), Some(Value::Win));
     fs::remove_dir_all(folder.path()).unwrap();

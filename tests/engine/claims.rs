@@ -60,7 +60,7 @@ fn part_of_an_iteration_gives_neither_a_false_mate_nor_a_move_shown_to_lose() {
 fn a_long_mate_has_its_whole_line_or_is_a_bound() {
     let game = standard("B:WK11,13,17:B5,K10,15,19");
     let mut mates = 0;
-    engine(&[]).think(&game, Goal::Play, &nodes(30_000), &Control::new(), |analysis| {
+    engine(&[("EndgamePieces", "4")]).think(&game, Goal::Play, &nodes(150_000), &Control::new(), |analysis| {
         mates += usize::from(analysis.lines[0].score.mate_in_plies().is_some());
         assert_well_formed(&game, &analysis.lines[0]);
     });

@@ -1,29 +1,21 @@
-//! The search with databases from disk.
-
-use std::sync::LazyLock;
+//! The search with databases that have no distances.
 
 use crownhead::endgame::{Databases, Value};
-use crownhead::engine::{Engine, Goal};
+use crownhead::engine::Goal;
 use crownhead::rules::{Color, Game, Position, Rules};
 use proptest::prelude::*;
 
 use super::support::*;
-use crate::common::five_piece_folder;
-
-fn engine_with_files(options: &[(&str, &str)]) -> Engine {
-    engine(&[&[("EndgamePath", five_piece_folder().to_str().unwrap())], options].concat())
-}
 
 fn value(position: &Position) -> Value {
-    static DATABASES: LazyLock<Databases> = LazyLock::new(|| Databases::from_folder(five_piece_folder()).unwrap());
-    DATABASES.probe(position).unwrap()
+    Databases::default().probe(position).unwrap()
 }
 
 #[test]
 fn wins_without_a_distance_are_converted() {
     for position in quiet_positions(3, 2).filter(|position| value(position) == Value::Win).take(40) {
         let mut game = Game::new(position, Rules::STANDARD);
-        let winner = play_out(&mut game, [&mut engine_with_files(&[]), &mut engine_with_files(&[])], &nodes(2000));
+        let winner = play_out(&mut game, [&mut engine(&[]), &mut engine(&[])], &nodes(2000));
         assert_eq!(winner, Some(Color::Black), "{position}");
     }
 }
@@ -31,7 +23,7 @@ fn wins_without_a_distance_are_converted() {
 #[test]
 fn a_win_is_seen_from_beyond_the_databases_unless_they_are_limited() {
     let results = ["5", "0"].map(|pieces| {
-        let mut engine = engine_with_files(&[("EndgamePieces", pieces)]);
+        let mut engine = engine(&[("EndgamePieces", pieces)]);
         let score = |position| search(&mut engine, &Game::new(position, Rules::STANDARD), &depth(4)).lines[0].score;
         quiet_positions(3, 3).take(200).map(score).filter(|score| score.is_database_result()).count()
     });
@@ -49,7 +41,7 @@ proptest! {
     ) {
         prop_assume!(position.has_move());
         let game = Game::new(position, Rules::STANDARD);
-        let mut engine = engine_with_files(&[("MultiPV", lines), ("Threads", threads)]);
+        let mut engine = engine(&[("MultiPV", lines), ("Threads", threads)]);
         for limit in (0..60).chain((60..3000).step_by(211)) {
             let lines = think(&mut engine, &game, Goal::Play, &nodes(limit)).lines;
             prop_assert_eq!(!value(&position.after(lines[0].moves[0])), value(&position));

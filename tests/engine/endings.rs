@@ -1,7 +1,7 @@
 //! The search with the built-in databases.
 
-use crownhead::endgame::{Distance, distance};
-use crownhead::engine::{Engine, Limits, Score};
+use crownhead::endgame::{Databases, Distance, Value, distance};
+use crownhead::engine::{Control, Engine, Goal, Limits, Score};
 use crownhead::rules::{Color, Game, Position, Rules};
 use proptest::prelude::*;
 
@@ -64,15 +64,47 @@ fn a_win_is_kept_when_its_fastest_line_would_repeat() {
 }
 
 #[test]
-fn three_kings_beat_two_in_the_double_corners_at_any_depth() {
-    for fen in ["B:WK1,K32:BK16,K26,K28", "B:WK5,K28:BK4,K13,K17", "W:WK14,K19,K27:BK1,K32", "W:WK1,K5:BK3,K12,K29"] {
-        let mut game = standard(fen);
-        let plies = score(&game, 1).mate_in_plies().unwrap();
-        let winner = play_out(&mut game, [&mut engine(&[]), &mut engine(&[])], &depth(1)).unwrap();
-        assert_eq!((game.start().pieces(winner).count(), game.played().len()), (3, plies.unsigned_abs() as usize));
+fn a_win_without_a_distance_converts_as_soon_as_it_says_at_any_depth() {
+    for fen in ["B:WK1,K32:BK16,K26,K28", "W:WK14,K19,K27:BK1,K32", "B:W20,K28:B11,K22,K29", "W:WK1,K28:BK10,K15,K19"] {
+        let (mut game, mut sides) = (standard(fen), [engine(&[]), engine(&[])]);
+        let line = search(&mut sides[0], &game, &depth(1)).lines.remove(0);
+        let winner = play_out(&mut game, sides.each_mut(), &depth(1)).unwrap();
+        assert_eq!(game.start().pieces(winner).count(), 3, "{fen}");
+        let converts =
+            game.positions().iter().zip(game.played()).position(|(position, &mv)| !position.is_reversible(mv));
+        assert_eq!(converts.unwrap() as i32 + 1, 10_000 - line.score.centi().abs(), "{fen}");
         let limited = search(&mut engine(&[("EndgamePieces", "4")]), &standard(fen), &depth(1));
-        assert_eq!(limited.lines[0].score.mate_in_plies(), None);
+        assert!(!limited.lines[0].is_proven());
     }
+}
+
+#[test]
+fn the_only_draw_of_five_pieces_is_known() {
+    let game = standard("B:WK12,28,29:BK7,K26");
+    assert_eq!(best_text(&game, &search(&mut engine(&[]), &game, &depth(1))), "7-11");
+}
+
+#[test]
+fn a_win_that_would_convert_too_late_is_a_draw_and_says_so() {
+    // It converts in 22 plies.
+    let line = |fen: &str, quiet_plies| {
+        let game = standard(fen).with_quiet_plies(quiet_plies);
+        search(&mut engine(&[]), &game, &depth(2)).lines.remove(0)
+    };
+    let (in_time, late) = (line("B:WK1,K32:BK16,K26,K28", 58), line("B:WK1,K32:BK16,K26,K28", 59));
+    assert!(in_time.score.is_database_result() && !in_time.is_win_too_late);
+    assert!(late.score == Score::ZERO && late.is_proven_draw && late.is_win_too_late);
+    assert_eq!(late.moves.len(), 22);
+}
+
+#[test]
+fn a_stop_ends_the_search_for_a_conversion_and_keeps_the_win() {
+    let (game, control) = (standard("W:WK1,K5,K6:BK28,K32"), Control::new());
+    control.stop();
+    let line = engine(&[]).think(&game, Goal::Play, &Limits::default(), &control, |_| ()).lines.remove(0);
+    // The whole of it takes 37 plies.
+    assert!(line.score.centi() > 10_000 - 37, "{line:?}");
+    assert_eq!(Databases::default().probe(&game.position().after(line.moves[0])), Some(Value::Loss));
 }
 
 #[test]

@@ -13,7 +13,8 @@ const COUNT_WINS: Rules = Rules { count_wins: true, ..Rules::STANDARD };
 fn choices(fen: &str, moves: &str, rules: Rules) -> [(String, Score); 2] {
     let game = game(fen, moves, rules);
     ["full", "alphabeta"].map(|name| {
-        let report = search(&mut engine(&[("Search", name), ("Eval", "material")]), &game, &depth(6));
+        let report =
+            search(&mut engine(&[("Search", name), ("Eval", "material"), ("EndgamePieces", "4")]), &game, &depth(6));
         (best_text(&game, &report), report.lines[0].score)
     })
 }

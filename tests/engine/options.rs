@@ -64,7 +64,7 @@ fn a_damaged_network_is_refused_with_its_cause() {
     let whole = include_bytes!("../../src/eval/network/built-in.net").to_vec();
     let changed = |index: usize| {
         let mut bytes = whole.clone();
-        bytes[index] ^= 2;
+        bytes[index] ^= 1;
         bytes
     };
     let folder = tempfile::tempdir().unwrap();

@@ -103,7 +103,7 @@ fn sides_and_levels_change_between_moves_and_games() {
 fn the_manual_has_every_command() {
     let help = play("", "help\n");
     let usages: Vec<&str> = help.split_once("Your move.\n").unwrap().1.lines().map(|line| line[..13].trim()).collect();
-    assert_eq!(usages.len(), 16);
+    assert_eq!(usages.len(), 17);
     for usage in usages {
         assert!(include_str!("../../docs/play.md").contains(&format!("`{usage}`")), "{usage}");
     }

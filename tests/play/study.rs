@@ -106,17 +106,21 @@ fn a_study_ranks_the_moves_and_names_what_is_proven() {
 #[test]
 fn a_damaged_database_is_named_once() {
     let folder = Folder::new();
-    for entry in fs::read_dir(common::five_piece_folder()).unwrap().map(Result::unwrap) {
-        let (name, mut bytes) = (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap());
-        if name == "0k2m-0k3m.wld" {
+    let six_kings = common::six_kings_folder();
+    for name in ["2k0m-4k0m.wld", "4k0m-2k0m.wld"] {
+        let (path, mut bytes) = (six_kings.path().join(name), fs::read(six_kings.path().join(name)).unwrap());
+        if name == "2k0m-4k0m.wld" {
             // All but the directory, which is checked at the start.
             let directory_end = 32 + u64::from_le_bytes(bytes[20..28].try_into().unwrap()) as usize;
             bytes[directory_end..].fill(0);
         }
-        folder.write(&name, bytes);
+        fs::write(path, bytes).unwrap();
     }
-    let run = folder.play("--side both --depth 4 --endgame-path . --fen B:W29,30,31:B1,2", "1-5\nundo\n");
-    assert_says(&run.stderr, &["warning: ", "0k2m-0k3m.wld"]);
+    let run = folder.play(
+        &format!("--side both --depth 4 --endgame-path {} --fen B:WK29,K30,K31,K32:BK1,K2", six_kings.path().display()),
+        "1-5\nundo\n",
+    );
+    assert_says(&run.stderr, &["warning: ", "2k0m-4k0m.wld"]);
     assert_eq!(run.stderr.lines().count(), 1, "{run:?}");
     assert_says(&run.success(), &["For Black, depth", "For White, depth"]);
 }
@@ -179,4 +183,12 @@ fn a_saved_study_is_only_read() {
         assert_says(&output.success(), &["1. 9-13"]);
         assert_eq!(folder.read("s.pdn"), saved);
     }
+}
+
+#[test]
+fn solve_says_what_is_proved() {
+    let said = |fen| Folder::new().play(&format!("--side both --depth 16 --fen {fen}"), "solve\n").success();
+    assert_says(&said("W:W13,K15,K29:B1,18,22"), &["Proved: White wins with "]);
+    assert_says(&said("W:W6,15,16:BK4,K14,K19"), &["Proved: it is a draw"]);
+    assert_says(&said("B:W21-32:B1-12"), &["The solver could not settle it."]);
 }

@@ -144,20 +144,17 @@ fn under_a_memory_cap_there_is_still_a_move() {
 #[cfg(feature = "tools")]
 #[test]
 fn a_database_that_fails_in_a_search_is_named_once_in_each_dialect() {
-    const FILE: &str = "2k1m-2k0m.wld";
-    let hub = "pos pos=WBeeeeeeeeeeeeeeeeWWeeeeweeeeeeeB / level depth=6 / go think / go think";
+    const FILE: &str = "4k0m-2k0m.wld";
+    let hub = "pos pos=WBeeeeeeeeeeeeWWeeWWeeeeeeeeeeeeB / level depth=6 / go think / go think";
     for (set_path, searches, warning) in [
         (
             "setoption name EndgamePath value DIR / isready",
-            "position fen B:WK1,K32:B9,K14,K15 / go depth 6 / go depth 6",
+            "position fen B:WK1,K32:BK14,K15,K18,K19 / go depth 6 / go depth 6",
             "info string warning: ",
         ),
         ("hub / set-param name=endgame-path value=\"DIR\" / init", hub, "info message=\"warning: "),
     ] {
-        let folder = tempfile::TempDir::new().unwrap();
-        for file in crate::common::five_piece_folder().read_dir().unwrap().map(Result::unwrap) {
-            std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
-        }
+        let folder = crate::common::six_kings_folder();
         let mut client = Client::start(&[]);
         client.send(&set_path.replace("DIR", folder.path().to_str().unwrap()));
         client.until("ready");

@@ -65,7 +65,10 @@ fn scores_are_in_men_and_count_down_to_a_forced_end() {
     let ending = pos('W', &[(2, 'B'), (1, 'W'), (14, 'W')]);
     assert_eq!(score(format!("{ending} / level depth=12")), "99.93");
     assert_eq!(score(format!("{ending} moves=14-18 / level depth=12")), "-99.94");
-    assert_eq!(score(pos('B', &[(1, 'w'), (2, 'w'), (3, 'w'), (4, 'w'), (32, 'b')]) + " / level depth=1"), "-3.00");
+    assert_eq!(
+        score(pos('B', &[(1, 'w'), (2, 'w'), (3, 'w'), (4, 'w'), (5, 'w'), (32, 'b')]) + " / level depth=1"),
+        "-4.00"
+    );
 }
 
 #[test]

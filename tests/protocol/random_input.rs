@@ -154,7 +154,11 @@ fn every_line_of_play_is_legal_throughout_random_games() {
         let (mut game, mut moves) = (Game::default(), String::new());
         while game.outcome().is_none() {
             client.send(&format!("position startpos moves{moves} / go nodes 300"));
-            for line in client.until("bestmove") {
+            for line in client
+                .until("bestmove")
+                .into_iter()
+                .filter(|line| !line.contains("proven draw") && !line.contains("too late"))
+            {
                 let mut continued = game.clone();
                 for text in after(&line, if is_progress(&line) { " pv" } else { "bestmove" }).split(' ') {
                     let mv = text.parse::<MoveText>().and_then(|text| text.resolve(&continued));

@@ -172,3 +172,39 @@ fn chances_follow_the_score_on_request() {
     assert!(lines.iter().any(|line| line.starts_with("param name=uci-show-wdl value=false")));
     assert!(lines[lines.len() - 2].contains(" wdl=\""), "{lines:#?}");
 }
+
+#[test]
+fn a_level_holds_for_its_search_alone() {
+    let timeless =
+        |commands| Vec::from_iter(pipe(commands).iter().map(|line| line.split(" nps").next().unwrap().to_owned()));
+    let by_option = timeless("setoption name Level value 3 / go depth 9 / setoption name Level value 10 / go depth 9");
+    assert_eq!(timeless("go depth 9 level 3 / go depth 9"), by_option);
+    assert_eq!(timeless("setoption name Level value 3 / go depth 9 / go level 10 depth 9"), by_option);
+    assert_eq!(
+        answers("go level 11"),
+        ["info string error: Level takes a whole number from 1 to 10, not '11'", "bestmove (none)"]
+    );
+}
+
+#[test]
+fn solve_names_the_value_before_a_move_that_keeps_it() {
+    for (fen, value, moves) in [
+        ("W:W13,K15,K29:B1,18,22", "win", ""),
+        ("W:W6,15,16:BK4,K14,K19", "draw", ""),
+        ("B:WK12,28,29:BK7,K26", "draw", "7-11"),
+        ("W:WK2:BK1,K18", "loss", "2-"),
+        ("B:WK1,K32:BK16,K26,K28:H70", "draw", ""),
+    ] {
+        let lines = answers(&format!("position fen {fen} / go solve nodes 100000"));
+        let played = lines.last().unwrap().strip_prefix("bestmove ").unwrap();
+        assert!(lines[0] == format!("info string proven {value}") && played.starts_with(moves), "{lines:?}");
+        let next = answers(&format!("position fen {fen} moves {played} / go solve nodes 100000"));
+        let opposite = [("win", "loss"), ("loss", "win")].iter().find(|it| it.0 == value).map_or(value, |it| it.1);
+        assert_eq!(next[0], format!("info string proven {opposite}"), "{fen}");
+    }
+    assert!(
+        matches!(&answers("go solve nodes 2000")[..], [only] if only.starts_with("bestmove 1") || only.starts_with("bestmove 9"))
+    );
+    assert!(answers("go solve / stop")[0].contains('-'));
+    assert!(answers("setoption name Regicide value true / go solve depth 2")[0].contains("no house rules"));
+}

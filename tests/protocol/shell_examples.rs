@@ -55,6 +55,7 @@ fn provide_inputs(arguments: &[String], folder: &Path) {
         let contents = match path.extension().and_then(|extension| extension.to_str()) {
             _ if path.exists() || OUTPUT_FLAGS.contains(&flag) => continue,
             Some("pdn") => GAME.repeat(games).into_bytes(),
+            Some("csv") => b"fen\nB:WK2:BK1,K14\n".into(),
             Some("book") => include_bytes!("../../src/book/built-in.book").into(),
             _ if flag.ends_with("-path") => {
                 crownhead(&["endgame", "build", path.to_str().unwrap(), "--pieces", "2"], "").success();

@@ -147,3 +147,16 @@ fn wrong_usage_is_refused() {
         assert_has(&folder.run(&[], flags).failure(2), cause);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_player_does_not_find_the_default_folder_of_databases() {
+    let (databases, folder) = (crate::common::six_kings_folder(), tempfile::tempdir().unwrap());
+    let binary = crate::common::BINARY;
+    let mut command = std::process::Command::new(binary);
+    command.args(["match", binary, binary, "--games", "2", "--nodes", "10", "--log", "log"]).current_dir(&folder);
+    let run = crate::common::run(command.env("CROWNHEAD_ENDGAMES", databases.path()), "");
+    assert!(run.status == Some(0) && run.stderr.contains("only if its EndgamePath says so"), "{run:#?}");
+    let log = std::fs::read_to_string(folder.path().join("log")).unwrap();
+    assert!(log.contains("bestmove") && !log.contains("using the endgame databases"));
+}

@@ -12,12 +12,15 @@ const HEAD: usize = 3;
 /// The solver's proofs of some five-piece positions, each as its lines.
 fn proofs() -> &'static [Vec<String>] {
     static PROOFS: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
-        let databases = Databases::from_folder(five_pieces()).unwrap();
+        let databases = Databases::default();
         let of_value = |value| {
             let databases = databases.clone();
             random_positions(3, 3, 2).filter(move |position| databases.probe(position) == Some(value)).take(8)
         };
-        let (_, proofs) = prove(&["--value-only", "--threads", "1"], &lines(Value::ALL.into_iter().flat_map(of_value)));
+        let (_, proofs) = prove(
+            &[&FOUR_PIECES[..], &["--value-only", "--threads", "1"]].concat(),
+            &lines(Value::ALL.into_iter().flat_map(of_value)),
+        );
         let proofs = proofs.split("crownhead").skip(1).map(|rest| format!("crownhead{rest}"));
         let proofs = proofs.map(|proof| Vec::from_iter(proof.lines().map(str::to_owned)));
         proofs.filter(|proof| proof.len() < 3000).collect()
@@ -56,7 +59,7 @@ fn a_missing_step_is_refused() {
 
 #[test]
 fn a_wrong_step_is_refused() {
-    let (databases, mut tried) = (Databases::from_folder(five_pieces()).unwrap(), 0);
+    let (databases, mut tried) = (Databases::default(), 0);
     for proof in proofs() {
         let wrong_rows = some_rows(proof, 20).into_iter().filter_map(|(index, position, title)| {
             let needed = if title.ends_with("wins") { Value::Win } else { Value::Draw };

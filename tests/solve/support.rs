@@ -6,10 +6,12 @@ use crownhead::notation::MoveText;
 use crownhead::rules::{Color, Game, Piece, Position, Rank, Rules, Square};
 use serde_json::Value;
 
-use crate::common::{Run, crownhead, five_piece_folder};
+use crate::common::{Run, crownhead};
 
 /// Limits that the machine's load cannot affect: only the memory ends the work.
 pub const PATIENT: [&str; 4] = ["--seconds", "3600", "--memory", "8"];
+/// Leaves the solver work that the built-in databases can judge.
+pub const FOUR_PIECES: [&str; 2] = ["--endgame-pieces", "4"];
 
 pub fn solve(arguments: &[&str], input: &str) -> Run {
     crownhead(&[&["solve"], &PATIENT[..], arguments].concat(), input)
@@ -39,11 +41,6 @@ pub fn prove(arguments: &[&str], input: &str) -> (Vec<Value>, String) {
 
 pub fn text(path: &Path) -> &str {
     path.to_str().unwrap()
-}
-
-/// A folder of five-piece databases.
-pub fn five_pieces() -> &'static str {
-    text(five_piece_folder())
 }
 
 /// Seeded positions with `black` and `white` pieces, a third of them kings.

@@ -7,13 +7,13 @@ use super::support::*;
 
 /// Checks all that the solver says of `count` five-piece positions, and counts its losses, draws and wins.
 fn agreement(seed: u64, count: usize, threads: &str) -> [usize; 3] {
-    let databases = Databases::from_folder(five_pieces()).unwrap();
+    let databases = Databases::default();
     let truth = |position: &Position| databases.probe(position).unwrap();
     // By chance alone, the side with three pieces would nearly always win.
     let of_value =
         |value| random_positions(seed, 3, 2).filter(move |position| truth(position) == value).take(count / 3);
     let positions = Vec::from_iter(Value::ALL.into_iter().flat_map(of_value));
-    let (reports, proofs) = prove(&["--threads", threads], &lines(&positions));
+    let (reports, proofs) = prove(&[FOUR_PIECES, ["--threads", threads]].concat(), &lines(&positions));
     assert_eq!(reports.len(), positions.len());
 
     let mut decided = [0; 3];
@@ -65,7 +65,7 @@ fn so_it_does_on_several_threads() {
 #[test]
 fn a_database_win_without_a_length_is_played_to_its_end() {
     // Three kings against two in the double corners.
-    let report = &reports(&["--endgame-path", five_pieces()], "B:WK1,K32:BK14,K18,K23")[0];
+    let report = &reports(&[], "B:WK1,K32:BK14,K18,K23")[0];
     assert_eq!((&report["value"], &report["positions"]), (&"win".into(), &0.into()));
     let line = line_positions(report);
     assert!(line.len() > 15 && Game::new(line[line.len() - 1], Rules::STANDARD).outcome().is_some(), "{report}");
@@ -73,7 +73,8 @@ fn a_database_win_without_a_length_is_played_to_its_end() {
 
 #[test]
 fn a_proof_is_refused_without_the_databases_that_it_needs() {
-    let (_, proof) = prove(&["--endgame-path", five_pieces()], "B:WK1,K32:BK14,K18,K23");
-    assert!(verify(&proof).failure(1).contains("needs those of 5 pieces"));
-    crate::common::crownhead(&["solve", "--verify", "-", "--endgame-path", five_pieces()], proof).success();
+    let folder = crate::common::six_kings_folder();
+    let (_, proof) = prove(&["--endgame-path", text(folder.path())], "B:WK1,K32:BK14,K15,K18,K23");
+    assert!(verify(&proof).failure(1).contains("needs those of 6 pieces"));
+    crate::common::crownhead(&["solve", "--verify", "-", "--endgame-path", text(folder.path())], proof).success();
 }

@@ -5,7 +5,9 @@
 
 use std::mem;
 
-use super::review::{Line, Ply, Review};
+use super::review::{Branch, Line, Ply, Review};
+use super::value::Value;
+use super::words;
 use crate::book::openings;
 use crate::notation::pdn::{Item, MoveNumber, Movetext, Record};
 
@@ -38,32 +40,76 @@ pub fn annotated(review: &Review, method: &str) -> Record {
     let mut opening = String::new();
     if let Some(solution) = solution {
         opening = format!(" {}.", solution.verdict());
-        if review.plies.is_empty() {
+        if review.main.plies.is_empty() {
             turns.extend(solution.to_items(first_number).into_iter().map(|item| vec![item]));
             record = record.with_tag(SOLUTION_TAG, solution.end());
         } else {
             opening = format!(" From the start:{opening} Solution: {}.", solution.to_text(first_number));
         }
     }
-    let mut plies = review.plies.iter().enumerate();
-    let mut is_first = true;
+    record.items = annotate_line(turns, &review.main, Role::Main { losing_ply: review.losing_ply, opening });
+    record
+}
+
+enum Role {
+    /// Every move gets its score, and the first also `opening`.
+    Main { losing_ply: Option<usize>, opening: String },
+    /// Only the last move gets its score, and those of which there is more to say.
+    Variation,
+}
+
+fn annotate_line(turns: Vec<Vec<Item>>, branch: &Branch, mut role: Role) -> Vec<Item> {
+    let (mut plies, mut variations) =
+        (branch.plies.iter().enumerate(), branch.plies.iter().flat_map(|ply| &ply.variations));
+    let (mut items, mut hidden) = (Vec::new(), Vec::new());
     for mut turn in turns {
-        if let Some(Item::Move(written)) = turn.first_mut() {
-            let earlier = if mem::take(&mut is_first) { Some(record.items.as_slice()) } else { None };
-            let opening = mem::take(&mut opening);
-            if let Some((index, ply)) = plies.next() {
-                let is_marked = !written.strength.is_empty();
-                written.strength += if is_marked { "" } else { ply.mark() };
-                let remark = remark(ply, review.losing_ply == Some(index), is_marked) + &opening;
-                let better = ply.mistake.as_ref().map(|mistake| variation(&mistake.better, ply.number));
-                add_note(&mut turn, remark, earlier.unwrap_or_default(), better);
-            } else if !opening.is_empty() {
-                add_note(&mut turn, format!("Solution.{opening}"), earlier.unwrap_or_default(), None);
+        let is_move = matches!(turn[0], Item::Move(_));
+        if is_move {
+            turn[1..].sort_by_key(|item| !matches!(item, Item::Glyph(_)));
+        }
+        let own = turn.iter().rposition(|item| !is_move || item.as_comment().is_none()).map_or(0, |last| last + 1);
+        hidden.extend(turn[..own].iter().filter(|item| matches!(item, Item::Comment(_) | Item::Variation(_))).cloned());
+        for item in &mut turn {
+            if let Item::Variation(line) = item
+                && let Some(variation) = variations.next()
+            {
+                *line = annotate_line(self::turns(mem::take(line)), variation, Role::Variation);
             }
         }
-        record.items.append(&mut turn);
+        let ply = if is_move { plies.next().filter(|(_, ply)| ply.value.is_some()) } else { None };
+        let (mut remark, mut better) = (String::new(), None);
+        if let (Some((index, ply)), Item::Move(written)) = (ply, &mut turn[0]) {
+            let is_marked = !written.strength.is_empty();
+            written.strength += if is_marked { "" } else { ply.mark() };
+            remark = self::remark(
+                ply,
+                matches!(role, Role::Main { losing_ply, .. } if losing_ply == Some(index)),
+                is_marked,
+            );
+            better = ply.mistake.as_ref().map(|mistake| variation(&mistake.better, ply.number));
+        }
+        match &mut role {
+            _ if !is_move => {}
+            Role::Main { opening, .. } => {
+                remark += if remark.is_empty() && !opening.is_empty() { "Solution." } else { "" };
+                remark += &mem::take(opening);
+                let hidden = Movetext(&mem::take(&mut hidden)).to_string().replace('\n', " ").replace('|', "/");
+                if !remark.is_empty() && !hidden.is_empty() {
+                    remark += &format!(" Notes: {hidden}");
+                }
+                let is_bare = !remark.contains(". ") && own == turn.len();
+                let note = if is_bare { remark.trim_end_matches('.').to_owned() } else { format!("{remark} |") };
+                turn.splice(own..own, better.into_iter().chain((!remark.is_empty()).then_some(Item::Comment(note))));
+            }
+            // The bar tells even a bare score from a verdict of the record's own.
+            Role::Variation if remark.contains(". ") || (!remark.is_empty() && plies.len() == 0) => {
+                turn.splice(own..own, better.into_iter().chain([Item::Comment(remark + " |")]));
+            }
+            Role::Variation => {}
+        }
+        items.append(&mut turn);
     }
-    record
+    items
 }
 
 /// Each move or set-up with the notes on it, after any notes that come before them all.
@@ -71,28 +117,15 @@ fn turns(items: Vec<Item>) -> Vec<Vec<Item>> {
     items.chunk_by(|_, next| !matches!(next, Item::Move(_) | Item::Setup { .. })).map(<[Item]>::to_vec).collect()
 }
 
-fn add_note(turn: &mut Vec<Item>, mut remark: String, earlier: &[Item], better: Option<Item>) {
-    turn[1..].sort_by_key(|item| !matches!(item, Item::Glyph(_)));
-    let own = turn.split_off(turn.iter().rposition(|item| item.as_comment().is_none()).map_or(0, |last| last + 1));
-    let notes = earlier.iter().chain(&*turn).filter(|item| matches!(item, Item::Comment(_) | Item::Variation(_)));
-    let hidden = Movetext(&notes.cloned().collect::<Vec<_>>()).to_string().replace('\n', " ");
-    if !hidden.is_empty() {
-        remark += &format!(" Notes: {}", hidden.replace('|', "/"));
-    }
-    let remark = match remark.split_once(". ") {
-        None if own.is_empty() => remark.trim_end_matches('.').to_owned(),
-        _ => remark + " |",
-    };
-    turn.extend(better.into_iter().chain([Item::Comment(remark)]).chain(own));
-}
-
 fn remark(ply: &Ply, lost_the_game: bool, is_marked: bool) -> String {
-    let score = ply.value.map(|value| value.to_string()).unwrap_or_default();
-    let Some(mistake) = &ply.mistake else { return score + "." };
-    let (name, better) = (mistake.severity, &mistake.better);
-    let verdict = if lost_the_game { format!("The {name} that lost the game") } else { format!("A {name}") };
-    let marked = if is_marked { AS_MARKED } else { "" };
-    format!("{score}. {verdict}{marked}. Better ({}): {}.", better.value, better.to_text(ply.number))
+    let mut sentences = vec![format!("{}.", ply.value.map(|value| value.to_string()).unwrap_or_default())];
+    if let Some(mistake) = &ply.mistake {
+        let name = mistake.severity;
+        let verdict = if lost_the_game { format!("The {name} that lost the game") } else { format!("A {name}") };
+        sentences.push(format!("{verdict}{}.", if is_marked { AS_MARKED } else { "" }));
+        sentences.extend(words::grounds(ply, mistake));
+    }
+    [sentences, words::remarks(ply)].concat().join(" ")
 }
 
 fn variation(line: &Line, first: MoveNumber) -> Item {
@@ -114,10 +147,11 @@ pub fn without_analysis(mut record: Record) -> Record {
     let mut turns = turns(mem::take(&mut record.items));
     for turn in &mut turns {
         match turn.first() {
-            Some(Item::Move(_)) => remove_note(turn, is_old),
+            Some(Item::Move(_)) => remove_note(turn, is_old, true),
             _ if is_old && record.tag("FEN").is_some() => remove_old_solution(turn),
             _ => {}
         }
+        remove_from_variations(turn);
     }
     // A solution that someone has annotated since is theirs.
     if is_solution && turns.iter().all(|turn| turn.len() == 1 || !matches!(turn[0], Item::Move(_))) {
@@ -127,12 +161,28 @@ pub fn without_analysis(mut record: Record) -> Record {
     record
 }
 
-fn remove_note(turn: &mut Vec<Item>, is_old: bool) {
+fn remove_from_variations(turn: &mut [Item]) {
+    for item in turn {
+        if let Item::Variation(line) = item {
+            let mut turns = turns(mem::take(line));
+            for turn in &mut turns {
+                if matches!(turn[0], Item::Move(_)) {
+                    remove_note(turn, false, false);
+                }
+                remove_from_variations(turn);
+            }
+            *line = turns.concat();
+        }
+    }
+}
+
+fn remove_note(turn: &mut Vec<Item>, is_old: bool, may_be_bare: bool) {
     let parts = |index: usize| {
         let text = turn.get(index)?.as_comment()?;
         let (remark, own) = text.split_once('|').unwrap_or((text, ""));
         let (score, rest) = remark.split_once(". ").unwrap_or((remark, ""));
-        let is_ours = (is_score(score) || score == "Solution") && (rest.is_empty() || is_old || text.contains('|'));
+        let is_bare = may_be_bare && rest.is_empty();
+        let is_ours = (is_score(score) || score == "Solution") && (is_bare || is_old || text.contains('|'));
         is_ours.then(|| (index, rest.to_owned(), own.to_owned()))
     };
     let Some((index, rest, own)) = (if is_old { parts(1) } else { (0..turn.len()).rev().find_map(parts) }) else {
@@ -182,6 +232,6 @@ fn is_score(text: &str) -> bool {
         [lead] => lead.contains('.') && lead.parse::<f64>().is_ok(),
         ["Black" | "White", "wins", "in", moves] => moves.parse::<u32>().is_ok(),
         ["Black" | "White", "wins"] | ["Black" | "White", "has", "won"] | ["proven", "draw"] => true,
-        _ => false,
+        _ => text == Value::TooLate.to_string(),
     }
 }

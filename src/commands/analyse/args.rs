@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::effort::Effort;
+use crate::commands::engines::EngineFlags;
 use crate::notation::Fen;
-use crate::support::endgame_flags::EndgameFlags;
 use crate::support::outputs::Force;
-use crate::support::setting::Setting;
 use crate::support::threads::Threads;
 
 #[derive(clap::Args)]
@@ -20,14 +19,20 @@ pub struct Args {
     #[arg(long, conflicts_with = "file")]
     pub fen: Option<Fen>,
     /// Search each position to this depth, which gives the same result on every run
-    #[arg(long, value_name = "N", conflicts_with = "movetime")]
+    #[arg(long, value_name = "N", group = "limit")]
     pub depth: Option<NonZeroU32>,
-    /// Search each position for this long [default: 200, and 2000 for a problem or --lines]
-    #[arg(long, value_name = "MS")]
+    /// Search each position for this many nodes, which does so too
+    #[arg(long, value_name = "N", group = "limit")]
+    pub nodes: Option<NonZeroU64>,
+    /// Search each position for this long [default: 120, and 2000 for a problem or --lines]
+    #[arg(long, value_name = "MS", group = "limit")]
     pub movetime: Option<NonZeroU64>,
     /// Rank this many of the best moves in each game's last position
     #[arg(long, value_name = "N", conflicts_with = "check")]
     pub lines: Option<NonZeroUsize>,
+    /// Leave the variations out of the analysis
+    #[arg(long)]
+    pub main_line: bool,
     /// Only replay the moves, and report those that are illegal
     #[arg(long)]
     pub check: bool,
@@ -45,28 +50,27 @@ pub struct Args {
     /// Take only these games, counted from 1
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     pub game: Vec<NonZeroU64>,
-    /// Positions to search at once
+    /// Threads to search with
     #[arg(long, value_name = "N", default_value_t)]
     pub threads: Threads,
     #[command(flatten)]
-    pub endgames: EndgameFlags,
-    /// Set an engine option, such as Hash=64
-    #[arg(long, value_name = "NAME=VALUE")]
-    pub option: Vec<Setting>,
+    pub engine: EngineFlags,
 }
 
 impl Args {
-    pub fn effort(&self) -> Effort {
-        match (self.depth, self.movetime) {
-            (Some(depth), _) => Effort::Depth(depth.get()),
-            (None, Some(time)) => Effort::Time(Duration::from_millis(time.get())),
-            (None, None) => Effort::Usual,
+    /// `threads` are those that one game has.
+    pub fn effort(&self, threads: usize) -> Effort {
+        match (self.depth, self.nodes, self.movetime) {
+            (Some(depth), ..) => Effort::Depth(depth.get()),
+            (_, Some(nodes), _) => Effort::Nodes(nodes.get()),
+            (.., Some(time)) => Effort::Time(Duration::from_millis(time.get())),
+            _ => Effort::Usual { threads },
         }
     }
 
     /// How the scores are found. Paths are left out, since they mean nothing on another machine.
     pub fn method(&self) -> String {
-        let options = self.option.iter().filter(|option| !option.is_path());
-        options.fold(self.effort().to_string(), |method, option| format!("{method}, {option}"))
+        let options = self.engine.option.iter().filter(|option| !option.is_path());
+        options.fold(self.effort(1).to_string(), |method, option| format!("{method}, {option}"))
     }
 }

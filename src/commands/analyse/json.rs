@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::review::{Line, Ply, Review};
+use super::review::{Branch, Line, Mistake, Ply, Review};
 use super::value::Value;
 use crate::rules::{Color, Position};
 use crate::support::record_json;
@@ -14,7 +14,7 @@ pub fn game(review: &Review, searched: bool) -> Json {
     if searched {
         game["left_book_ply"] = review.book_departure.map(|index| index + 1).into();
         game["start"] = review.start().map(|position| position.to_string()).into();
-        game["moves"] = review.plies.iter().enumerate().map(|(index, played)| ply(index, played)).collect();
+        game["moves"] = moves(&review.main, 0);
         game["losing_ply"] = review.losing_ply.map(|index| index + 1).into();
         game["solution"] = review.solution().map(line).into();
     }
@@ -24,17 +24,29 @@ pub fn game(review: &Review, searched: bool) -> Json {
     game
 }
 
+/// So many `earlier` plies lead to the branch.
+fn moves(branch: &Branch, earlier: usize) -> Json {
+    branch.plies.iter().zip(earlier..).map(|(played, index)| ply(index, played)).collect()
+}
+
 fn ply(index: usize, ply: &Ply) -> Json {
+    let variation = |branch: &Branch| moves(branch, index + usize::from(branch.plies[0].side() != ply.side()));
     json!({
         "ply": index + 1,
         "side": side(ply.side()),
-        "move": ply.before.route(ply.mv).to_string(),
-        "fen": ply.before.after(ply.mv).to_string(),
+        "move": ply.before().route(ply.mv).to_string(),
+        "fen": ply.after().to_string(),
         "score": ply.value.map(score),
         "proven": ply.value.map(Value::is_proven),
-        "chances": ply.value.map(|value| chances(value, &ply.before.after(ply.mv))),
+        "chances": ply.value.map(|value| chances(value, &ply.after())),
         "mistake": ply.mistake.as_ref().map(|mistake| mistake.severity.to_string()),
         "better": ply.mistake.as_ref().map(|mistake| line(&mistake.better)),
+        "punishment": ply.mistake.as_ref().map(|mistake| line(&mistake.punishment)),
+        "allows_shot": ply.mistake.as_ref().is_some_and(|mistake| mistake.is_shot),
+        "mistake_proven": ply.mistake.as_ref().map(Mistake::is_proven),
+        "star": ply.star.map(|star| star.to_string()),
+        "disputed_result": ply.disputed.map(|stated| stated.to_string()),
+        "variations": Vec::from_iter(ply.judged_variations().map(variation)),
     })
 }
 
@@ -56,7 +68,7 @@ fn chances(value: Value, position: &Position) -> Json {
 fn score(value: Value) -> Json {
     match value {
         Value::Lead(lead) => json!({ "cp": lead }),
-        Value::Draw => json!({ "cp": 0 }),
+        Value::Draw | Value::TooLate => json!({ "cp": 0 }),
         Value::Win(winner, plies) => json!({ "winner": side(winner), "plies": plies }),
     }
 }

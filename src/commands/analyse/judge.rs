@@ -1,130 +1,188 @@
-//! From search results to mistakes.
-//!
-//! A game is judged from its end: a position is worth the better of the move played and the best other
-//! move, and the move played is worth the next position. So what comes to light late counts against
-//! the move that allowed it, however short the search.
+//! From values to mistakes, star moves and blame.
 
-use super::review::{Line, Mistake, Review, Severity, other_moves};
+use std::collections::HashSet;
+
+use super::graph::{Graph, NodeId, Way};
+use super::review::{Branch, Line, Mistake, Ply, Review, Severity, Star};
 use super::value::{BEHIND, LOST, Value};
-use crate::endgame::{self, Databases};
 use crate::notation::pdn::GameResult;
-use crate::rules::{Color, Game, Move, Position, Rules};
+use crate::rules::{Color, Position};
 
 /// The expected points that a mistake and a blunder give away. To turn a sure draw into a sure loss gives 0.5.
 const MISTAKE: f64 = 0.3;
 const BLUNDER: f64 = 0.4;
-/// A better line is cut to this many plies.
-const BETTER_LINE_PLIES: usize = 12;
+/// A move that gives away this much may turn out to be a mistake.
+const SUSPECT: f64 = 0.2;
+/// A side that may expect this many points holds the draw.
+const HOLDS: f64 = 0.35;
+/// In hundredths of a man. To allow a shot is a mistake if it costs this much, however bad the game was already.
+const SHOT: i32 = 50;
+/// A star move is checked unless every other is worse by this much.
+const PLAIN_STAR: i32 = 90;
+/// Another move shares the blame if it gives away this part of what the losing one does.
+const RIVAL_SHARE: f64 = 0.7;
+/// The loser's moves after the losing one, at which a deeper search may yet find a defence.
+const LATER_CHANCES: usize = 2;
+/// A better line and a punishment are cut to this many plies.
+const LINE_PLIES: usize = 12;
 
 /// One move beside the best that could have been played instead.
 struct Choice {
+    from: NodeId,
+    to: NodeId,
     position: Position,
-    /// The value of `position`.
-    value: Value,
     /// The value of the position after the move.
     played: Value,
-    /// Only if it is better than the move.
-    better: Option<Line>,
+    instead: Option<Way>,
 }
 
 impl Choice {
+    fn new(ply: &Ply, graph: &Graph) -> Self {
+        let (from, to) = graph.ends(ply);
+        Self {
+            from,
+            to,
+            position: ply.before(),
+            played: graph.nodes[to].value,
+            instead: graph.best_way(from, Some(ply.mv)),
+        }
+    }
+
+    fn points(&self, value: Value) -> f64 {
+        value.points(self.position.turn(), &self.position)
+    }
+
+    /// By how much the best other move ranks higher.
+    fn gap(&self) -> i64 {
+        let rank = |value: Value| i64::from(value.rank(self.position.turn()));
+        self.instead.map_or(i64::MIN, |way| rank(way.value) - rank(self.played.one_ply_earlier()))
+    }
+
     fn loss(&self) -> f64 {
-        let points = |value: Value| value.points(self.position.turn(), &self.position);
-        points(self.value) - points(self.played)
+        self.instead.map_or(0.0, |way| (self.points(way.value) - self.points(self.played)).max(0.0))
+    }
+
+    fn star(&self) -> Option<Star> {
+        let (played, instead) = (self.points(self.played), self.points(self.instead?.value));
+        if played >= 1.0 - LOST && instead <= 1.0 - HOLDS {
+            return Some(Star::Win);
+        }
+        (played >= HOLDS && instead <= LOST).then_some(Star::Hold)
     }
 }
 
-/// Fills in `review` from the answers to its questions, which have at least one line each, and the solver's line.
-pub fn judge(review: &mut Review, mut answers: Vec<Vec<Line>>, proved: Option<Line>, databases: &Databases) {
-    let rules = review.replay.parts.first().map(Game::rules);
-    let is_drawn = |at: &Position| rules == Some(Rules::STANDARD) && databases.probe(at) == Some(endgame::Value::Draw);
-    for lines in &mut answers {
-        for line in lines.iter_mut().filter(|line| is_drawn(&line.start.after(line.moves[0]))) {
-            line.value = Value::Draw;
+pub struct Judge<'a> {
+    graph: &'a Graph,
+    has_variations: bool,
+    /// The nodes whose searches a mark rests on, or may come to.
+    suspects: HashSet<NodeId>,
+}
+
+/// Marks the moves of `review` by the values of `graph`, and returns the nodes that a deeper search should check.
+pub fn judge(review: &mut Review, graph: &Graph) -> HashSet<NodeId> {
+    let mut judge = Judge { graph, has_variations: review.has_variations, suspects: HashSet::new() };
+    (review.losing_ply, review.rival_ply) = judge.blame(review).unwrap_or_default();
+    judge.mark(&mut review.main, review.losing_ply);
+    judge.suspects
+}
+
+impl Judge<'_> {
+    fn mark(&mut self, branch: &mut Branch, losing_ply: Option<usize>) {
+        let mut later = HashSet::new();
+        for (index, ply) in branch.plies.iter_mut().enumerate().rev() {
+            later.insert(ply.after());
+            let choice = Choice::new(ply, self.graph);
+            (ply.value, ply.star) = (Some(choice.played), choice.star());
+            ply.mistake = self.mistake(&choice, losing_ply == Some(index), &later);
+            let is_close_star = ply.star.is_some() && choice.gap() > (-PLAIN_STAR).into();
+            if ply.mistake.is_some() || choice.loss() >= SUSPECT || is_close_star {
+                self.suspect(&choice);
+            }
+            if self.has_variations {
+                ply.variations.iter_mut().for_each(|variation| self.mark(variation, None));
+            }
         }
-        lines.sort_by_key(|line| -line.value.rank(line.start.turn()));
-    }
-    if let Some(wanted) = review.wanted_lines
-        && review.judged_parts().last().is_some_and(|part| part.outcome().is_none())
-    {
-        review.lines = answers.last().into_iter().flatten().take(wanted.get()).cloned().collect();
-    }
-
-    let (mut choices, mut best_play) = (Vec::new(), None);
-    for part in review.judged_parts().iter().rev() {
-        best_play = Some(back_up(part, &mut answers, &mut choices, &is_drawn));
-    }
-    choices.reverse();
-    // Only the search tells how long a win takes.
-    let knows_length = best_play.as_ref().is_some_and(|line| matches!(line.value, Value::Win(_, Some(_))));
-    review.best_play = proved.filter(|_| !knows_length).or(best_play);
-    review.losing_ply = losing_ply(review, &choices);
-
-    for (index, (ply, choice)) in review.plies.iter_mut().zip(choices).enumerate() {
-        let severity = match choice.loss() {
-            BLUNDER.. => Some(Severity::Blunder),
-            MISTAKE.. => Some(Severity::Mistake),
-            _ => (review.losing_ply == Some(index)).then_some(Severity::Mistake),
-        };
-        ply.value = Some(choice.played);
-        ply.mistake = severity.zip(choice.better).map(|(severity, mut better)| {
-            better.moves.truncate(BETTER_LINE_PLIES);
-            Mistake { severity, better }
+        let Some(last) = branch.plies.last_mut() else { return };
+        let (end, position) = (self.graph.ends(last).1, last.after());
+        let points = |side| self.graph.nodes[end].value.points(side, &position);
+        last.disputed = branch.stated.filter(|&stated| match stated {
+            GameResult::Win(winner) => points(winner) <= 1.0 - HOLDS,
+            _ => points(Color::Black).min(points(Color::White)) <= LOST,
         });
-    }
-}
-
-/// Takes the answers for `game` from the end of the list, adds its choices last first, and returns best play.
-fn back_up(
-    game: &Game,
-    answers: &mut Vec<Vec<Line>>,
-    choices: &mut Vec<Choice>,
-    is_drawn: &dyn Fn(&Position) -> bool,
-) -> Line {
-    let mut answer_at = |ply| if other_moves(game, ply).is_empty() { None } else { answers.pop()?.into_iter().next() };
-    // One move that draws does not prove the position drawn, unless all the others lose.
-    let settled = |ply: usize, best: Value, is_rest_lost: bool| match best {
-        _ if is_drawn(&game.positions()[ply]) => Value::Draw,
-        Value::Draw if !is_rest_lost => Value::Lead(0),
-        best => best,
-    };
-    let plies = game.played().len();
-    let ended = || line(game.position(), &[], game.outcome().map_or(Value::Lead(0), Value::from));
-    // Best play follows the game as far as `leaves_at`, and then `tail`.
-    let (mut leaves_at, mut tail) = (plies, answer_at(plies).unwrap_or_else(ended));
-    let mut value = settled(plies, tail.value, tail.moves.is_empty() || game.legal_moves().len() == 1);
-    for ply in (0..plies).rev() {
-        let (position, played, other) = (game.positions()[ply], value, answer_at(ply));
-        let is_rest_lost = other.as_ref().is_none_or(|other| matches!(other.value, Value::Win(..)));
-        let rank = |value: Value| value.rank(position.turn());
-        let better = other.filter(|other| rank(other.value) > rank(played.one_ply_earlier()));
-        if let Some(better) = &better {
-            (leaves_at, tail) = (ply, better.clone());
+        if last.disputed.is_some() {
+            self.suspect_source(end, self.graph.best_way(end, None));
         }
-        value = settled(ply, better.as_ref().map_or(played.one_ply_earlier(), |line| line.value), is_rest_lost);
-        choices.push(Choice { position, value, played, better });
     }
-    line(game.start(), &[&game.played()[..leaves_at], &tail.moves].concat(), value)
+
+    /// `later` are the positions that its line goes on to.
+    fn mistake(&self, choice: &Choice, has_lost: bool, later: &HashSet<Position>) -> Option<Mistake> {
+        let instead = choice.instead.filter(|_| choice.gap() > 0)?;
+        let punishment = self.graph.best_play(choice.to, LINE_PLIES);
+        let is_shot = is_shot(&punishment);
+        let is_open = |value: Value| !value.is_proven() || value.rank(choice.position.turn()) == 0;
+        let severity = match choice.loss() {
+            BLUNDER.. => Severity::Blunder,
+            MISTAKE.. => Severity::Mistake,
+            _ if has_lost || (is_shot && choice.gap() >= SHOT.into() && is_open(instead.value)) => Severity::Mistake,
+            _ => return None,
+        };
+        let mut better = self.graph.line(choice.from, Some(instead), LINE_PLIES);
+        // The record can come back to it if the other side lets the mistake pass.
+        let apart = better.positions().skip(1).take_while(|position| !later.contains(position)).count();
+        better.moves.truncate(1 + apart);
+        Some(Mistake { severity, better, punishment, is_shot })
+    }
+
+    fn suspect(&mut self, choice: &Choice) {
+        self.suspects.insert(choice.from);
+        self.suspect_source(choice.from, choice.instead);
+        self.suspect_source(choice.to, self.graph.best_way(choice.to, None));
+    }
+
+    fn suspect_source(&mut self, id: NodeId, way: Option<Way>) {
+        self.suspects.extend(self.graph.route(id, way).last().map(|(source, _)| source));
+    }
+
+    /// The costliest move in the loser's last slide from a level position to a lost one, and any that comes close.
+    fn blame(&mut self, review: &Review) -> Option<(Option<usize>, Option<usize>)> {
+        let choices = Vec::from_iter(review.main.plies.iter().map(|ply| Choice::new(ply, self.graph)));
+        let last = choices.last()?;
+        let (loser, margin) = match review.replay.result {
+            // A player who resigns has seen that a smaller lead is enough.
+            GameResult::Win(winner) if review.replay.fault.is_none() => {
+                self.suspects.insert(last.to);
+                (!winner, BEHIND)
+            }
+            GameResult::Draw | GameResult::BothLost => return None,
+            _ => (if last.played.rank(Color::Black) < 0 { Color::Black } else { Color::White }, LOST),
+        };
+        if last.played.points(loser, &last.position) > margin {
+            return None;
+        }
+        let points = |choice: &Choice| self.graph.nodes[choice.from].value.points(loser, &choice.position);
+        let last_above = |bound| choices.iter().rposition(|choice| points(choice) > bound);
+        let (first, end) = (last_above(BEHIND).unwrap_or(0), last_above(LOST)?);
+        let own = (first..choices.len())
+            .filter(|&ply| choices[ply].position.turn() == loser && choices[ply].instead.is_some());
+        let (slide, after): (Vec<_>, Vec<_>) = own.partition(|&ply| ply <= end);
+        let mut errors = Vec::from_iter(slide.iter().copied().filter(|&ply| choices[ply].gap() > 0));
+        errors.iter().chain(after.iter().take(LATER_CHANCES)).for_each(|&ply| self.suspect(&choices[ply]));
+        errors.sort_by(|&first, &second| choices[first].loss().total_cmp(&choices[second].loss()));
+        let worst = errors.pop()?;
+        Some((Some(worst), errors.pop().filter(|&ply| choices[ply].loss() >= RIVAL_SHARE * choices[worst].loss())))
+    }
 }
 
-fn line(start: Position, moves: &[Move], value: Value) -> Line {
-    Line { start, moves: moves.to_vec(), value }
-}
-
-/// The costliest move in the loser's last slide from a level position to a lost one.
-fn losing_ply(review: &Review, choices: &[Choice]) -> Option<usize> {
-    let Choice { played: end, position, .. } = choices.last()?;
-    let (loser, margin) = match review.record.result() {
-        // A player who resigns has seen that a smaller lead is enough.
-        GameResult::Win(winner) if review.replay.fault.is_none() => (!winner, BEHIND),
-        GameResult::Draw | GameResult::BothLost => return None,
-        _ => (if end.rank(Color::Black) < 0 { Color::Black } else { Color::White }, LOST),
-    };
-    if end.points(loser, position) > margin {
-        return None;
+/// Whether `line` wins pieces by force, after giving some up or by taking several at once.
+fn is_shot(line: &Line) -> bool {
+    let (mut taken, mut given, mut most) = (0, 0, 0);
+    for (index, mv) in line.moves.iter().enumerate() {
+        let pieces = mv.captured().count();
+        match index % 2 {
+            0 => (taken, most) = (taken + pieces, most.max(pieces)),
+            _ if pieces == 0 => break,
+            _ => given += pieces,
+        }
     }
-    let last_above = |bound| choices.iter().rposition(|choice| choice.value.points(loser, &choice.position) > bound);
-    let slide = last_above(BEHIND).unwrap_or(0)..=last_above(LOST)?;
-    let errors = slide.filter(|&ply| choices[ply].position.turn() == loser && choices[ply].better.is_some());
-    errors.max_by(|&first, &second| choices[first].loss().total_cmp(&choices[second].loss()))
+    taken > given && (given > 0 || most > 1)
 }

@@ -3,29 +3,37 @@
 mod annotate;
 mod args;
 mod effort;
+mod examine;
+mod graph;
 mod json;
 mod judge;
 mod output;
 mod page;
 mod review;
-mod searchers;
 mod solver;
+mod stated;
 mod text;
 mod value;
+mod words;
 
 use std::collections::VecDeque;
 use std::io::Read;
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 pub use self::args::Args;
 use self::output::Output;
 use self::review::Review;
-use self::searchers::{Job, Searchers};
+use super::engines::{Crew, NO_RESULT};
+use crate::rules::Rules;
 use crate::support::input::Input;
 use crate::support::outputs;
 use crate::support::progress::Progress;
 use crate::support::signals::{self, is_interrupted};
+
+/// The table is cleared for each game, and its searches are short.
+const HASH_MEGABYTES: usize = 32;
 
 pub fn run(args: Args) -> Result<()> {
     let input = Input::either(args.file.as_deref(), args.fen)?;
@@ -36,55 +44,57 @@ pub fn run(args: Args) -> Result<()> {
 fn check(input: &Input, args: &Args) -> Result<Output> {
     let mut output = Output::open(args, input, None)?;
     for record in input.records(input.open()?, &args.game).take_while(|_| !is_interrupted()) {
-        output.write(&Review::new(record?, None))?;
+        output.write(&Review::new(record?, None, false))?;
     }
     Ok(output)
 }
 
 /// The chosen games, replayed, without what an earlier analysis added.
 fn reviews(input: &Input, stream: impl Read, args: &Args) -> impl Iterator<Item = Result<Review>> {
-    input.records(stream, &args.game).map(|record| Ok(Review::new(annotate::without_analysis(record?), args.lines)))
-}
-
-fn jobs(review: &Review) -> impl Iterator<Item = Job> {
-    review.questions().map(Job::Search).chain(review.problem().map(Job::Solve))
+    input
+        .records(stream, &args.game)
+        .map(|record| Ok(Review::new(annotate::without_analysis(record?), args.lines, !args.main_line)))
 }
 
 fn analyse(input: &Input, args: &Args) -> Result<Output> {
     let mut stream = input.rewindable()?;
     // A first pass counts the work, for the progress bar.
-    let work = reviews(input, &mut stream, args).map(|it| Ok(jobs(&it?).count())).collect::<Result<Vec<_>>>()?;
-    let total = work.iter().sum();
-    let searchers = Searchers::start(args, total)?;
+    let work = reviews(input, &mut stream, args).map(|it| Ok(examine::work(&it?))).collect::<Result<Vec<_>>>()?;
+    // Each game has one engine, and threads that are left over join in its searches.
+    let at_once = args.threads.get().min(work.len()).max(1);
+    let effort = args.effort(args.threads.get() / at_once);
+    let threads_each = if effort.is_repeatable() { 1 } else { args.threads.get() / at_once };
+    let engines = args.engine.engines(at_once, HASH_MEGABYTES, threads_each)?;
+    ensure!(engines[0].rules() == Rules::STANDARD, "house rules are set by a game's tags, such as [Regicide \"true\"]");
 
-    let settings = format!("{} {:?}", args.effort(), (args.lines, &args.game, &args.option, &searchers.databases));
-    let files = args.option.iter().map(|option| option.value.as_str().into()).collect();
+    let options = &args.engine.option;
+    let settings = format!("{effort} {:?}", (args.lines, args.main_line, &args.game, options, engines[0].databases()));
+    let files = options.iter().map(|option| option.value.as_str().into()).collect();
     let mut output = Output::open(args, input, Some(outputs::Job::new(&mut stream, &settings, files)?))?;
     let (mut reviews, kept) = (reviews(input, stream, args), output.kept());
     reviews.by_ref().take(kept).try_for_each(|review| output.write(&review?))?;
 
-    let progress = Progress::new(total as u64, work.iter().take(kept).sum::<usize>() as u64);
+    let progress =
+        Arc::new(Progress::new(work.iter().sum::<usize>() as u64, work.iter().take(kept).sum::<usize>() as u64));
+    let shown = Arc::downgrade(&progress);
+    let crew = Crew::start(engines, move |engine, mut review: Review| {
+        let status = format!("game {}", review.record.number);
+        let on_step = || shown.upgrade().iter().for_each(|progress| progress.advance(1, &status));
+        examine::examine(&mut review, engine, effort, &on_step).map(|()| review)
+    })?;
     let mut pending = VecDeque::new();
     loop {
-        // Later games keep the threads busy while the last searches of the first one end.
-        while pending.len() <= 2 * args.threads.get()
+        // Later games keep the threads busy while a long one ends.
+        while pending.len() <= 4 * at_once
             && let Some(review) = reviews.next().transpose()?
         {
-            let answers: Vec<_> = jobs(&review).map(|job| searchers.ask(job)).collect();
-            pending.push_back((review, answers));
+            pending.push_back(crew.ask(review));
         }
-        let Some((mut review, answers)) = pending.pop_front() else { return Ok(output) };
-        let mut lines = Vec::new();
-        for answer in answers {
-            match signals::wait(&answer) {
-                None if is_interrupted() => return Ok(output),
-                best => lines.push(best.context(searchers::NO_RESULT)??),
-            }
-            progress.advance(1, format!("game {}", review.record.number));
-        }
-        let proved = review.problem().and_then(|_| lines.pop()?.pop());
-        judge::judge(&mut review, lines, proved, &searchers.databases);
-        review.book_departure = review.replay.parts.first().and_then(|game| searchers.book.departure(game));
+        let Some(answer) = pending.pop_front() else { return Ok(output) };
+        let review = match signals::wait(&answer) {
+            None if is_interrupted() => return Ok(output),
+            review => review.context(NO_RESULT)??,
+        };
         progress.suspend(|| output.write(&review))?;
     }
 }

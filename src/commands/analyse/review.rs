@@ -2,42 +2,65 @@
 
 use std::num::NonZeroUsize;
 
+use super::stated;
 use super::value::Value;
 use crate::book::openings::{self, Opening};
-use crate::notation::pdn::{Item, MoveNumber, Movetext, Record, Replay};
-use crate::rules::{Color, Game, Move, Position, QUIET_PLY_LIMIT, Rules};
+use crate::notation::pdn::{self, GameResult, Item, MoveNumber, Movetext, Record, Replay};
+use crate::rules::{Color, Game, Move, Position, Rules};
 
 pub struct Review {
     pub record: Record,
     pub replay: Replay,
-    /// The legal moves of the main line.
-    pub plies: Vec<Ply>,
+    pub main: Branch,
     /// Best play from the first position; `None` until the game is judged.
     pub best_play: Option<Line>,
-    /// The index of the ply that lost the game.
+    /// The index of the ply that lost the game, and of another that comes close.
     pub losing_ply: Option<usize>,
+    pub rival_ply: Option<usize>,
     /// The index of the first ply that the book lacks, if the game starts in it.
     pub book_departure: Option<usize>,
     /// How many moves of the last position are to be ranked, and then those moves, best first.
     pub wanted_lines: Option<NonZeroUsize>,
     pub lines: Vec<Line>,
+    /// Whether the variations are judged too.
+    pub has_variations: bool,
+}
+
+/// The legal moves of the main line or of a variation.
+pub struct Branch {
+    /// The record's comments before them.
+    pub notes: Vec<String>,
+    pub plies: Vec<Ply>,
+    /// The result that its last comments give it.
+    pub stated: Option<GameResult>,
 }
 
 /// Displays as `12... 22-18?`.
 #[derive(derive_more::Display)]
-#[display("{number} {}{}", before.route(*mv), self.mark())]
+#[display("{number} {}{}", self.before().route(*mv), self.mark())]
 pub struct Ply {
     pub number: MoveNumber,
-    pub before: Position,
+    /// Before the move, from as far back as can bear on a draw.
+    pub game: Game,
     pub mv: Move,
+    pub notes: Vec<String>,
+    /// One for each that the record has here, even if none of its moves is legal.
+    pub variations: Vec<Branch>,
     /// The value after the move.
     pub value: Option<Value>,
     pub mistake: Option<Mistake>,
+    pub star: Option<Star>,
+    /// The stated result of a line that ends here, if the value says otherwise.
+    pub disputed: Option<GameResult>,
 }
 
 pub struct Mistake {
     pub severity: Severity,
     pub better: Line,
+    /// Best play after it.
+    pub punishment: Line,
+    /// Whether that wins pieces by giving some up, or by taking several at once.
+    pub is_shot: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, derive_more::Display)]
@@ -47,6 +70,14 @@ pub enum Severity {
     Blunder,
 }
 
+/// What a move was the only one to do.
+#[derive(Clone, Copy, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
+pub enum Star {
+    Hold,
+    Win,
+}
+
 #[derive(Clone)]
 pub struct Line {
     pub start: Position,
@@ -54,41 +85,21 @@ pub struct Line {
     pub value: Value,
 }
 
-/// A position to search.
-pub struct Question {
-    pub game: Game,
-    /// The moves to choose from.
-    pub moves: Vec<Move>,
-    /// How many of them get a line.
-    pub lines: usize,
-    /// Whether its lines are what the user asked for, as in a problem with no moves, and so get more time.
-    pub is_problem: bool,
-}
-
 impl Review {
-    pub fn new(record: Record, wanted_lines: Option<NonZeroUsize>) -> Self {
-        let replay = record.replay();
-        let mut written = record.moves();
-        let mut plies: Vec<Ply> = Vec::new();
-        for part in &replay.parts {
-            for (index, ((&before, &mv), written)) in
-                part.positions().iter().zip(part.played()).zip(&mut written).enumerate()
-            {
-                let counted = plies.last().map_or(replay.first_number, |ply| ply.number.next());
-                let number = written.number.filter(|_| index == 0).unwrap_or(counted);
-                plies.push(Ply { number, before, mv, value: None, mistake: None });
-            }
-        }
-        drop(written);
+    pub fn new(record: Record, wanted_lines: Option<NonZeroUsize>, has_variations: bool) -> Self {
+        let (replay, main) = (record.replay(), record.tree().into());
+        let (best_play, losing_ply, rival_ply, book_departure, lines) = Default::default();
         Self {
             record,
             replay,
-            plies,
-            best_play: None,
-            losing_ply: None,
-            book_departure: None,
+            main,
+            best_play,
+            losing_ply,
+            rival_ply,
+            book_departure,
             wanted_lines,
-            lines: Vec::new(),
+            lines,
+            has_variations,
         }
     }
 
@@ -102,7 +113,7 @@ impl Review {
 
     /// The number of the move that would come next.
     pub fn next_number(&self) -> MoveNumber {
-        let counted = self.plies.last().map_or(self.replay.first_number, |ply| ply.number.next());
+        let counted = self.main.plies.last().map_or(self.replay.first_number, |ply| ply.number.next());
         let is_whites = self.replay.parts.last().is_some_and(|part| part.position().turn() == Color::White);
         MoveNumber { is_reply: is_whites, ..counted }
     }
@@ -121,51 +132,42 @@ impl Review {
 
     /// The parts of the game that there is something to say about.
     pub fn judged_parts(&self) -> &[Game] {
-        if self.plies.is_empty() && self.replay.fault.is_some() { &[] } else { &self.replay.parts }
+        if self.main.plies.is_empty() && self.replay.fault.is_some() { &[] } else { &self.replay.parts }
     }
 
-    /// Each position where another move could have been played, and the last one unless the game is over.
-    ///
-    /// The move that was played needs no search: the positions after it give its value.
-    pub fn questions(&self) -> impl Iterator<Item = Question> {
-        let positions =
-            self.judged_parts().iter().flat_map(|part| (0..=part.played().len()).map(move |ply| (part, ply)));
-        positions.filter_map(|(part, ply)| {
-            let moves = other_moves(part, ply);
-            let is_last =
-                ply == part.played().len() && self.replay.parts.last().is_some_and(|last| std::ptr::eq(last, part));
-            let wanted = self.wanted_lines.filter(|_| is_last);
-            let lines = wanted.map_or(1, NonZeroUsize::get).min(moves.len());
-            let is_problem = self.plies.is_empty() || wanted.is_some();
-            (lines > 0).then(|| Question { game: recent_history(part, ply), moves, lines, is_problem })
-        })
+    /// The main line, and then the variations that are judged.
+    pub fn branches(&self) -> Vec<&Branch> {
+        let (mut branches, mut done) = (vec![&self.main], 0);
+        while let Some(&branch) = branches.get(done).filter(|_| self.has_variations) {
+            branches.extend(branch.plies.iter().flat_map(|ply| &ply.variations));
+            done += 1;
+        }
+        branches
     }
 }
 
-/// The moves that were not played after `ply` plies.
-pub fn other_moves(game: &Game, ply: usize) -> Vec<Move> {
-    match game.played().get(ply) {
-        Some(played) => game.positions()[ply].moves(game.rules()).into_iter().filter(|mv| mv != played).collect(),
-        None if game.outcome().is_some() => Vec::new(),
-        None => game.legal_moves().to_vec(),
+impl From<pdn::Branch> for Branch {
+    fn from(pdn::Branch { steps, notes, is_whole }: pdn::Branch) -> Self {
+        let stated = steps.last().filter(|_| is_whole).and_then(|last| stated::result(&last.notes));
+        let ply = |pdn::Step { game, mv, number, notes, variations }| {
+            let variations = variations.into_iter().map(Self::from).collect();
+            Ply { number, game, mv, notes, variations, value: None, mistake: None, star: None, disputed: None }
+        };
+        Self { notes, plies: steps.into_iter().map(ply).collect(), stated }
     }
-}
-
-/// The game after `ply` plies, with only as much history as can bear on a draw.
-fn recent_history(game: &Game, ply: usize) -> Game {
-    let is_quiet = |&earlier: &usize| game.positions()[earlier].is_reversible(game.played()[earlier]);
-    let first = (0..ply).rev().take(QUIET_PLY_LIMIT).take_while(is_quiet).last().unwrap_or(ply);
-    let earlier = if first == 0 { game.quiet_plies_at_start() } else { 0 };
-    let mut recent = Game::new(game.positions()[first], game.rules()).with_quiet_plies(earlier);
-    for &mv in &game.played()[first..ply] {
-        recent.play(mv).expect("the move was legal when the game was replayed");
-    }
-    recent
 }
 
 impl Ply {
+    pub fn before(&self) -> Position {
+        self.game.position()
+    }
+
+    pub fn after(&self) -> Position {
+        self.before().after(self.mv)
+    }
+
     pub fn side(&self) -> Color {
-        self.before.turn()
+        self.before().turn()
     }
 
     /// `?`, `??` or nothing.
@@ -176,11 +178,28 @@ impl Ply {
             None => "",
         }
     }
+
+    /// Its variations that have been judged.
+    pub fn judged_variations(&self) -> impl Iterator<Item = &Branch> {
+        self.variations.iter().filter(|branch| branch.plies.first().is_some_and(|first| first.value.is_some()))
+    }
+}
+
+impl Mistake {
+    /// Whether both what was played and what was better have proven values.
+    pub fn is_proven(&self) -> bool {
+        self.better.value.is_proven() && self.punishment.value.is_proven()
+    }
 }
 
 impl Line {
     pub fn end(&self) -> Position {
         self.moves.iter().fold(self.start, |position, &mv| position.after(mv))
+    }
+
+    /// The position after each move.
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        self.start.steps(&self.moves).map(|(before, mv)| before.after(mv))
     }
 
     pub fn verdict(&self) -> String {

@@ -21,7 +21,7 @@ pub struct Query {
 
 impl Query {
     /// Looks ahead for the player's name as whole words. Returns, for each input, its stream if that used up a pipe.
-    pub fn look_ahead(&mut self, inputs: &[Input]) -> Vec<Option<Result<Box<dyn Read>>>> {
+    pub fn look_ahead(&mut self, inputs: &[Input]) -> Vec<Option<Result<Box<dyn Read + Send>>>> {
         let look = |input: &Input| {
             let player = self.player.as_mut().filter(|player| !player.is_whole)?;
             let stream = input.rewindable().and_then(|mut stream| {
@@ -32,7 +32,7 @@ impl Query {
                     .take_while(|_| !is_interrupted())
                     .any(has_name);
                 stream.rewind()?;
-                Ok(stream as Box<dyn Read>)
+                Ok(stream as Box<dyn Read + Send>)
             });
             (!input.is_file()).then_some(stream)
         };

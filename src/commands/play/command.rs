@@ -18,6 +18,7 @@ pub enum Command {
     /// A number alone chooses a square.
     Square(Square),
     Hint,
+    Solve,
     Undo,
     Redo,
     Fen,
@@ -45,7 +46,7 @@ pub struct Word {
 }
 
 /// An abbreviation means the first of these that it fits.
-const WORDS: [Word; 14] = [
+const WORDS: [Word; 15] = [
     Word { name: "hint", argument: "", about: "suggest a move", read: |_| Ok(Command::Hint) },
     Word { name: "undo", argument: "", about: "take back your last move", read: |_| Ok(Command::Undo) },
     Word { name: "moves", argument: "", about: "list the legal moves", read: |_| Ok(Command::Moves) },
@@ -63,6 +64,7 @@ const WORDS: [Word; 14] = [
         read: |name| Ok(Command::Save(name.map(parse_path))),
     },
     Word { name: "swap", argument: "", about: "change sides", read: |_| Ok(Command::Swap) },
+    Word { name: "solve", argument: "", about: "prove the result", read: |_| Ok(Command::Solve) },
     Word { name: "resign", argument: "", about: "give up this game", read: |_| Ok(Command::Resign) },
     Word { name: "redo", argument: "", about: "play again what undo took back", read: |_| Ok(Command::Redo) },
     Word { name: "draw", argument: "", about: "offer a draw", read: |_| Ok(Command::Draw) },

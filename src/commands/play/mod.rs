@@ -119,6 +119,7 @@ fn set_up(args: &Args, archive: &mut Archive) -> Result<(Contest, Engine)> {
         options.book_margin = BOOK_MARGIN;
     })?;
     args.endgames.apply(&mut engine)?;
+    engine.take_announcement().iter().for_each(|text| crate::support::progress::note(text));
     args.options.iter().try_for_each(|option| option.apply(&mut engine))?;
     engine.load_databases()?;
 

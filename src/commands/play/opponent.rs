@@ -17,6 +17,7 @@ use crate::system::lock;
 use crate::system::memory;
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
+const SOLVING_TIME: Duration = Duration::from_secs(10);
 /// The engine declines a draw while its chance to win is this many thousandths.
 const CHANCE_WORTH_PLAYING_FOR: u32 = 50;
 
@@ -27,6 +28,7 @@ pub enum Purpose {
     DrawOffer,
     /// The best lines, for a board on which the player moves for both sides.
     Study,
+    Solve,
 }
 
 pub struct Opponent {
@@ -70,12 +72,17 @@ impl Opponent {
         match purpose {
             Purpose::Move => {}
             Purpose::Study => strength.level = Level::FULL,
-            Purpose::Hint | Purpose::DrawOffer => strength = Strength::new(Level::FULL),
+            Purpose::Hint | Purpose::DrawOffer | Purpose::Solve => strength = Strength::new(Level::FULL),
         }
         let needs_time = strength.depth.is_none() && !(is_study && self.studies_freely);
-        let move_time = self.move_time.or(needs_time.then_some(USUAL_TIME));
+        let move_time =
+            self.move_time.or(needs_time.then_some(if purpose == Purpose::Solve { SOLVING_TIME } else { USUAL_TIME }));
         let limits = Limits { depth: strength.depth.map(|depth| depth.get().into()), move_time, ..Limits::default() };
-        let goal = if matches!(purpose, Purpose::Move | Purpose::Hint) { Goal::Play } else { Goal::Analyse };
+        let goal = match purpose {
+            Purpose::Move | Purpose::Hint => Goal::Play,
+            Purpose::DrawOffer | Purpose::Study => Goal::Analyse,
+            Purpose::Solve => Goal::Solve,
+        };
         let lines = if is_study { self.lines } else { 1 };
         let own_book = purpose == Purpose::Move && self.own_book.unwrap_or(strength.suits_book());
 

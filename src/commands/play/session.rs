@@ -137,6 +137,13 @@ impl Session {
                 self.analysis = analysis;
                 Reply::Lines
             }
+            Purpose::Solve => {
+                let reply = Reply::Said(view::verdict(&position, analysis.proven, best));
+                if self.contest.is_study() {
+                    self.analysis = analysis;
+                }
+                reply
+            }
         }))
     }
 
@@ -190,6 +197,11 @@ impl Session {
                 contest.ensure_players_turn()?;
                 self.thought = Some(self.opponent.think(contest, Purpose::Hint));
                 Reply::Said("Looking for a good move.".to_owned())
+            }
+            Command::Solve => {
+                contest.ensure_players_turn()?;
+                self.thought = Some(self.opponent.think(contest, Purpose::Solve));
+                Reply::Said("Looking for a proof.".to_owned())
             }
             Command::Undo => Reply::Changed(contest.undo()?),
             Command::Redo => Reply::Changed(contest.redo()?),

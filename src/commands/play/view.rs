@@ -1,5 +1,6 @@
 //! Ways to show a game that the board and the plain lines share.
 
+use crate::endgame::Value;
 use crate::engine::{Analysis, Bound, Variation};
 use crate::notation::line_text;
 use crate::rules::{Color, Position, Square};
@@ -36,6 +37,17 @@ pub fn best_lines(position: &Position, analysis: &Analysis) -> Vec<String> {
     let heading = analysis.lines.first().map(|_| format!("For {}, depth {}:", position.turn(), analysis.depth));
     let lines = analysis.lines.iter().map(|line| format!("{} {}", score_text(line), line_text(position, &line.moves)));
     heading.into_iter().chain(lines).collect()
+}
+
+/// What the solver has found.
+pub fn verdict(position: &Position, proven: Option<Value>, best: &Variation) -> String {
+    let (mover, route) = (position.turn(), position.route(best.moves[0]));
+    match proven {
+        Some(Value::Win) => format!("Proved: {mover} wins with {route}."),
+        Some(Value::Draw) => format!("Proved: it is a draw, which {route} keeps."),
+        Some(Value::Loss) => format!("Proved: {} wins.", !mover),
+        None => "The solver could not settle it.".to_owned(),
+    }
 }
 
 /// In men, unless the result is proven.

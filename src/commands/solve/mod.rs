@@ -50,6 +50,9 @@ pub struct Args {
     verify: Option<PathBuf>,
     #[command(flatten)]
     endgames: EndgameFlags,
+    /// Let a proof rest only on the databases of up to this many pieces
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(4..))]
+    endgame_pieces: Option<u32>,
     /// The time for each problem
     #[arg(long, value_name = "S", default_value = "10", value_parser = parse_seconds)]
     seconds: Duration,
@@ -96,7 +99,7 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let databases = args.endgames.open()?;
+    let databases = args.endgames.open()?.limited_to(args.endgame_pieces);
     // A bad database file costs time or answers, but never makes one wrong.
     let report_faults = || databases.take_faults().iter().for_each(progress::report);
     report_faults();

@@ -18,9 +18,7 @@ pub struct WideWeights(Vec<[[i16x8; FIRST_HIDDEN / 4]; PAIRS]>);
 impl WideWeights {
     pub fn new(blocks: &[Block]) -> Self {
         let widen = |block: &Block| {
-            from_fn(|pair| {
-                cast(block.first[pair / 2].map(|four| [0, 1].map(|i| i16::from(four[pair % 2 * 2 + i]))))
-            })
+            from_fn(|pair| cast(block.first[pair / 2].map(|four| [0, 1].map(|i| i16::from(four[pair % 2 * 2 + i])))))
         };
         Self(blocks.iter().map(widen).collect())
     }

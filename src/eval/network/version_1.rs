@@ -39,7 +39,8 @@ pub fn read(&Sealed { shape: found, payload, .. }: &Sealed) -> Result<Network> {
     let Outputs { values, policy_bias } = pod_read_unaligned(outputs);
     let blocks_of = |head: usize| {
         let blocks = blocks.chunks_exact(size_of::<SharedBlock>()).skip(if is_split { head * width } else { 0 });
-        let own = move |SharedBlock { bias, features, first, policy }| Block { bias, features, first: first[head], policy };
+        let own =
+            move |SharedBlock { bias, features, first, policy }| Block { bias, features, first: first[head], policy };
         blocks.take(width).map(pod_read_unaligned).map(own)
     };
     Ok(Network {

@@ -117,7 +117,10 @@ impl Network {
         if sealed.version == 1 {
             return version_1::read(&sealed);
         }
-        ensure!(found == shape(width) && sealed.payload.len() == payload_length(width), "its shape {found:?} is unknown");
+        ensure!(
+            found == shape(width) && sealed.payload.len() == payload_length(width),
+            "its shape {found:?} is unknown"
+        );
         let (heads, blocks) = sealed.payload.split_at(size_of::<[Head; BUCKETS]>());
         Ok(Self { heads: bytemuck::pod_read_unaligned(heads), blocks: bytemuck::pod_collect_to_vec(blocks) })
     }

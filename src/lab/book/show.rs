@@ -1,19 +1,20 @@
 //! `crownhead book show`: what a book says of a position.
 
 use std::io::{self, Write};
+use std::iter;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Value as Json, json};
 
 use crate::book::{Book, BookMove, openings};
-use crate::notation::{line_text, pdn};
+use crate::notation::{Excerpt, line_text, pdn};
 use crate::rules::{Game, Position, Rules};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The moves that lead to the position
+    /// The moves that lead to the position, perhaps after the name of an opening
     #[arg(value_name = "MOVE")]
     moves: Vec<String>,
     /// The position that the moves start from, if not the start
@@ -28,11 +29,32 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut game = Game::new(args.fen.unwrap_or(Position::START), Rules::STANDARD);
-    pdn::play_moves(&mut game, &args.moves.join(" "))?;
+    let text = args.moves.join(" ");
+    let mut words = text.split_whitespace().peekable();
+    let name = Vec::from_iter(iter::from_fn(|| words.next_if(|word| is_name(word)))).join(" ");
+    let moves = Vec::from_iter(words).join(" ");
+    ensure!(name.is_empty() || args.fen.is_none(), "an opening's name does not go with --fen");
+    let starts = match &name[..] {
+        "" => vec![Game::new(args.fen.unwrap_or(Position::START), Rules::STANDARD)],
+        name => Vec::from_iter(openings::named(name).into_iter().map(|opening| opening.game.clone())),
+    };
+    ensure!(!starts.is_empty(), "no opening is called {}; the names are {}", Excerpt(&name), openings::names());
+    let choices = || Vec::from_iter(starts.iter().map(describe)).join(" or ");
+    ensure!(starts.len() == 1, "{} could be {}; give its moves", Excerpt(&name), choices());
+    let mut game = starts[0].clone();
+    pdn::play_moves(&mut game, &moves)?;
     let book = &args.book.as_deref().map(Book::load).transpose()?.map_or_else(Book::built_in, Arc::new);
     let mut out = io::stdout();
     Ok(if args.json { writeln!(out, "{}", to_json(book, &game)) } else { write_text(&mut out, book, &game) }?)
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic) && !word.contains(|character: char| character.is_ascii_digit())
+}
+
+fn describe(game: &Game) -> String {
+    let name = openings::of_game(game).and_then(|opening| opening.name).unwrap_or_default();
+    format!("{name} ({})", line_text(&game.start(), game.played()))
 }
 
 fn to_json(book: &Book, game: &Game) -> Json {

@@ -1,8 +1,8 @@
 //! `crownhead endgame`: building, probing and checking databases.
 
 mod build;
-mod built_in;
 mod compress;
+mod distances;
 mod inspect;
 mod solver;
 mod tables;
@@ -18,8 +18,7 @@ use anyhow::Result;
 use crate::support::outputs::{Force, Mark};
 use crate::support::threads::Threads;
 
-use built_in::{distances, three_kings};
-use inspect::{probe, stats, verify};
+use inspect::{bench, probe, stats, verify};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -31,13 +30,12 @@ pub enum Command {
     Stats(stats::Args),
     /// Check that every file is whole, and that random values follow from the rules
     Verify(verify::Args),
+    /// Compare the speed of the search with and without the databases
+    Bench(bench::Args),
     /// Compute the four-piece table that is built into the program
     Distances {
         /// The file to write
         file: PathBuf,
-        /// The built-in table of three kings against two instead
-        #[arg(long)]
-        three_kings: bool,
         #[command(flatten)]
         force: Force,
     },
@@ -47,10 +45,10 @@ pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Build(args) => build::run(args),
         Command::Probe(args) => probe::run(args),
+        Command::Bench(args) => bench::run(&args),
         Command::Stats(args) => stats::run(&args),
         Command::Verify(args) => Threads::default().pool()?.install(|| verify::run(args)),
-        Command::Distances { file, three_kings: false, force } => write_table(&file, distances::table(), force),
-        Command::Distances { file, three_kings: true, force } => write_table(&file, three_kings::table(), force),
+        Command::Distances { file, force } => write_table(&file, distances::table(), force),
     }
 }
 

@@ -24,7 +24,7 @@ use crate::endgame::material::{ByMaterial, Force, MAX_DATABASE_PIECES, Material}
 use crate::endgame::runs::{Block, Decoder};
 use crate::endgame::slice::{self, Slice};
 use crate::endgame::window::Window;
-use crate::endgame::{BUILT_IN_PIECES, Distance, Value, distance};
+use crate::endgame::{DISTANCE_PIECES, Distance, Value, distance};
 use crate::rules::{Position, Rules};
 
 fn sample(pieces: u32, each: usize) -> impl Iterator<Item = Position> {
@@ -119,7 +119,7 @@ fn a_build_in_many_segments_agrees_with_the_built_in_table() {
         |material: Material| material.forces().map(|force| Layout::new(force, Grain { group: 40, division: 150 }));
     let table_path = |material: Material| folder.path().join(material.to_string());
     let steps = plan::steps(
-        BUILT_IN_PIECES,
+        DISTANCE_PIECES,
         |material| material.mover.pieces() != 2 || material.waiter.pieces() != 2,
         |_, _| false,
     );
@@ -152,7 +152,7 @@ fn a_build_in_many_segments_agrees_with_the_built_in_table() {
 
 #[test]
 fn each_built_in_distance_follows_from_the_best_move() {
-    for position in sample(BUILT_IN_PIECES, 5_000) {
+    for position in sample(DISTANCE_PIECES, 5_000) {
         let moves = position.moves(Rules::STANDARD).into_iter();
         let worths = moves.map(|mv| distance(&position.after(mv)).unwrap().before_move());
         assert_eq!(distance(&position), Some(worths.fold(Distance::Loss(0), Distance::better)), "{position}");
@@ -176,7 +176,7 @@ impl Store for AsInFiles {
 #[test]
 fn looking_ahead_fills_the_gaps_and_never_guesses() {
     let mut unknown = 0;
-    for position in sample(BUILT_IN_PIECES, 10_000).filter(|position| !is_stored(position)) {
+    for position in sample(DISTANCE_PIECES, 10_000).filter(|position| !is_stored(position)) {
         let value = distance(&position).map(Distance::value);
         assert_eq!(resolve(&AsInFiles(|_| true), &position), value, "{position}");
         match resolve(&AsInFiles(|material| material.mover.men != 1), &position) {
@@ -203,7 +203,7 @@ impl Store for OneSided {
 
 #[test]
 fn a_side_to_move_that_is_left_out_is_found_from_its_moves() {
-    let positions = Vec::from_iter(sample(BUILT_IN_PIECES, 1_000));
+    let positions = Vec::from_iter(sample(DISTANCE_PIECES, 1_000));
     let found = Vec::from_iter(positions.iter().filter_map(|position| Some((position, resolve(&OneSided, position)?))));
     for &(position, value) in &found {
         assert_eq!(Some(value), distance(position).map(Distance::value), "{position}");

@@ -5,10 +5,11 @@ use fastrand::Rng;
 
 use super::games_file::{GameId, MAX_SAMPLES, Sample};
 use super::random_positions;
-use crate::endgame::{BUILT_IN_PIECES, Value};
+use crate::endgame::cache::Access;
+use crate::endgame::{BUILT_IN_PIECES, DISTANCE_PIECES, Value};
 use crate::eval::network::step_slot;
 use crate::rules::{Bitboard, Color, Game, Move, Position, Rules};
-use crate::search::{Bound, Control, Limits, Request, Searcher, Settings, Variation};
+use crate::search::{Bound, Control, Limits, Request, Score, Searcher, Settings, Variation};
 
 /// A game with this many plies of no progress is taken as drawn.
 pub const STALL_PLIES: usize = 24;
@@ -16,14 +17,14 @@ pub const STALL_PLIES: usize = 24;
 const PROMISING_SCORE: i32 = 55;
 const MAX_OPENING_SCORE: i32 = 70;
 /// Samples that a game may have in positions that a database calls drawn.
-const DRAWN_SAMPLES: usize = 10;
+const DRAWN_SAMPLES: usize = 12;
 /// From this score on a game is decided, and has one chance in `DECIDED_SAMPLES` to end at each move.
 /// Strength comes from the positions that are still open, so the rest get few samples.
 const DECIDED_SCORE: i32 = 75;
 const DECIDED_SAMPLES: u32 = 4;
 /// One game in this many goes on for `CONVERSION_SAMPLES` instead, to show how a win is brought home.
-const CONVERSION_INTERVAL: u32 = 5;
-const CONVERSION_SAMPLES: u32 = 80;
+const CONVERSION_INTERVAL: u32 = 8;
+const CONVERSION_SAMPLES: u32 = 40;
 /// Endings of so many pieces within so much of level are common and teach little. They get about so many samples.
 const LEVEL_PIECES: u32 = 11;
 const LEVEL_SCORE: i32 = 8;
@@ -31,6 +32,16 @@ const LEVEL_SAMPLES: u32 = 6;
 const MAX_MIDDLEGAME_SCORE: i32 = 120;
 /// Another move than the best is played only if it loses no more than a random share of this.
 const MAX_STRAY_LOSS: i32 = 80;
+
+/// A position whose result is known gets so many times fewer nodes.
+const KNOWN_RESULT_SAVING: u64 = 4;
+
+struct Choice {
+    best: Variation,
+    result: Option<Value>,
+    /// The move that the search preferred, if it loses a drawn position.
+    slip: Option<Move>,
+}
 
 /// A table that suits searches of so many nodes.
 pub fn table_megabytes(nodes: u64) -> usize {
@@ -58,9 +69,9 @@ impl<'a> Player<'a> {
         let converts = random.u32(..CONVERSION_INTERVAL) == 0;
         let decided_samples = if converts { CONVERSION_SAMPLES } else { DECIDED_SAMPLES };
         let start = match random.u32(..20) {
-            0..2 => self.ending(converts, &mut random),
-            2..4 => self.middlegame(&mut random),
-            4..6 => random_positions::blockade(&mut random),
+            0..4 => self.ending(converts, &mut random),
+            4..6 => self.middlegame(&mut random),
+            6..8 => random_positions::blockade(&mut random),
             _ => None,
         };
         let start = match start {
@@ -76,21 +87,21 @@ impl<'a> Player<'a> {
         while game.outcome().is_none() && samples.len() < MAX_SAMPLES && !has_stalled(&game, samples.last()) {
             let (position, moves) = (game.position(), game.legal_moves());
             if position.has_capture() {
-                let choice = if moves.len() > 1 { self.search(&game, self.nodes, None) } else { None };
-                game.play(choice.map_or(moves[0], |line| line.moves[0]))?;
+                let choice = if moves.len() > 1 { self.choose(&game) } else { None };
+                game.play(choice.map_or(moves[0], |choice| choice.best.moves[0]))?;
                 continue;
             }
-            let Some(best) = self.search(&game, self.nodes, None) else { break };
+            let Some(Choice { best, result, slip }) = self.choose(&game) else { break };
             if best.bound != Bound::Exact {
                 game.play(best.moves[0])?;
                 continue;
             }
-            let stray = self.stray_move(&game, &best, &mut random);
+            let stray = if result.is_some() { slip } else { self.stray_move(&game, &best, &mut random) };
             samples.push(Sample {
                 position,
                 score: best.score,
                 best_slot: step_slot(position.turn(), best.moves[0]) as u8,
-                result: self.settings.databases.probe(&position),
+                result,
                 strays: stray.is_some(),
             });
             let drawn = samples.iter().rev().take_while(|sample| sample.result == Some(Value::Draw));
@@ -98,7 +109,7 @@ impl<'a> Player<'a> {
             let is_level = best.score.centi().abs() < LEVEL_SCORE && position.occupied().count() <= LEVEL_PIECES;
             if drawn.count() >= DRAWN_SAMPLES
                 || (is_decided && random.u32(..decided_samples) == 0)
-                || (is_level && random.u32(..LEVEL_SAMPLES) == 0)
+                || (is_level && result.is_none() && random.u32(..LEVEL_SAMPLES) == 0)
             {
                 return Ok(samples);
             }
@@ -110,6 +121,29 @@ impl<'a> Player<'a> {
             last.result.get_or_insert(Value::Draw);
         }
         Ok(samples)
+    }
+
+    /// Where the databases know the result, a short search without them will do. It makes the mistakes that the network
+    /// has to learn about.
+    fn choose(&mut self, game: &Game) -> Option<Choice> {
+        let (position, databases) = (game.position(), self.settings.databases);
+        let Some(result) = databases.probe(&position) else {
+            return Some(Choice { best: self.search(game, self.nodes, &[])?, result: None, slip: None });
+        };
+        let keeps_result = |mv: &Move| result == Value::Loss || databases.probe(&position.after(*mv)) == Some(!result);
+        let nodes = self.nodes / KNOWN_RESULT_SAVING;
+        let mut best = self.search(game, nodes, &[])?;
+        let slip = Some(best.moves[0]).filter(|mv| !keeps_result(mv));
+        if slip.is_some() {
+            best = self.search(game, nodes, &Vec::from_iter(game.legal_moves().into_iter().filter(keeps_result)))?;
+        }
+        best.score = match result {
+            _ if best.score.is_proven() => best.score,
+            Value::Win => Score::database_win(best.score.centi()),
+            Value::Draw => best.score,
+            Value::Loss => -Score::database_win(-best.score.centi()),
+        };
+        Some(Choice { best, result: Some(result), slip: slip.filter(|_| result == Value::Draw) })
     }
 
     /// A few random moves, often with men missing, that leave the game undecided.
@@ -127,7 +161,7 @@ impl<'a> Player<'a> {
                 random.choice(game.legal_moves()).map(|mv| game.play(mv)).transpose()?;
             }
             if self
-                .search(&game, self.nodes / 2, None)
+                .search(&game, self.nodes / 2, &[])
                 .is_some_and(|line| line.score.centi().abs() <= MAX_OPENING_SCORE + ease)
             {
                 return Ok(game);
@@ -143,7 +177,7 @@ impl<'a> Player<'a> {
         let pieces = (0..2).map(|_| random.u32((BUILT_IN_PIECES + 1).min(most)..=most)).max()?;
         (0..TRIES).find_map(|_| {
             let position = random_positions::ending(pieces as usize, random)?;
-            let value = self.settings.databases.probe_stored(&position)?;
+            let value = self.settings.databases.probe_stored(&position, Access::Disk)?;
             // The usual result of the material teaches least.
             let is_usual = (value == Value::Draw) == pieces.is_multiple_of(2);
             (if must_be_won { value != Value::Draw } else { !is_usual || random.u32(..4) == 0 }).then_some(position)
@@ -155,7 +189,7 @@ impl<'a> Player<'a> {
         const TRIES: usize = 6;
         (0..TRIES).find_map(|_| {
             let position = random_positions::middlegame(random)?;
-            let line = self.search(&Game::new(position, Rules::STANDARD), self.nodes / 2, None)?;
+            let line = self.search(&Game::new(position, Rules::STANDARD), self.nodes / 2, &[])?;
             (line.score.centi().abs() < MAX_MIDDLEGAME_SCORE).then_some(position)
         })
     }
@@ -168,20 +202,18 @@ impl<'a> Player<'a> {
             1..=3 => self.favourites.iter().copied().rfind(|&mv| mv != best.moves[0])?,
             _ => return None,
         };
-        let line = self.search(game, self.nodes / 8, Some(other)).filter(|line| line.bound != Bound::Upper)?;
+        let line = self.search(game, self.nodes / 8, &[other]).filter(|line| line.bound != Bound::Upper)?;
         let is_plausible = line.score.evaluation() >= best.score.evaluation() - random.i32(0..=MAX_STRAY_LOSS);
         (is_plausible && !best.score.is_proven()).then_some(other)
     }
 
-    fn search(&mut self, game: &Game, nodes: u64, only_move: Option<Move>) -> Option<Variation> {
+    fn search(&mut self, game: &Game, nodes: u64, only_moves: &[Move]) -> Option<Variation> {
         let mut settings = self.settings;
-        if settings.databases.probe(&game.position()) == Some(Value::Draw) {
-            // The sample gets its result from the database anyway. Play without it makes the
-            // mistakes that the network has to learn about.
-            settings.database_pieces = BUILT_IN_PIECES;
+        if settings.databases.has_material_of(&game.position()) {
+            settings.database_pieces = DISTANCE_PIECES;
         }
         let limits =
-            Limits { nodes: Some(nodes.saturating_mul(8)), only_moves: Vec::from_iter(only_move), ..Limits::default() };
+            Limits { nodes: Some(nodes.saturating_mul(8)), only_moves: only_moves.to_vec(), ..Limits::default() };
         let control = Control::new();
         self.favourites.clear();
         let report =

@@ -170,8 +170,7 @@ mod tests {
         let examples = |count, paths: &[PathBuf]| {
             let (dataset, mut all) = (Dataset::in_piles(count, paths, 0.75, folder.path()).unwrap(), Vec::new());
             for pile in 0..dataset.piles() {
-                let keep =
-                    |batch: &[Example]| all.extend(batch.iter().map(|e| (e.position.key(), e.value.to_bits())));
+                let keep = |batch: &[Example]| all.extend(batch.iter().map(|e| (e.position.key(), e.value.to_bits())));
                 dataset.for_each_batch(pile, 16, &mut Rng::with_seed(1), keep).unwrap();
             }
             all.sort_unstable();

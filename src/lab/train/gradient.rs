@@ -20,7 +20,7 @@ const CEILING: f32 = ACCUMULATOR_CEILING as f32 / ACCUMULATOR_UNIT as f32;
 const MAX_STEPS: usize = 4 * MAX_PIECES as usize;
 
 /// How well a model did, summed over examples.
-#[derive(Clone, Copy, Default, derive_more::Add, derive_more::AddAssign, derive_more::Sum)]
+#[derive(Clone, Copy, Default, derive_more::Add, derive_more::AddAssign)]
 pub struct Fit {
     examples: f64,
     squared_error: f64,
@@ -304,7 +304,8 @@ mod tests {
     fn the_model_computes_what_the_engine_does() {
         let network = Network::built_in();
         let (model, mut engine) = (Model::of(&network), Accumulators::new(&network));
-        let (mut pass, mut position, mut random) = (Pass::new(&model.buckets[0]), Position::START, fastrand::Rng::with_seed(2));
+        let (mut pass, mut position, mut random) =
+            (Pass::new(&model.buckets[0]), Position::START, fastrand::Rng::with_seed(2));
         while let Some(mv) = random.choice(position.moves(Rules::STANDARD)).filter(|_| position.occupied().count() > 4)
         {
             let weights = &model.buckets[bucket(&position)];

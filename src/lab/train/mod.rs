@@ -133,7 +133,12 @@ fn recipe(args: &Args, first_model: &Model, dataset: &Dataset) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(dataset.checksum);
     let numbers = first_model.buckets.iter().flat_map(Weights::numbers);
     numbers.for_each(|numbers| hasher.update(bytemuck::cast_slice(numbers)));
-    hasher.update(bytemuck::cast_slice(&[args.seed, args.epochs.into(), args.rate.to_bits().into(), args.split.into()]));
+    hasher.update(bytemuck::cast_slice(&[
+        args.seed,
+        args.epochs.into(),
+        args.rate.to_bits().into(),
+        args.split.into(),
+    ]));
     hasher.finalize()
 }
 

@@ -1,5 +1,7 @@
 //! One step of training. Each bucket learns from its own examples, and through a factoriser from those of all.
 
+use std::ops::Add;
+
 use rayon::prelude::*;
 
 use super::gradient::{Fit, Pass};
@@ -37,7 +39,6 @@ impl Trainer {
     pub fn learn(&mut self, batch: &[Example], rate: f32, is_split: bool) -> Fit {
         self.steps += 1;
         let steps = self.steps;
-        let share: f32 = *SHARE;
         let own_rate = if is_split { rate } else { 0.0 };
         let buckets = (&mut self.model.buckets[..], &mut self.gradients.buckets[..], &mut self.adams[..]);
         let learn = |(number, (weights, gradient, adam)): (usize, (&mut Weights, &mut Weights, &mut Adam))| {
@@ -51,19 +52,18 @@ impl Trainer {
             total.add(shared);
             others.iter().for_each(|other| total.add(other));
             shared.clear();
-            self.factoriser.step(shared, total, steps, rate * share, 0.0);
+            self.factoriser.step(shared, total, steps, rate, 0.0);
             for weights in &mut self.model.buckets {
                 weights.add(shared);
                 weights.clip();
             }
         });
-        fits.into_iter().sum()
+        fits.into_iter().fold(Fit::default(), Fit::add)
     }
 }
-static SHARE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var("SHARE").map_or(1.0, |s| s.parse().unwrap()));
-
 pub fn measure(model: &Model, examples: &[Example]) -> Fit {
-    model.buckets.iter().enumerate().map(|(number, weights)| run_passes(weights, number, examples, None)).sum()
+    let fit = |(number, weights)| run_passes(weights, number, examples, None);
+    model.buckets.iter().enumerate().map(fit).fold(Fit::default(), Fit::add)
 }
 
 /// Measures the fit to the examples of bucket `number`, and replaces `gradient`, if there is one, with theirs.

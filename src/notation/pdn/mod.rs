@@ -33,6 +33,7 @@
 //! ```
 
 mod brackets;
+mod branch;
 mod context;
 mod draft;
 mod error;
@@ -50,12 +51,13 @@ mod window;
 mod words;
 mod writer;
 
+pub(crate) use branch::{Branch, Step};
 pub(crate) use draft::Purpose;
 pub use error::{Error, ErrorKind};
 pub use reader::Reader;
 pub use record::{Item, MoveNumber, Record, Tag, WrittenMove};
 pub use replay::Replay;
 pub use result::GameResult;
-pub(crate) use typed::parse_position;
+pub(crate) use typed::parse_entry;
 pub use typed::{parse_game, play_moves};
 pub(crate) use writer::Movetext;

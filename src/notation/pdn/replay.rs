@@ -211,12 +211,13 @@ impl<'a> Referee<'a> {
     }
 
     /// A variation replaces the move before it, but people also use one to show how play goes on.
+    pub fn continues(&self, variation: &[Item], game: &Game) -> bool {
+        variation.iter().find_map(Item::as_move).is_some_and(|first| self.resolve(&first.text, game).is_ok())
+    }
+
     pub fn variation_start(&self, items: &[Item], game: &Game) -> Game {
-        let continuing = Game::new(game.position(), game.rules());
-        match items.iter().find_map(Item::as_move) {
-            Some(first) if self.resolve(&first.text, &continuing).is_ok() => continuing,
-            _ => Game::new(game.positions()[game.played().len().saturating_sub(1)], game.rules()),
-        }
+        let back = usize::from(!self.continues(items, game));
+        Game::new(game.positions()[game.played().len().saturating_sub(back)], game.rules())
     }
 }
 

@@ -44,7 +44,7 @@ impl GameResult {
     }
 
     /// Reads a score and verdicts such as `Black wins`, among any other words, if all agree and none casts doubt.
-    pub(super) fn read(text: &str) -> Option<Self> {
+    pub(crate) fn read(text: &str) -> Option<Self> {
         let text = text.to_lowercase();
         let words = Vec::from_iter(text.split(|next: char| !next.is_alphanumeric()).filter(|word| !word.is_empty()));
         let side = |word: &str| match word {

@@ -5,6 +5,7 @@ use super::error::{Error, ErrorKind};
 use super::reader::Reader;
 use super::record::Record;
 use super::replay::Referee;
+use crate::notation::Fen;
 use crate::rules::{Game, Rules};
 
 /// Reads a FEN, a list of moves, or a FEN and then moves, such as `B:W18,K30:B14 14x23`.
@@ -22,11 +23,11 @@ pub fn play_moves(game: &mut Game, text: &str) -> Result<(), Error> {
     Ok(())
 }
 
-/// The position that one line of a list ends in.
-pub(crate) fn parse_position(line: &str) -> anyhow::Result<crate::rules::Position> {
+/// One line of a list of positions: a FEN, moves, or both.
+pub(crate) fn parse_entry(line: &str, rules: Rules) -> anyhow::Result<Game> {
     // A plain FEN is by far the commonest line, and much quicker to read alone.
-    line.parse().or_else(|not_fen| match only_record(line, Purpose::Openings) {
-        Ok(record) => Ok(record.to_game()?.position()),
+    line.parse().map(|fen: Fen| fen.to_game(rules)).or_else(|not_fen| match only_record(line, Purpose::Openings) {
+        Ok(record) => Ok(record.replay_under(rules).into_game()?),
         Err(_) => Err(not_fen),
     })
 }

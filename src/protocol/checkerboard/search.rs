@@ -13,6 +13,7 @@ use super::instance::with;
 use super::session::Session;
 use super::status;
 use crate::engine::{Analysis, Clock, Control, Engine, Goal, Limits};
+use crate::notation::Printable;
 use crate::rules::{Game, Move, Position, QUIET_PLY_LIMIT};
 use crate::system::lock;
 use crate::system::memory;
@@ -53,6 +54,7 @@ pub fn think(position: Position, time: TimeArguments, host: &Host) -> Result<(Op
     // The GUI has no way to give each game a seed.
     engine.luck = fastrand::u64(..);
     let report = search(&mut engine, &judged, time.mode(), &control, host);
+    let announcement = engine.take_announcement().map(|text| Printable(text).to_string());
     with(|session| session.return_engine(engine));
 
     let report = report?.unwrap_or_else(|payload| panic::resume_unwind(payload));
@@ -60,8 +62,8 @@ pub fn think(position: Position, time: TimeArguments, host: &Host) -> Result<(Op
         (host.show)("no legal move: the game is lost");
         return Ok((None, Claim::Loss));
     };
-    if let Some(failure) = with(Session::next_failure) {
-        (host.show)(&failure);
+    if let Some(news) = with(Session::next_failure).or(announcement) {
+        (host.show)(&news);
     }
     game.play(best)?;
     judged.play(best)?;

@@ -28,11 +28,12 @@ pub fn error(error: &anyhow::Error) -> String {
     format!("error: {:#}", Printable(error))
 }
 
-fn value(&Variation { score, bound, is_proven_draw, .. }: &Variation) -> String {
+fn value(&Variation { score, bound, is_proven_draw, is_win_too_late, .. }: &Variation) -> String {
     let verdict = if score > Score::ZERO { "win" } else { "loss" };
     match (score.mate_in_moves(), bound) {
         (Some(moves), Bound::Exact) => format!("{verdict} in {}", moves.abs()),
         (Some(moves), _) => format!("{verdict} within {}", moves.abs()),
+        (None, Bound::Exact) if is_win_too_late => "+0 (proven draw, by the 40-move rule or repetition)".to_owned(),
         (None, Bound::Exact) if is_proven_draw => format!("{:+} (proven draw)", score.centi()),
         (None, Bound::Exact) if score.is_database_result() => format!("database {verdict}"),
         (None, Bound::Exact) => format!("{:+}", score.centi()),

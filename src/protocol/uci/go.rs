@@ -17,6 +17,8 @@ pub struct Go<'a> {
     pub skipped: Vec<&'a str>,
     /// The only limit given was the clock of the side that waits.
     pub borrows_clock: bool,
+    /// The `Level` of this search alone, as it is written.
+    pub level: Option<&'a str>,
 }
 
 #[derive(Default)]
@@ -29,6 +31,7 @@ impl<'a> Go<'a> {
     pub fn read(text: &'a str, game: &Game) -> Result<Self> {
         let (mut limits, mut mode, mut mate, mut skipped) = (Limits::default(), Mode::Think, None, Vec::new());
         let (mut black, mut white, mut moves_to_go) = (SideClock::default(), SideClock::default(), None);
+        let (mut level, mut solves) = (None, false);
         let mut words = text.split_whitespace().peekable();
         while let Some(word) = words.next() {
             let name = word.to_ascii_lowercase();
@@ -44,6 +47,8 @@ impl<'a> Go<'a> {
                 "binc" | "p1inc" => black.increment = time(value()?)?,
                 "winc" | "p2inc" => white.increment = time(value()?)?,
                 "movestogo" => moves_to_go = Some(read_small_count(&name, value()?)?).filter(|&moves| moves > 0),
+                "level" => level = Some(value()?),
+                "solve" => solves = true,
                 "infinite" => mode = Mode::Infinite,
                 "ponder" if mode == Mode::Infinite => {}
                 "ponder" => mode = Mode::Ponder,
@@ -70,7 +75,14 @@ impl<'a> Go<'a> {
             limits.clock = clock(other);
         }
         ensure!(mate != Some(0), "mate needs at least 1 move");
-        let goal = mate.map_or(if mode == Mode::Infinite { Goal::Analyse } else { Goal::Play }, Goal::Mate);
+        let is_narrowed = mate.is_some() || level.is_some() || !limits.only_moves.is_empty();
+        ensure!(!(solves && is_narrowed), "solve does not go with mate, level or searchmoves");
+        let goal = match mate {
+            Some(moves) => Goal::Mate(moves),
+            None if solves => Goal::Solve,
+            None if mode == Mode::Infinite => Goal::Analyse,
+            None => Goal::Play,
+        };
         let request = Request { goal, limits, mode };
         // The word may have been meant as the limit, and without one the client would wait for ever.
         if let Some(word) = skipped.first() {
@@ -80,6 +92,6 @@ impl<'a> Go<'a> {
                 Excerpt(word)
             );
         }
-        Ok(Self { request, skipped, borrows_clock })
+        Ok(Self { request, skipped, borrows_clock, level })
     }
 }

@@ -128,7 +128,7 @@ impl Uci {
     /// What follows `bestmove`, if there is a move.
     fn search(&mut self, rest: &str, turn: &Turn) -> Result<Option<String>> {
         let game = self.setup.game(self.engine.rules())?;
-        let Go { request, skipped, borrows_clock } = Go::read(rest, game)?;
+        let Go { request, skipped, borrows_clock, level } = Go::read(rest, game)?;
         let (position, shows_wdl) = (game.position(), self.engine.options().show_wdl);
         let note = |text: &str| turn.say(format!("info string {text}"));
         if !skipped.is_empty() {
@@ -138,7 +138,10 @@ impl Uci {
             note(&format!("{} is to move and has no clock, so {}'s is used", position.turn(), !position.turn()));
         }
         let progress = |report: &_| text::info(report, &position, shows_wdl).for_each(|line| turn.say(line));
+        let usual_level = self.engine.options().level;
+        level.map(|level| self.engine.set_option(OptionId::Level, level)).transpose()?;
         let report = turn.search(&mut self.engine, game, &request, &note, &progress);
+        self.engine.configure(|options| options.level = usual_level)?;
         if let (Goal::Mate(moves), true) = (request.goal, report.is_mate_refuted) {
             note(&format!("there is no mate in {moves}"));
         }

@@ -10,7 +10,8 @@ Commands:
   position fen F [moves M ...]      The same from a position such as B:W21,22,K30:B1,2,K9
   go [LIMIT ...]                    Search: depth N, nodes N, mate N, movetime MS, btime MS, wtime MS, binc MS,
                                     winc MS, p1time, p2time, p1inc, p2inc, movestogo N, searchmoves M ...,
-                                    infinite, ponder
+                                    level N, infinite, ponder
+  go solve [LIMIT ...]              Prove whether the position is won, lost or drawn
   go perft N                        Count the leaves of the move tree
   stop                              End the search and give its move
   ponderhit                         The expected move was played: start the clock

@@ -10,6 +10,7 @@ use std::{mem, thread};
 
 use super::log::{LineNumber, Log};
 use super::process_group::ProcessGroup;
+use crate::endgame::folder::FOLDER_VARIABLE;
 use crate::notation::Lines;
 use crate::referee::schedule::PlayerId;
 use crate::support::signals::{TICK, is_interrupted};
@@ -66,6 +67,8 @@ pub struct Process {
 impl Process {
     /// Every wait ends soon after an interrupt.
     pub fn spawn(mut command: Command, player: PlayerId, log: &Log) -> io::Result<Self> {
+        // A player has only the databases that its options name, since the match's record must tell all that it had.
+        command.env(FOLDER_VARIABLE, "");
         let [(far_input, mut stdin), (stdout, far_output), (stderr, far_errors)] =
             [io::pipe()?, io::pipe()?, io::pipe()?];
         let (child, group) = ProcessGroup::spawn(command.stdin(far_input).stdout(far_output).stderr(far_errors))?;

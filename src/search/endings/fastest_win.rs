@@ -1,9 +1,8 @@
-//! Whether the built-in tables' fastest wins hold in a game, which has repetitions and the 40-move rule.
+//! Whether the built-in table's fastest wins hold in a game, which has repetitions and the 40-move rule.
 
 use std::collections::HashMap;
 
-use crate::endgame::Distance;
-use crate::endgame::three_kings::distance;
+use crate::endgame::{Distance, distance};
 use crate::rules::{Position, QUIET_PLY_LIMIT, Rules};
 use crate::search::analysis::Variation;
 use crate::search::path::{Node, Path};

@@ -1,41 +1,35 @@
 //! What the endgame databases tell the search.
-//!
-//! Without a distance, a value says nothing of how to get on. So where the root's value is known, the search goes on
-//! in the positions that keep it: in won ones for progress, and in drawn ones for pressure.
 
+mod choice;
 mod fastest_win;
-mod progress;
 
 use std::mem;
 
 use super::analysis::Variation;
-use super::limits::Depth;
+use super::limits::{Depth, MAX_DEPTH};
 use super::path::{Node, Path};
 use super::score::Score;
 use super::settings::Settings;
 use super::tables::Table;
 use super::time::{Budget, DiskGate};
-use crate::endgame::three_kings::{self, distance};
-use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value};
-use crate::rules::{Color, Game, Position};
+use crate::endgame::cache::Access;
+use crate::endgame::look_ahead::is_stored;
+use crate::endgame::{BUILT_IN_PIECES, DISTANCE_PIECES, Databases, Distance, Value, distance};
+use crate::rules::{Game, Position};
+pub use choice::{Choice, pace};
 use fastest_win::FastestWins;
-use progress::{MOST_PROGRESS, progress};
 
 /// A win that the 40-move rule may spoil scores this, less its length in plies.
 const DOUBTFUL_WIN: i32 = 200;
-/// A conversion depends on its values, so the disk is read as for a node that is this much deeper.
-const CONVERSION_DEPTH: Depth = 2;
 
 /// What the search does with the databases' values.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     /// The root's value is unknown, and any value ends a line.
     Explore,
-    /// This side wins, and the search goes on wherever it still does.
-    Convert(Color),
     /// The root is drawn, and the search sees what an opponent without databases sees.
     Press,
-    /// Every win is searched on for its length.
+    /// Only a draw ends a line, and a win is searched on for its length.
     Mate,
 }
 
@@ -48,22 +42,18 @@ pub enum Knowledge {
     Doubtful(Score),
     /// A value that ends the line.
     Final(Value),
-    /// A win or loss that is searched on.
-    Open(Value),
 }
 
 impl Knowledge {
     /// The static score of `node`, given its evaluation.
     pub fn score(self, node: &Node, evaluation: Score) -> Score {
-        let (mover, centi) = (node.position.turn(), evaluation.centi());
+        let centi = evaluation.centi();
         match self {
             Self::Exact(score) | Self::Doubtful(score) => score,
-            Self::Final(value) | Self::Open(value) => match value {
-                Value::Win => Score::database_win(progress(node, mover, centi)),
-                Value::Loss => -Score::database_win(progress(node, !mover, -centi)),
-                // The opponent may not know that it is a draw, so the one that looks better is worth a little more.
-                Value::Draw => Score::from_centi(centi.signum() * (2 * centi.abs()).isqrt()),
-            },
+            Self::Final(Value::Win) => Score::database_win(centi).delayed(node.ply as i32),
+            Self::Final(Value::Loss) => -Score::database_win(-centi).delayed(node.ply as i32),
+            // The opponent may not know that it is a draw, so the one that looks better is worth a little more.
+            Self::Final(Value::Draw) => Score::from_centi(centi.signum() * (2 * centi.abs()).isqrt()),
         }
     }
 }
@@ -75,8 +65,8 @@ pub struct Endings<'a> {
     mode: Mode,
     /// `max_pieces`, or none while pressing.
     probed_pieces: u32,
-    /// A number for `mode`.
-    mode_key: u64,
+    /// The least depth at which a position is looked up: in the built-in databases, and in the others.
+    probe_depths: [Depth; 2],
     hits: u64,
     disk: DiskGate<'a>,
     fastest_wins: FastestWins,
@@ -90,7 +80,7 @@ impl<'a> Endings<'a> {
             max_pieces: settings.usable_pieces(game),
             mode: Mode::Explore,
             probed_pieces: settings.usable_pieces(game),
-            mode_key: 0,
+            probe_depths: [settings.tuning.probe_depth_built_in, settings.tuning.probe_depth],
             hits: 0,
             disk: DiskGate::new(budget),
             fastest_wins: FastestWins::new(),
@@ -98,13 +88,7 @@ impl<'a> Endings<'a> {
     }
 
     pub fn set_mode(&mut self, mode: Mode) {
-        self.mode = mode;
-        (self.mode_key, self.probed_pieces) = match mode {
-            Mode::Explore => (0, self.max_pieces),
-            Mode::Convert(winner) => (1 + winner as u64, self.max_pieces),
-            Mode::Press => (3, 0),
-            Mode::Mate => (4, self.max_pieces),
-        };
+        (self.mode, self.probed_pieces) = (mode, if mode == Mode::Press { 0 } else { self.max_pieces });
     }
 
     /// The positions that were found since the last call.
@@ -118,16 +102,16 @@ impl<'a> Endings<'a> {
         mem::take(&mut self.disk.has_read)
     }
 
-    /// Three bits that keep the modes' scores apart in the table.
+    /// Two bits that keep the modes' scores apart in the table.
     #[inline(always)]
     pub fn mode_key(&self) -> u64 {
-        self.mode_key
+        self.mode as u64
     }
 
-    /// Whether `position` may be judged by a built-in table.
+    /// Whether `position` may be judged by the table of distances.
     #[inline(always)]
     pub fn has_distance(&self, position: &Position) -> bool {
-        self.may_know(position) && (position.occupied().count() <= BUILT_IN_PIECES || three_kings::may_cover(position))
+        self.may_know(position) && position.occupied().count() <= DISTANCE_PIECES
     }
 
     #[inline(always)]
@@ -140,46 +124,33 @@ impl<'a> Endings<'a> {
         if let Some(distance) = distance(&node.position) {
             return Some(self.judge_distance(node, path, distance));
         }
-        if node.position.occupied().count() > self.databases.max_pieces() {
+        // Where a capture is threatened, the search itself is the cheapest way to look ahead.
+        let least_depth = self.probe_depths[usize::from(node.position.occupied().count() > BUILT_IN_PIECES)];
+        if depth < least_depth || !is_stored(&node.position) {
             return None;
         }
-        if let Mode::Convert(winner) = self.mode {
-            return Some(self.judge_conversion(node, path, depth, winner));
+        match (self.mode, self.recall(node, depth)?) {
+            (Mode::Mate, value) => (value == Value::Draw).then_some(Knowledge::Exact(Score::ZERO)),
+            (_, value) => Some(Knowledge::Final(value)),
         }
-        Some(match (self.mode, self.recall(node, depth)?) {
-            (Mode::Mate, Value::Draw) => Knowledge::Exact(Score::ZERO),
-            (Mode::Mate, value) => Knowledge::Open(value),
-            (_, value) => Knowledge::Final(value),
-        })
     }
 
-    /// The value from memory or, if that is worth the wait, from the disk.
-    pub fn value(&mut self, position: &Position, depth: Depth) -> Option<Value> {
+    /// The value of any position, from memory or, if there is time, from the disk.
+    pub fn value(&mut self, position: &Position) -> Option<Value> {
         let value = self.databases.probe_cached(position);
-        let value = value.or_else(|| self.disk.read(depth, || self.databases.probe(position)));
-        self.hits += u64::from(value.is_some());
-        value
+        value.or_else(|| self.disk.read(MAX_DEPTH, || self.databases.probe(position))).inspect(|_| self.hits += 1)
     }
 
-    /// As `value`, through the table, which is many times quicker than even a cached block.
+    /// The value of a stored position: from the table, which is quickest, from the cache, or from the disk if that is
+    /// worth the wait.
     fn recall(&mut self, node: &Node, depth: Depth) -> Option<Value> {
-        let known = self.table.cached_value(node.key).inspect(|_| self.hits += 1);
-        known.or_else(|| self.value(&node.position, depth).inspect(|&value| self.table.cache_value(node.key, value)))
-    }
-
-    fn judge_conversion(&mut self, node: &Node, path: &Path, depth: Depth, winner: Color) -> Knowledge {
-        let expected = if node.position.turn() == winner { Value::Win } else { Value::Loss };
-        // A step of the loser changes nothing. Where the disk is too slow, a move of the winner is taken to keep the
-        // win too: the root's moves are known for sure.
-        let follows_lost_position = expected == Value::Win && node.quiet_plies > 0;
-        let value = if follows_lost_position { None } else { self.recall(node, depth + CONVERSION_DEPTH) };
-        match value.unwrap_or(expected) {
-            value if value != expected => Knowledge::Final(value),
-            // Still a win, but the one that has got nowhere.
-            Value::Win if path.returns_to_game(node) => Knowledge::Exact(Score::database_win(-MOST_PROGRESS)),
-            Value::Loss if path.returns_to_game(node) => Knowledge::Exact(-Score::database_win(-MOST_PROGRESS)),
-            value => Knowledge::Open(value),
-        }
+        let look_up = |access| self.databases.probe_stored(&node.position, access);
+        let value = self.table.cached_value(node.key).or_else(|| {
+            self.databases.has_material_of(&node.position).then_some(())?;
+            let value = look_up(Access::Cache).or_else(|| self.disk.read(depth, || look_up(Access::Disk)));
+            value.inspect(|&value| self.table.cache_value(node.key, value))
+        });
+        value.inspect(|_| self.hits += 1)
     }
 
     fn judge_distance(&mut self, node: &Node, path: &Path, distance: Distance) -> Knowledge {

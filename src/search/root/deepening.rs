@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::difficulty::{Trend, difficulty};
-use super::moves::{RootMove, after_part_of_iteration, check_mate, settle};
+use super::moves::{RootMove, after_part_of_iteration, check_mate};
 use super::traps::weigh_trap;
 use crate::endgame::Value;
 use crate::eval::network::Kernels;
 use crate::search::analysis::{Analysis, Variation};
-use crate::search::endings::Mode;
+use crate::search::endings::{Choice, Mode};
 use crate::search::limits::{Depth, Goal, Limits, MAX_DEPTH};
 use crate::search::path::Node;
 use crate::search::score::{Bound, Score, Window};
@@ -112,8 +112,8 @@ impl<'a, K: Kernels> Deepening<'a, K> {
         let mut done = 0;
         while done < shown {
             let peers = peers(&mut moves[done..]);
-            if self.mode_for(&peers[0]) == Mode::Press {
-                self.press(peers, depth);
+            if peers[0].choice.value.is_some() {
+                self.rank_one_by_one(peers, depth);
                 done += peers.len();
             } else {
                 self.aspirate(peers, depth);
@@ -126,26 +126,26 @@ impl<'a, K: Kernels> Deepening<'a, K> {
         self.tree.meter.end_grace();
     }
 
-    /// Ranks moves that all draw. Each gets a line of its own, since any may set a trap.
-    fn press(&mut self, draws: &mut [RootMove], depth: Depth) {
-        for draw in draws.iter_mut() {
-            self.aspirate(std::slice::from_mut(draw), depth);
+    /// Ranks moves of one known value. Each gets a line of its own, since any may mate or set a trap.
+    fn rank_one_by_one(&mut self, moves: &mut [RootMove], depth: Depth) {
+        for root_move in moves.iter_mut() {
+            self.aspirate(std::slice::from_mut(root_move), depth);
             if self.tree.meter.is_aborted() {
                 return;
             }
-            weigh_trap(&mut self.tree.endings, &self.root.position, draw);
+            if self.mode_for(root_move) == Mode::Press {
+                weigh_trap(&mut self.tree.endings, &self.root.position, root_move);
+            }
         }
-        draws.sort_by_key(|draw| Reverse(draw.rank()));
+        moves.sort_by_key(|root_move| Reverse(root_move.rank()));
     }
 
     fn mode_for(&self, root_move: &RootMove) -> Mode {
-        let mover = self.shared.game.position().turn();
-        match root_move.value {
+        match root_move.choice.value {
             _ if self.shared.settings.goal.mate_plies().is_some() => Mode::Mate,
             None => Mode::Explore,
-            Some(Value::Win) => Mode::Convert(mover),
-            Some(Value::Loss) => Mode::Convert(!mover),
             Some(Value::Draw) => Mode::Press,
+            Some(_) => Mode::Mate,
         }
     }
 
@@ -158,8 +158,9 @@ impl<'a, K: Kernels> Deepening<'a, K> {
             (analysis.depth, analysis.selective_depth) = (depth as u32, self.tree.iteration().selective_depth as u32);
         }
         for line in &mut analysis.lines {
-            let root_move = moves.iter().find(|root_move| root_move.mv == line.moves[0]);
-            settle(line, root_move.and_then(|root_move| root_move.value));
+            if let Some(root_move) = moves.iter().find(|root_move| root_move.mv == line.moves[0]) {
+                root_move.choice.settle(line, &self.root);
+            }
             self.finish_line(line);
         }
         self.count_work(analysis);
@@ -191,13 +192,14 @@ impl<'a, K: Kernels> Deepening<'a, K> {
         Some(line)
     }
 
-    /// Orders the moves by their value, and then by their static score.
+    /// Orders the moves by what the databases know, and then by their static score.
     fn first_order(&mut self) -> Vec<RootMove> {
         let (shared, root) = (self.shared, self.root);
-        let root_move = |&(mv, value)| RootMove::new(mv, value, -self.tree.evaluate(&root.after(mv)).score);
+        let root_move =
+            |choice: &Choice| RootMove::new(choice.clone(), -self.tree.evaluate(&root.after(choice.mv)).score);
         let mut moves: Vec<RootMove> = shared.moves.iter().map(root_move).collect();
         let is_quiet = |mv| !root.position.after(mv).has_capture();
-        moves.sort_by_key(|root_move| Reverse((root_move.value, is_quiet(root_move.mv), root_move.line.score)));
+        moves.sort_by_key(|it| Reverse((it.choice.value, it.choice.pace(), is_quiet(it.mv), it.line.score)));
         if !root.has_room_for(2) {
             // Every quiet move draws, but players may go on, so the first must be sound without the rule.
             self.root.quiet_plies = 0;
@@ -273,7 +275,7 @@ impl<'a, K: Kernels> Deepening<'a, K> {
 
 /// The first of `moves`, and those after it that have the same value.
 fn peers(moves: &mut [RootMove]) -> &mut [RootMove] {
-    moves.chunk_by_mut(|one, next| one.value == next.value).next().unwrap_or_default()
+    moves.chunk_by_mut(|one, next| one.choice.value == next.choice.value).next().unwrap_or_default()
 }
 
 /// Whether more depth cannot change the move, as it leads to an end that is well within sight.

@@ -41,7 +41,8 @@ impl Trend {
 /// A move deserves time as far as more of it may change the game's result: if other moves took much of the effort
 /// to refute, if the network has doubts about where it leads, if much is at stake, and if its score is falling.
 pub fn difficulty(tree: &mut Tree<impl Kernels>, shared: &Shared, best: &RootMove, trend: &mut Trend) -> f64 {
-    let share = if best.value == Some(Value::Draw) { 1.0 } else { best.nodes as f64 / tree.meter.nodes() as f64 };
+    let share =
+        if best.choice.value == Some(Value::Draw) { 1.0 } else { best.nodes as f64 / tree.meter.nodes() as f64 };
     let rivalry = 1.0 + LEAST_RIVALRY - share;
     let doubt = doubt_along(tree, Node::root(shared.game), &best.line).min(GREATEST_DOUBT);
     let stakes = stakes(&shared.game.position(), shared.settings.contempt.plain_score(shared.game, &best.line));

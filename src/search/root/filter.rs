@@ -1,17 +1,18 @@
-//! The root's moves by their database values: only those that keep the best value are searched.
+//! The root's moves by what the databases know of them: only those that keep the best value are searched.
 
 use std::cmp::Reverse;
 use std::time::Duration;
 
 use crate::endgame::{BUILT_IN_PIECES, Value};
 use crate::rules::{Game, Move, Position};
+use crate::search::endings::Choice;
 use crate::search::settings::Settings;
 use crate::search::time::Budget;
 
 /// The moves that are worth a search, best value first: those of the best value, and enough others for every line.
 ///
 /// They come with their values if the databases decide the root, and otherwise all without.
-pub fn filter(game: &Game, moves: &[Move], settings: &Settings, budget: &Budget) -> Vec<(Move, Option<Value>)> {
+pub fn filter(game: &Game, moves: &[Move], settings: &Settings, budget: &Budget) -> Vec<Choice> {
     let (root, max_pieces) = (game.position(), settings.usable_pieces(game));
     let probe = |position: Position| {
         if position.occupied().count() <= max_pieces { settings.databases.probe(&position) } else { None }
@@ -37,8 +38,6 @@ pub fn filter(game: &Game, moves: &[Move], settings: &Settings, budget: &Budget)
     valued.sort_by_key(|entry| Reverse(rank(entry)));
     let least = rank(&valued[settings.lines.min(valued.len()) - 1]);
     valued.retain(|entry| rank(entry) >= least);
-    if valued.iter().any(|(_, value)| value.is_none()) {
-        valued.iter_mut().for_each(|(_, value)| *value = None);
-    }
-    valued
+    let is_decided = valued.iter().all(|(_, value)| value.is_some());
+    valued.into_iter().map(|(mv, value)| Choice::new(mv, value.filter(|_| is_decided))).collect()
 }

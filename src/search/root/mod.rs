@@ -15,11 +15,13 @@ use anyhow::Result;
 
 use super::analysis::Analysis;
 use super::contempt::Contempt;
+use super::endings;
 use super::limits::{Control, Limits};
 use super::settings::{Request, Settings};
 use super::tables::{Claims, Table};
 use super::time::{Budget, Tally};
 use super::tree::{Experience, Shared};
+use crate::endgame::conversion::Conversions;
 use crate::rules::{Game, Rules};
 use crate::system::cpu::with_best_cpu;
 use crate::system::memory;
@@ -32,6 +34,7 @@ pub struct Searcher {
     megabytes: usize,
     /// One for each thread.
     experiences: Vec<Experience>,
+    conversions: Conversions,
     /// The rules under which the table's scores hold.
     rules: Rules,
     /// What the searches have had to do without, for the user.
@@ -45,13 +48,15 @@ impl Searcher {
 
     /// A searcher that makes its table when it needs it, and a smaller one if memory is short.
     pub fn deferred(megabytes: usize) -> Self {
-        Self { table: None, megabytes, experiences: Vec::new(), rules: Rules::STANDARD, warnings: Vec::new() }
+        let (experiences, conversions, warnings) = Default::default();
+        Self { table: None, megabytes, experiences, conversions, rules: Rules::STANDARD, warnings }
     }
 
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         self.table.iter_mut().for_each(Table::clear);
-        self.experiences.clear();
+        self.experiences.iter_mut().for_each(Experience::clear);
+        self.conversions = Conversions::default();
     }
 
     /// Does now what would slow the first search.
@@ -83,9 +88,10 @@ impl Searcher {
             self.warnings.push(format!("there is memory for only {threads} of {} threads", settings.threads));
         }
         self.experiences.resize_with(threads, Experience::new);
-        let moves = filter::filter(game, &moves, &settings, &budget);
+        let mut moves = filter::filter(game, &moves, &settings, &budget);
+        endings::pace(&mut moves, game, &settings, &budget, &mut self.conversions);
         // Where the databases decide the root, scores must keep to their verdict.
-        let contempt = if moves[0].1.is_some() { Contempt::NONE } else { settings.contempt };
+        let contempt = if moves[0].value.is_some() { Contempt::NONE } else { settings.contempt };
         let shared = &Shared {
             game,
             settings: Settings { contempt, threads, ..settings },

@@ -5,12 +5,13 @@ use std::cmp::Reverse;
 use crate::endgame::Value;
 use crate::rules::{Game, Move};
 use crate::search::analysis::Variation;
+use crate::search::endings::Choice;
 use crate::search::score::{Bound, Score};
 
 pub struct RootMove {
     pub mv: Move,
-    /// Its value, if the databases decide the root.
-    pub value: Option<Value>,
+    /// What the databases know of it.
+    pub choice: Choice,
     /// In a proven draw, what the trap that it sets is worth, in hundredths of a man.
     pub trap: i32,
     /// From the latest search in which it was the best so far, which may be several iterations old.
@@ -24,10 +25,11 @@ pub struct RootMove {
 }
 
 impl RootMove {
-    pub fn new(mv: Move, value: Option<Value>, guess: Score) -> Self {
+    pub fn new(choice: Choice, guess: Score) -> Self {
+        let mv = choice.mv;
         Self {
             mv,
-            value,
+            choice,
             trap: 0,
             line: Variation::new(guess, Bound::Exact, vec![mv]),
             is_fresh: false,
@@ -37,8 +39,9 @@ impl RootMove {
     }
 
     /// The greatest is the best.
-    pub fn rank(&self) -> (Option<Value>, Score) {
-        (self.value, self.line.score + self.trap)
+    pub fn rank(&self) -> (Option<Value>, Score, i32, Score) {
+        let mate = if self.line.score.is_mate() { self.line.score } else { Score::ZERO };
+        (self.choice.value, mate, self.choice.pace(), self.line.score + self.trap)
     }
 
     /// Takes the result of a search; `rest` is the line that follows the move.
@@ -87,17 +90,6 @@ pub fn after_part_of_iteration(whole: &[Variation], moves: &[RootMove]) -> Vec<V
     lines.sort_by_key(|line| Reverse(line.score));
     lines.truncate(whole.len());
     lines
-}
-
-/// Brings the score of `line` into agreement with the database's value of its move.
-pub fn settle(line: &mut Variation, value: Option<Value>) {
-    match value {
-        Some(Value::Draw) => (line.score, line.bound, line.is_proven_draw) = (Score::ZERO, Bound::Exact, true),
-        // The draw rules can spoil a win, but not reverse it.
-        Some(Value::Win) => line.score = line.score.max(Score::ZERO),
-        Some(Value::Loss) => line.score = line.score.min(Score::ZERO),
-        None => {}
-    }
 }
 
 /// Makes a mate a bound unless its line, played out by the rules, ends `game` just as its score says.

@@ -4,7 +4,6 @@ use super::moves::RootMove;
 use crate::endgame::Value;
 use crate::rules::Position;
 use crate::search::endings::Endings;
-use crate::search::limits::MAX_DEPTH;
 
 /// A line is held against the databases for this many plies.
 const CHECKED_PLIES: usize = 8;
@@ -19,7 +18,7 @@ pub fn weigh_trap(endings: &mut Endings, root: &Position, root_move: &mut RootMo
     let mut sound_plies = 1;
     for &mv in root_move.line.moves.iter().take(CHECKED_PLIES).skip(1) {
         position = position.after(mv);
-        match endings.value(&position, MAX_DEPTH) {
+        match endings.value(&position) {
             Some(Value::Draw) => sound_plies += 1,
             Some(Value::Win) if position.turn() == root.turn() => {
                 root_move.trap += TRAP >> (sound_plies / 2);

@@ -25,22 +25,30 @@ impl Slot {
         Self { key: 0, entry: PackedEntry::NONE, evaluation: None, priors: Priors::EVEN, has_priors: false };
 }
 
-pub struct NodeCache(Box<[Slot; SLOTS]>);
+pub struct NodeCache {
+    slots: Box<[Slot; SLOTS]>,
+    /// Mixed into the keys, so that clearing need not touch the slots.
+    generation: u64,
+}
 
 impl NodeCache {
     pub fn new() -> Self {
-        Self(vec![Slot::EMPTY; SLOTS].try_into().ok().expect("the lengths agree"))
+        Self { slots: vec![Slot::EMPTY; SLOTS].try_into().ok().expect("the lengths agree"), generation: 0 }
+    }
+
+    pub fn clear(&mut self) {
+        self.generation += 1;
     }
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        crate::system::cpu::prefetch(&self.0[index(key)]);
+        crate::system::cpu::prefetch(&self.slots[index(key)]);
     }
 
     /// The slot of the position with `key`, emptied if it was another's.
     #[inline(always)]
     pub fn slot(&mut self, key: u64) -> &mut Slot {
-        let slot = &mut self.0[index(key)];
+        let (slot, key) = (&mut self.slots[index(key)], key ^ self.generation);
         if slot.key != key {
             *slot = Slot { key, ..Slot::EMPTY };
         }

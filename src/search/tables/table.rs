@@ -1,7 +1,7 @@
 //! The transposition table. An entry is one atomic word, so threads share it without locks.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
 
@@ -22,7 +22,7 @@ unsafe impl Atomics for Bucket {}
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Entry {
-    /// With a forced end counted from this position, not from the root.
+    /// With a proven result counted from this position, not from the root.
     pub score: Score,
     pub bound: Bound,
     pub depth: Depth,
@@ -114,10 +114,37 @@ const VALUE_DEPTH: Depth = 4;
 /// The size of a table where not even a megabyte is to be had.
 const LEAST_KILOBYTES: usize = 64;
 
+/// The keys of a table's first entries. If that was all, as after a short search, only their buckets need clearing.
+struct FirstKeys {
+    keys: Box<[AtomicU64]>,
+    count: AtomicUsize,
+}
+
+impl FirstKeys {
+    fn new() -> Self {
+        Self { keys: (0..2048).map(|_| AtomicU64::new(0)).collect(), count: AtomicUsize::new(0) }
+    }
+
+    #[inline(always)]
+    fn add(&self, key: u64) {
+        // Once it has overflowed, threads only read the count.
+        if self.count.load(Relaxed) <= self.keys.len() {
+            self.keys.get(self.count.fetch_add(1, Relaxed)).inspect(|place| place.store(key, Relaxed));
+        }
+    }
+
+    /// `None` if there were more.
+    fn take(&self) -> Option<&[AtomicU64]> {
+        self.keys.get(..self.count.swap(0, Relaxed))
+    }
+}
+
 pub struct Table {
     buckets: Slab<Bucket>,
+    first_keys: FirstKeys,
     searches: u64,
     is_claimed: bool,
+    has_huge_pages: bool,
 }
 
 impl Table {
@@ -135,7 +162,7 @@ impl Table {
 
     fn of_kilobytes(kilobytes: usize) -> io::Result<Self> {
         let buckets = Slab::with_small_pages(kilobytes.saturating_mul(1024 / size_of::<Bucket>()))?;
-        Ok(Self { buckets, searches: 0, is_claimed: false })
+        Ok(Self { buckets, first_keys: FirstKeys::new(), searches: 0, is_claimed: false, has_huge_pages: false })
     }
 
     pub fn kilobytes(&self) -> usize {
@@ -143,9 +170,10 @@ impl Table {
     }
 
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.searches) > 0 {
-            self.buckets.clear();
-        }
+        self.searches = 0;
+        let Some(keys) = self.first_keys.take() else { return self.buckets.clear() };
+        let slots = keys.iter().flat_map(|key| &self.bucket(key.load(Relaxed)).entries);
+        slots.for_each(|slot| slot.store(0, Relaxed));
     }
 
     /// Has the system hand out all of the table's memory now, and not during a search. The first call clears it.
@@ -153,12 +181,13 @@ impl Table {
         if !std::mem::replace(&mut self.is_claimed, true) {
             self.begin_search(false);
             self.clear();
+            self.buckets.clear();
         }
     }
 
     /// The first touch of a huge page is too slow for a search that is hurried.
     pub fn begin_search(&mut self, is_hurried: bool) {
-        if !is_hurried {
+        if !is_hurried && !std::mem::replace(&mut self.has_huge_pages, true) {
             self.buckets.ask_for_huge_pages();
         }
         self.searches += 1;
@@ -194,6 +223,7 @@ impl Table {
                 (victim, least_worth) = (slot, worth);
             }
         }
+        self.first_keys.add(key);
         victim.store(PackedEntry::new(key, entry).0 | AGE.put(self.searches), Relaxed);
     }
 
@@ -234,5 +264,16 @@ mod tests {
         table.store(0x1234_5678_9abc_def0, entry);
         assert_eq!(table.probe(0x1234_5678_9abc_def0), Some(entry));
         assert_eq!(table.probe(0x1234_5678_9abc_def1), None);
+    }
+
+    #[test]
+    fn clearing_leaves_nothing_of_few_entries_or_of_many() {
+        let mut table = Table::new(1).unwrap();
+        let entry = Entry { score: Score::loss_in(9), bound: Bound::Upper, depth: 9, best_index: None };
+        for count in [1, 2047, 2048, 2049, 10_000, 5] {
+            (1..=count).for_each(|index: u64| table.store(index.wrapping_mul(VALUE_KEY), entry));
+            table.clear();
+            assert!(table.buckets.iter().flat_map(|bucket| &bucket.entries).all(|slot| slot.load(Relaxed) == 0));
+        }
     }
 }

@@ -14,8 +14,6 @@ const LAST_START: f64 = 0.7;
 /// A game that is played on its increment keeps about this much on the clock, to survive a stall.
 const CUSHION: Duration = Duration::from_millis(200);
 const HURRY: Duration = Duration::from_millis(100);
-/// About what a desktop processor searches in that time.
-const FEW_NODES: u64 = 400_000;
 /// A move that the rules force is searched only for its score: for this many nodes where time can be saved up...
 const FORCED_MOVE_NODES: u64 = 50_000;
 /// ...and otherwise for this part of its time.
@@ -71,6 +69,12 @@ impl<'a> Budget<'a> {
         !self.control.is_stopped() && !self.has_passed(self.deadline.map(|deadline| deadline.saturating_sub(wait)))
     }
 
+    /// Whether work that gets this share of the time may go on.
+    pub fn is_within_share(&self, share: f64) -> bool {
+        let time = self.target.into_iter().chain(self.deadline).min();
+        !self.control.is_stopped() && !self.has_passed(time.map(|time| time.mul_f64(share)))
+    }
+
     /// Whether only depth or nodes end the search, so that time must have no part in its result.
     pub fn is_repeatable(&self) -> bool {
         self.is_repeatable
@@ -99,11 +103,6 @@ impl<'a> Budget<'a> {
 
     pub fn is_hurried(&self) -> bool {
         self.target.or(self.deadline).is_some_and(|time| time < HURRY)
-    }
-
-    /// Whether time or nodes will end the search soon, so that it cannot afford to look for rare wins.
-    pub fn is_short(&self) -> bool {
-        self.is_hurried() || self.nodes < FEW_NODES
     }
 
     fn has_passed(&self, time: Option<Duration>) -> bool {
@@ -146,17 +145,6 @@ mod tests {
         };
         assert_eq!(times(exact.clone()), (None, Some(time)));
         assert_eq!(times(exact.averaged()), (Some(time), Some(4 * time)));
-    }
-
-    #[test]
-    fn any_tight_limit_makes_a_search_short() {
-        let control = Control::new();
-        let is_short = |limits: Limits| Budget::new(&limits, &control, Duration::ZERO).is_short();
-        let time = |millis| Limits { move_time: Some(Duration::from_millis(millis)), ..Limits::default() };
-        assert!(is_short(time(99)) && is_short(time(99).averaged()));
-        assert!(!is_short(time(100)) && !is_short(time(100).averaged()));
-        assert!(is_short(Limits { nodes: Some(399_999), ..time(5000) }));
-        assert!(!is_short(Limits { nodes: Some(400_000), ..Limits::default() }) && !is_short(Limits::default()));
     }
 
     #[test]

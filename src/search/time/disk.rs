@@ -33,7 +33,7 @@ impl<'a> DiskGate<'a> {
         value
     }
 
-    /// Reads may take a quarter of the time at the leaves, and up to three quarters for deep nodes. None begins
+    /// Reads may take a quarter of the time for a leaf, and up to three quarters for deep nodes. None begins
     /// that could outlast the deadline.
     fn is_open(&self, depth: Depth, elapsed: Duration) -> bool {
         let eighths = 2 + depth.clamp(0, DEEP) as u32;

@@ -11,14 +11,13 @@ mod sacrifices;
 mod transposition;
 mod trials;
 
-use super::endings::{Endings, Knowledge};
+use super::endings::{Choice, Endings, Knowledge};
 use super::limits::Depth;
 use super::path::{MAX_PLY, Node, Path, PvTable, Repetition};
 use super::score::Score;
 use super::settings::Settings;
 use super::tables::{Claims, NodeCache, Table, Tables};
 use super::time::{Budget, Meter, Tally};
-use crate::endgame::{Value, three_kings};
 use crate::eval::network::Kernels;
 use crate::rules::{Game, Move, MoveList, Rules};
 use evaluation::{NodeEvaluator, StaticEval};
@@ -30,8 +29,7 @@ use sacrifices::Sacrifices;
 pub struct Shared<'a> {
     pub game: &'a Game,
     pub settings: Settings<'a>,
-    /// The moves to choose from, with their values if the databases decide the root.
-    pub moves: Vec<(Move, Option<Value>)>,
+    pub moves: Vec<Choice>,
     pub table: &'a Table,
     pub claims: Claims,
     pub budget: Budget<'a>,
@@ -47,6 +45,11 @@ pub struct Experience {
 impl Experience {
     pub fn new() -> Self {
         Self { history: History::EMPTY, cache: NodeCache::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.history = History::EMPTY;
+        self.cache.clear();
     }
 }
 
@@ -78,10 +81,8 @@ pub struct Iteration {
 
 impl<'a, K: Kernels> Tree<'a, K> {
     pub fn new(cpu: K, shared: &'a Shared<'a>, Experience { history, cache }: &'a mut Experience) -> Self {
-        let Shared { game, settings, moves, table, claims, budget, tally } = shared;
+        let Shared { game, settings, table, claims, budget, tally, .. } = shared;
         let (rules, is_exhaustive) = (game.rules(), settings.is_exhaustive);
-        let converts = moves.iter().any(|(_, value)| matches!(value, Some(Value::Win | Value::Loss)));
-        let avoids_returns = converts && three_kings::distance(&game.position()).is_none();
         // Under `CountWins` a repetition is a mate, which has a length.
         let repetition = if rules.count_wins || is_exhaustive { Repetition::Third } else { Repetition::First };
         Self {
@@ -89,14 +90,14 @@ impl<'a, K: Kernels> Tree<'a, K> {
             endings: Endings::new(game, settings, table, budget),
             cpu,
             rules,
-            path: Path::new(game, repetition, avoids_returns),
+            path: Path::new(game, repetition),
             pv: PvTable::new(),
             evaluator: NodeEvaluator::new(game, settings),
             tables: Tables::new(cache, table, settings.threads),
             claims,
             history,
             pruning: Pruning { tuning: settings.tuning, is_exhaustive },
-            sacrifices: Sacrifices::new(rules, budget),
+            sacrifices: Sacrifices::new(rules),
             iteration: Iteration::default(),
         }
     }
@@ -115,7 +116,7 @@ impl<'a, K: Kernels> Tree<'a, K> {
 
     /// From now on nothing is pruned but by alpha-beta, and only a third repetition ends a line.
     pub fn make_exhaustive(&mut self, game: &Game) {
-        (self.pruning.is_exhaustive, self.path) = (true, Path::new(game, Repetition::Third, true));
+        (self.pruning.is_exhaustive, self.path) = (true, Path::new(game, Repetition::Third));
     }
 
     /// The best line from `node`, which has just been searched.

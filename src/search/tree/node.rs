@@ -56,8 +56,20 @@ impl<K: Kernels> Tree<'_, K> {
         }
 
         let is_combination = self.sacrifices.is_combination(node, self.iteration.depth);
-        let mut frame = Frame { node, depth, window, eval: None, is_combination, is_blockade: false, extension: 0 };
-        let stored = self.tables.recall(node, self.table_key(node, depth), depth);
+        let is_forcing_line =
+            self.sacrifices.is_forcing_line(node, !moves.is_empty(), self.iteration.depth, &self.pruning);
+        let mut frame = Frame {
+            node,
+            depth,
+            window,
+            eval: None,
+            is_forcing_line,
+            is_combination,
+            is_blockade: false,
+            extension: 0,
+        };
+        let key = self.table_key(&frame);
+        let stored = self.tables.recall(node, key, depth);
         if let Some(score) = self.table_cutoff(&frame, stored) {
             return score;
         }
@@ -94,13 +106,13 @@ impl<K: Kernels> Tree<'_, K> {
                 depth,
                 best_index: best_index.or(stored_index),
             };
-            self.tables.remember(node, self.table_key(node, depth), entry);
+            self.tables.remember(node, key, entry);
         }
         score
     }
 
     /// The best score, and the index of its move if that is above alpha. `place` counts the moves that have had their
-    /// turn; where a database knows the node's result, only those that hold it.
+    /// turn.
     #[inline(always)]
     pub(super) fn search_moves(
         &mut self,
@@ -110,14 +122,16 @@ impl<K: Kernels> Tree<'_, K> {
         mut place: usize,
     ) -> (Score, Option<u8>) {
         let (mut window, is_sacrificing) = (frame.window, self.sacrifices.is_sacrificing(frame, &self.pruning));
+        let keeps_shots = is_sacrificing || frame.is_forcing_line;
         let (mut best_score, mut best_index) = (-Score::INFINITE, None);
         let mut failed = ArrayVec::<Move, MAX_MOVES>::new();
         while let Some(candidate) = picker.next() {
             let mv = moves[usize::from(candidate.index)];
-            let is_shot = is_sacrificing && frame.node.position.after(mv).has_capture();
-            let may_skip = !is_shot && frame.allows_skipping(best_score);
+            let is_shot = keeps_shots && frame.node.position.after(mv).has_capture();
+            // Once a move has been searched, and unless that would claim a loss without proof.
+            let may_skip = !is_shot && !best_score.is_proven();
             if may_skip && self.pruning.late_move_pruning(frame, candidate) {
-                if !is_sacrificing {
+                if !keeps_shots {
                     picker.skip_rest();
                 }
                 continue;
@@ -126,14 +140,18 @@ impl<K: Kernels> Tree<'_, K> {
             if may_skip && self.pruning.futility_pruning(frame, &child) {
                 continue;
             }
-            // Captures, shots and last tempi cost no depth, so combinations are seen to their end.
-            let is_free = mv.is_capture() || is_shot || self.sacrifices.spends_last_tempo(frame, mv, &self.pruning);
-            let depth = frame.depth - Depth::from(!is_free);
+            // Captures, sacrifices and last tempi cost no depth, so combinations are seen to their end.
+            let is_sacrifice = is_shot && is_sacrificing;
+            let is_free =
+                mv.is_capture() || is_sacrifice || self.sacrifices.spends_last_tempo(frame, mv, &self.pruning);
+            let least_depth = Depth::from(is_shot);
+            let depth = (frame.depth - Depth::from(!is_free)).max(least_depth);
             let score = if place == 0 {
                 -self.search(&child, depth + frame.extension, -window)
             } else {
                 let reduction =
-                    if is_shot { 0 } else { self.pruning.late_move_reduction(frame, &child, place, candidate) };
+                    if is_sacrifice { 0 } else { self.pruning.late_move_reduction(frame, &child, place, candidate) };
+                let reduction = reduction.min(depth - least_depth);
                 if self.claims.is_taken(child.key, depth - reduction) && picker.put_off(candidate) {
                     continue;
                 }
@@ -155,7 +173,7 @@ impl<K: Kernels> Tree<'_, K> {
                 }
             }
             failed.push(mv);
-            place += usize::from(!frame.throws_away_win(score));
+            place += 1;
         }
         (best_score, best_index)
     }
@@ -183,11 +201,9 @@ impl<K: Kernels> Tree<'_, K> {
             return ControlFlow::Break(score);
         }
         let mut eval = self.evaluate(node);
-        if let Some(knowledge) = knowledge {
-            eval.score = knowledge.score(node, eval.score);
-            if let Knowledge::Final(_) = knowledge {
-                return ControlFlow::Break(eval.score);
-            }
+        eval.score = knowledge.map_or(eval.score, |knowledge| knowledge.score(node, eval.score));
+        if let Some(Knowledge::Final(_)) = knowledge {
+            return ControlFlow::Break(eval.score);
         }
         ControlFlow::Continue(eval)
     }

@@ -23,27 +23,14 @@ pub struct Frame<'a> {
     pub window: Window,
     /// `None` while there is a capture, which leaves a static score without meaning.
     pub eval: Option<StaticEval>,
+    /// In a forcing line no shot is pruned or left without depth.
+    pub is_forcing_line: bool,
     /// In a combination no shallower search is trusted, and moves are reduced less.
     pub is_combination: bool,
     /// In a blockade nothing is pruned, and moves are reduced less.
     pub is_blockade: bool,
     /// The plies that its first move gets beyond the others.
     pub extension: Depth,
-}
-
-impl Frame<'_> {
-    /// Moves may be skipped once one has been searched, unless that would claim a loss without
-    /// proof, or give up a win that a database shows.
-    #[inline(always)]
-    pub fn allows_skipping(&self, best_so_far: Score) -> bool {
-        let is_known = self.eval.is_some_and(|eval| eval.score.is_proven());
-        if is_known { !best_so_far.is_mate() && !self.throws_away_win(best_so_far) } else { !best_so_far.is_proven() }
-    }
-
-    #[inline(always)]
-    pub fn throws_away_win(&self, score: Score) -> bool {
-        self.eval.is_some_and(|eval| eval.score.is_proven_win()) && !score.is_proven_win()
-    }
 }
 
 pub struct Pruning {

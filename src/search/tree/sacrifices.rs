@@ -1,14 +1,13 @@
 //! Sacrifices. Pruning ends any line in which a side is far behind, so the two ways in which such a side can still
 //! win are spared: more shots, and a block that leaves the other side without a move.
-//!
-//! A short search cannot afford combinations and last tempi, and leaves them out.
 
 use super::pruning::{Frame, Pruning};
 use crate::rules::{Move, Position, Rules};
 use crate::search::limits::Depth;
 use crate::search::path::Node;
-use crate::search::time::Budget;
 
+/// Enough for four shots by either side.
+const FORCING_PLIES: usize = 8;
 /// A sacrifice is followed this many plies for each piece that it has cost...
 const PLIES_PER_PIECE: Depth = 3;
 /// ...at this depth of the root, and one more for every four beyond it.
@@ -23,12 +22,22 @@ const LAST_STEPS: u32 = 3;
 
 pub struct Sacrifices {
     forced_capture: bool,
-    is_short: bool,
 }
 
 impl Sacrifices {
-    pub fn new(rules: Rules, budget: &Budget) -> Self {
-        Self { forced_capture: rules.forced_capture, is_short: budget.is_short() }
+    pub fn new(rules: Rules) -> Self {
+        Self { forced_capture: rules.forced_capture }
+    }
+
+    /// Whether all moves since the root but one have been captures or shots, the steps that force one. Few lines are like
+    /// that, so once the search can afford it, each is followed however bad it looks.
+    #[inline(always)]
+    pub fn is_forcing_line(&self, node: &Node, has_capture: bool, root_depth: Depth, pruning: &Pruning) -> bool {
+        node.ply < FORCING_PLIES
+            && node.free_steps <= 1 + u8::from(has_capture)
+            && root_depth >= pruning.tuning.forcing_depth
+            && self.forced_capture
+            && !pruning.is_exhaustive
     }
 
     /// Whether the mover is so many pieces behind, so near the root, that this may be a combination. Further out, it
@@ -36,16 +45,14 @@ impl Sacrifices {
     #[inline(always)]
     pub fn is_combination(&self, node: &Node, root_depth: Depth) -> bool {
         let deficit = -lead(&node.position);
-        deficit > 0
-            && !self.is_short
-            && node.ply as Depth <= PLIES_PER_PIECE * deficit + (root_depth - USUAL_ROOT_DEPTH).div_euclid(4)
+        deficit > 0 && node.ply as Depth <= PLIES_PER_PIECE * deficit + (root_depth - USUAL_ROOT_DEPTH).div_euclid(4)
     }
 
-    /// Whether the mover has given up pieces for nothing that shows yet. Its shots, the steps that force a capture, are
-    /// then all searched and cost no depth. Each gives up a piece, so they run out.
+    /// Whether the mover has given up pieces for nothing that shows yet. Its shots are then
+    /// all searched and cost no depth. Each gives up a piece, so they run out.
     #[inline(always)]
     pub fn is_sacrificing(&self, frame: &Frame, pruning: &Pruning) -> bool {
-        let Some(eval) = frame.eval.filter(|eval| !eval.score.is_proven()) else { return false };
+        let Some(eval) = frame.eval else { return false };
         let is_due = if frame.is_combination {
             frame.depth >= MIN_COMBINATION_DEPTH
         } else {
@@ -65,7 +72,6 @@ impl Sacrifices {
             && lead(position) > 0
             && position.step_count() <= LAST_STEPS
             && !position.is_reversible(mv)
-            && !self.is_short
             && !pruning.is_exhaustive
     }
 }

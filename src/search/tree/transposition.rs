@@ -41,12 +41,15 @@ impl<K: Kernels> Tree<'_, K> {
         !node.has_room_for(depth as usize + 1) || self.endings.has_distance(&node.position)
     }
 
-    /// The key of the score of `node`. Whatever else the score rests on is part of it, so the score is
+    /// The key of a node's score. Whatever else the score rests on is part of it, so the score is
     /// never met in a game, at a count of quiet plies or in a kind of search for which it does not hold.
     #[inline(always)]
-    pub(super) fn table_key(&self, node: &Node, depth: Depth) -> u64 {
+    pub(super) fn table_key(&self, &Frame { node, depth, is_forcing_line, .. }: &Frame) -> u64 {
         let clock = if self.feels_forty_move_rule(node, depth) { node.quiet_plies as u64 + 1 } else { 0 };
-        let context = clock << 4 | self.endings.mode_key() << 1 | u64::from(self.is_exhaustive());
+        let context = clock << 4
+            | self.endings.mode_key() << 2
+            | u64::from(is_forcing_line) << 1
+            | u64::from(self.is_exhaustive());
         node.key ^ self.path.history_key(node) ^ self.evaluator.key ^ context.wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 }

@@ -22,7 +22,7 @@ pub use self::append_file::{AppendFile, InUse};
 pub use self::atomic_file::{AtomicFile, PARTIAL_SUFFIX, create_new, write};
 pub use self::journal::Job;
 pub use self::mark::Mark;
-pub use self::results::{Format, Outputs};
+pub use self::results::{Format, Outputs, ensure_stdout_is_not};
 
 /// More than any system follows.
 const MAX_LINKS: usize = 64;

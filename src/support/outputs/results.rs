@@ -49,9 +49,8 @@ impl<F: Format> Outputs<F> {
         force: Force,
         job: Option<Job>,
     ) -> Result<Self> {
+        ensure_stdout_is_not(inputs)?;
         let (inputs, stdout) = (|| inputs.iter().filter_map(input_handle), plain(Handle::stdout()));
-        let is_onto_input = inputs().any(|input| Some(input) == stdout);
-        ensure!(!is_onto_input, "standard output goes to the input file, which is never changed");
         let (mut printed, mut named) = (json.map(|format| (format, "--json")), Vec::<(F, &str, &Path)>::new());
         for &(format, flag, path) in flags {
             let Some(path) = path else { continue };
@@ -156,6 +155,13 @@ impl Spool {
         ended.with_context(|| cannot_write(&self.path))?;
         F::MARK.write(&self.path, self.writer.get_ref())
     }
+}
+
+pub fn ensure_stdout_is_not(inputs: &[Input]) -> Result<()> {
+    let stdout = plain(Handle::stdout());
+    let is_onto_input = inputs.iter().filter_map(input_handle).any(|input| Some(input) == stdout);
+    ensure!(!is_onto_input, "standard output goes to the input file, which is never changed");
+    Ok(())
 }
 
 fn input_handle(input: &Input) -> Option<Handle> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail};
 
+use crate::endgame::folder::UNFINISHED_BUILD;
 use crate::endgame::material::{MAX_DATABASE_PIECES, Material};
 use crate::endgame::slice;
 use crate::lab::endgame::compress::Compressor;
@@ -29,7 +30,7 @@ impl Drop for BuildFolder {
 
 impl BuildFolder {
     pub fn open(folder: &Path) -> Result<Self> {
-        let scratch = folder.join("unfinished-build");
+        let scratch = folder.join(UNFINISHED_BUILD);
         let lock = match fs::create_dir_all(&scratch)
             .map_err(Error::from)
             .and_then(|()| AppendFile::open(&scratch.join("lock")))

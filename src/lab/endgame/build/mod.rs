@@ -13,9 +13,9 @@ use rayon::prelude::*;
 use super::compress::Compressor;
 use super::solver;
 use super::tables::army_graph::ArmyGraph;
-use crate::endgame::Error;
 use crate::endgame::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
 use crate::endgame::slice::Slice;
+use crate::endgame::{Error, default_folder};
 use crate::notation::Printable;
 use crate::support::memory;
 use crate::support::outputs::AtomicFile;
@@ -28,9 +28,9 @@ const MEGABYTE: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder for the databases; it is made if need be
+    /// The folder for the databases; it is made if need be [default: the one where every command looks]
     #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    folder: Option<PathBuf>,
     /// Build every position with up to this many pieces; of eight, four against four
     #[arg(long, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_DATABASE_PIECES)))]
     pieces: u32,
@@ -43,10 +43,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let folder = BuildFolder::open(&args.folder)?;
+    let path = &args.folder.clone().or_else(default_folder).context("there is no default folder, so name one")?;
+    let folder = BuildFolder::open(path)?;
     let has_table = |material, rows| work_table::holds(&folder.table_path(material), material, rows);
-    let steps = plan::steps(args.pieces, |material| has_database(&args.folder, material), has_table);
-    check_fit(&steps, &args)?;
+    let steps = plan::steps(args.pieces, |material| has_database(path, material), has_table);
+    check_fit(&steps, path, &args)?;
 
     let all_steps = plan::steps(args.pieces, |_| false, |_, _| false);
     let [total, left] = [&all_steps, &steps].map(|steps| steps.iter().map(Step::work).sum::<u64>());
@@ -58,7 +59,7 @@ pub fn run(args: Args) -> Result<()> {
     drop(progress);
     folder.finish(args.pieces)?;
 
-    let (folder, pieces, all) = (Printable(args.folder.display()), args.pieces, Material::up_to(args.pieces).count());
+    let (folder, pieces, all) = (Printable(path.display()), args.pieces, Material::up_to(args.pieces).count());
     let built = steps.iter().map(|step| step.missing.len()).sum::<usize>();
     Ok(writeln!(io::stdout(), "{folder} has all {all} databases of up to {pieces} pieces; {built} were built now")?)
 }
@@ -71,7 +72,7 @@ fn has_database(folder: &Path, material: Material) -> bool {
     result.is_ok()
 }
 
-fn check_fit(steps: &[Step], args: &Args) -> Result<()> {
+fn check_fit(steps: &[Step], folder: &Path, args: &Args) -> Result<()> {
     let memory = steps.iter().map(Step::memory_bytes).max().unwrap_or(0);
     let allowed = args
         .memory
@@ -80,7 +81,7 @@ fn check_fit(steps: &[Step], args: &Args) -> Result<()> {
         .chain(memory::available(args.threads))
         .min();
     let needs =
-        [("memory", memory, allowed), ("disk space", plan::disk_bytes(steps), fs4::available_space(&args.folder).ok())];
+        [("memory", memory, allowed), ("disk space", plan::disk_bytes(steps), fs4::available_space(folder).ok())];
     for (resource, needed, available) in needs {
         // Where the system does not tell, the build is tried.
         let available = available.unwrap_or(u64::MAX);

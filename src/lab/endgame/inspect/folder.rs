@@ -1,11 +1,14 @@
 //! The folder that a command examines.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use anyhow::{Context, Result};
+
+use crate::endgame::default_folder;
 use crate::support::endgame_flags::EndgamePath;
 
 #[derive(clap::Args)]
-#[command(mut_arg("endgame_path", |flag| flag.required_unless_present("folder").help("A folder of built databases")))]
+#[command(mut_arg("endgame_path", |flag| flag.help("A folder of built databases [default: where `endgame build` puts them]")))]
 pub struct Folder {
     #[command(flatten)]
     flag: EndgamePath,
@@ -14,7 +17,8 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn path(&self) -> &Path {
-        self.folder.as_deref().or(self.flag.endgame_path.as_deref()).unwrap_or(Path::new(""))
+    pub fn path(&self) -> Result<PathBuf> {
+        let named = self.folder.clone().or(self.flag.endgame_path.clone());
+        named.or_else(default_folder).context("there is no default folder, so name one with --endgame-path")
     }
 }

@@ -1,5 +1,6 @@
 //! The commands that read finished databases.
 
+pub mod bench;
 pub mod folder;
 pub mod probe;
 pub mod stats;

@@ -4,9 +4,10 @@ use std::io::{self, BufReader, Write};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::endgame::{Databases, Distance, distance};
+use crate::endgame::conversion::Conversions;
+use crate::endgame::{Databases, Distance, Value, distance};
 use crate::notation::{Decoder, Line, Lines, pdn};
-use crate::rules::Position;
+use crate::rules::{Position, Rules};
 use crate::support::endgame_flags::EndgameFlags;
 use crate::support::progress::report;
 
@@ -15,6 +16,9 @@ use crate::support::progress::report;
 pub struct Args {
     #[command(flatten)]
     endgames: EndgameFlags,
+    /// Give the plies to the next capture or man's move, with best play, instead of those to the end
+    #[arg(long)]
+    conversion: bool,
     /// The positions; without any, or for `-`, one a line from standard input
     #[arg(value_name = "FEN")]
     fens: Vec<String>,
@@ -25,10 +29,11 @@ pub fn run(args: Args) -> Result<()> {
     let (mut faults, mut bad_positions, databases) = (usize::from(opened.is_err()), 0, opened.unwrap_or_default());
     let mut report_faults = || faults += databases.take_faults().iter().inspect(report).count();
     report_faults();
+    let mut conversions = args.conversion.then(Conversions::default);
     // A position that cannot be read gets a line too, so that answers and questions stay in step.
     let mut answer = |position: Result<Position>| {
         let position = position.inspect_err(report).inspect_err(|_| bad_positions += 1);
-        let answer = position.ok().and_then(|position| describe(&databases, &position));
+        let answer = position.ok().and_then(|position| describe(&databases, conversions.as_mut(), &position));
         report_faults();
         writeln!(io::stdout(), "{}", answer.as_deref().unwrap_or("unknown"))
     };
@@ -50,15 +55,19 @@ pub fn run(args: Args) -> Result<()> {
 
 /// `None` for a blank line or a comment.
 fn parse_line(line: &Line) -> Result<Option<Position>> {
-    let text = line.text()?;
-    (!text.is_empty() && !text.starts_with(['#', ';', '%'])).then(|| pdn::parse_position(text)).transpose()
+    (!line.is_remark()).then(|| Ok(pdn::parse_entry(line.text()?, Rules::STANDARD)?.position())).transpose()
 }
 
-fn describe(databases: &Databases, position: &Position) -> Option<String> {
+fn describe(databases: &Databases, conversions: Option<&mut Conversions>, position: &Position) -> Option<String> {
     let value = databases.probe(position)?;
-    Some(match distance(position) {
-        Some(Distance::Win(1)) => format!("{value} in 1 ply"),
-        Some(Distance::Win(plies) | Distance::Loss(plies)) => format!("{value} in {plies} plies"),
+    Some(match (conversions, distance(position)) {
+        _ if value == Value::Draw => value.to_string(),
+        (Some(conversions), _) => {
+            let plies = conversions.solver(position, &[], databases, &|| true).plies(position, value == Value::Win);
+            format!("{value} converts in {} plies", plies.ok()?)
+        }
+        (None, Some(Distance::Win(1))) => format!("{value} in 1 ply"),
+        (None, Some(Distance::Win(plies) | Distance::Loss(plies))) => format!("{value} in {plies} plies"),
         _ => value.to_string(),
     })
 }

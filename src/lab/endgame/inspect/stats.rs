@@ -1,6 +1,7 @@
 //! `endgame stats`.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,7 +10,7 @@ use crate::endgame::army::Placement;
 use crate::endgame::folder::expected_materials;
 use crate::endgame::material::{Force, Material};
 use crate::endgame::slice::{self, Slice};
-use crate::endgame::{BUILT_IN_PIECES, Distance, distance};
+use crate::endgame::{DISTANCE_PIECES, Distance, distance};
 use crate::support::progress::report;
 
 const HEADER: &str =
@@ -26,12 +27,13 @@ pub struct Args {
 
 /// Prints a table with tabs, one row for each material.
 pub fn run(args: &Args) -> Result<()> {
-    let materials = expected_materials(args.folder.path())?;
+    let folder = &args.folder.path()?;
+    let materials = expected_materials(folder)?;
     let mut stdout = io::stdout().lock();
     writeln!(stdout, "{HEADER}")?;
     let mut bad_files = 0;
     for material in materials {
-        match row(args, material).inspect_err(report) {
+        match row(args, folder, material).inspect_err(report) {
             Ok(row) => writeln!(stdout, "{row}")?,
             Err(_) => bad_files += 1,
         }
@@ -40,8 +42,8 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn row(args: &Args, material: Material) -> Result<String> {
-    let (slice, path) = (Slice::open(args.folder.path(), material)?, slice::path(args.folder.path(), material));
+fn row(args: &Args, folder: &Path, material: Material) -> Result<String> {
+    let (slice, path) = (Slice::open(folder, material)?, slice::path(folder, material));
     slice.check()?;
     let counts = if args.without_captures { slice.census.without_captures } else { Some(slice.census.all) };
     let [losses, draws, wins] =
@@ -55,7 +57,7 @@ fn row(args: &Args, material: Material) -> Result<String> {
 
 /// Only the built-in table knows distances.
 fn longest_win_and_loss(material: Material, without_captures: bool) -> Option<(u32, u32)> {
-    let waiters = (material.pieces() <= BUILT_IN_PIECES).then(|| material.waiter.armies())?;
+    let waiters = (material.pieces() <= DISTANCE_PIECES).then(|| material.waiter.armies())?;
     let (mut win, mut loss) = (0, 0);
     for mover in material.mover.armies() {
         for position in waiters.iter().filter_map(|&waiter| Placement { mover, waiter }.position()) {

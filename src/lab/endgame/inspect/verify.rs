@@ -1,6 +1,7 @@
 //! `endgame verify`.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
@@ -11,7 +12,7 @@ use crate::endgame::army::{Army, Placement};
 use crate::endgame::folder::expected_materials;
 use crate::endgame::material::{Force, MAN_SQUARES, Material};
 use crate::endgame::slice::{self, Slice};
-use crate::endgame::{BUILT_IN_PIECES, Databases, Distance, Value, distance};
+use crate::endgame::{DISTANCE_PIECES, Databases, Distance, Value, distance};
 use crate::rules::{Bitboard, Position, Rules};
 use crate::support::progress::{Progress, report};
 
@@ -28,7 +29,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let databases = Databases::from_folder(args.folder.path())?;
+    let folder = &args.folder.path()?;
+    let databases = Databases::from_folder(folder)?;
     if let Some(driver) = databases.driver() {
         ensure!(driver.verify(), "the driver finds that some file is altered, or is not one whose checksum it knows");
         let (pieces, agreeing) = (driver.pieces, hold_against_built_in(&databases, &args)?);
@@ -37,16 +39,15 @@ pub fn run(args: Args) -> Result<()> {
             "ok: the driver finds all files of up to {pieces} pieces whole, and {agreeing} random positions agree with the built-in table"
         )?);
     }
-    let materials = expected_materials(args.folder.path())?;
-    let damage =
-        |&material: &Material| Slice::open(args.folder.path(), material).and_then(|slice| slice.check_runs()).err();
+    let materials = expected_materials(folder)?;
+    let damage = |&material: &Material| Slice::open(folder, material).and_then(|slice| slice.check_runs()).err();
     let errors = Vec::from_par_iter(materials.par_iter().filter_map(damage));
     errors.iter().for_each(report);
     ensure!(errors.is_empty(), "{} of the files could not be used; `crownhead endgame build` mends them", errors.len());
 
     let progress = Progress::new(materials.len() as u64, 0);
     let check = |&material: &Material| {
-        let captures = check_sample(&databases, material, &args);
+        let captures = check_sample(&databases, folder, material, &args);
         progress.advance(1, format!("checked {material}"));
         captures
     };
@@ -67,7 +68,7 @@ pub fn run(args: Args) -> Result<()> {
 /// Returns how many of the positions another engine's files had a value for.
 fn hold_against_built_in(databases: &Databases, args: &Args) -> Result<u64> {
     let (mut rng, mut agreeing) = (Rng::with_seed(args.seed), 0);
-    for material in Material::up_to(BUILT_IN_PIECES) {
+    for material in Material::up_to(DISTANCE_PIECES) {
         for position in (0..args.samples).map(|_| random_position(material, &mut rng)) {
             let Some(value) = databases.probe_files(&position) else { continue };
             let built_in = distance(&position).map(Distance::value);
@@ -79,12 +80,12 @@ fn hold_against_built_in(databases: &Databases, args: &Args) -> Result<u64> {
 }
 
 /// Returns how many of the positions had a capture.
-fn check_sample(databases: &Databases, material: Material, args: &Args) -> Result<u64> {
+fn check_sample(databases: &Databases, folder: &Path, material: Material, args: &Args) -> Result<u64> {
     let mut rng = Rng::with_seed(args.seed.wrapping_add(material.slot() as u64));
     let mut captures = 0;
     for _ in 0..args.samples {
         let position = random_position(material, &mut rng);
-        let path = || slice::path(args.folder.path(), material);
+        let path = || slice::path(folder, material);
         ensure!(
             is_consistent(databases, &position),
             "{}: the value of {position} is not that of its best move",

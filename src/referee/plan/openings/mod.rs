@@ -34,7 +34,7 @@ impl Openings {
             _ if is_tournament => THREE_MOVE.iter().filter(|it| !it.is_barred).map(|it| prepare(&it.game)).collect(),
             Some("11-man") => ballots::eleven_man().iter().map(prepare).collect(),
             name if name == Some("-") || source.exists() => {
-                Input::at(source).and_then(|input| input.openings(rules, prepare))
+                Input::at(source).and_then(|input| input.openings(rules, |game, _| prepare(game)))
             }
             _ => Err(anyhow!(
                 "there is no such file, and the built-in sets are 3-move and 11-man, or tournament for the 3-move \

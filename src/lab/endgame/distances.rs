@@ -3,20 +3,20 @@
 use std::cmp::max_by_key;
 
 use crate::endgame::army::Placement;
-use crate::endgame::built_in::{look_up, offset};
+use crate::endgame::distances::{look_up, offset};
 use crate::endgame::material::Material;
-use crate::endgame::{BUILT_IN_PIECES, Distance};
+use crate::endgame::{DISTANCE_PIECES, Distance};
 use crate::rules::{Position, Rules};
 
 /// The bytes of `src/endgame/distances.bin`.
 pub fn table() -> Vec<u8> {
-    let length = Material::up_to(BUILT_IN_PIECES).map(Material::index_count).sum::<u64>() as usize;
+    let length = Material::up_to(DISTANCE_PIECES).map(Material::index_count).sum::<u64>() as usize;
     let mut solver = Solver {
         table: vec![0; length],
         progress: vec![Progress { best: Distance::Loss(0), open_moves: 0 }; length],
         due: vec![Vec::new(); usize::from(u8::MAX)],
     };
-    for material in Material::in_solving_order(BUILT_IN_PIECES) {
+    for material in Material::in_solving_order(DISTANCE_PIECES) {
         solver.solve(material);
     }
     solver.table

@@ -1,0 +1,76 @@
+//! Where the bytes of a database are, and the stretches of them that are read and checked as one.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Mutex};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use foldhash::fast::FixedState;
+use quick_cache::UnitWeighter;
+use quick_cache::sync::{Cache, DefaultLifecycle};
+
+use crate::system::container::open_plain;
+use crate::system::lock;
+
+/// No part of a file comes near this size.
+const MAX_BYTES: u32 = 4 << 20;
+
+/// A folder has more files than a process may hold open, but one search needs few of them.
+const OPEN_FILES: usize = 96;
+
+static HANDLES: LazyLock<Cache<usize, Arc<Mutex<File>>, UnitWeighter, FixedState>> = LazyLock::new(|| {
+    Cache::with(OPEN_FILES, OPEN_FILES as u64, UnitWeighter, FixedState::default(), DefaultLifecycle::default())
+});
+
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub offset: u64,
+    pub length: u32,
+    pub checksum: u32,
+}
+
+impl Extent {
+    pub fn end(self) -> u64 {
+        self.offset + u64::from(self.length)
+    }
+}
+
+pub enum Source {
+    File { path: PathBuf, handle: usize },
+    BuiltIn(&'static [u8]),
+}
+
+impl Source {
+    pub fn file(path: PathBuf) -> Self {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        Self::File { path, handle: COUNT.fetch_add(1, Relaxed) }
+    }
+
+    pub fn read(&self, extent @ Extent { offset, length, checksum }: Extent) -> Result<Vec<u8>> {
+        ensure!(length <= MAX_BYTES, "the block at byte {offset} is too long");
+        let (path, handle) = match self {
+            Self::File { path, handle } => (path, handle),
+            Self::BuiltIn(bytes) => {
+                return Ok(bytes.get(offset as usize..extent.end() as usize).context("it is cut off")?.to_vec());
+            }
+        };
+        let file = HANDLES.get_or_insert_with(handle, || open_plain(path).map(|file| Arc::new(Mutex::new(file))))?;
+        let (mut file, mut bytes) = (lock(&file), vec![0; length as usize]);
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(&mut bytes)
+            .map_err(|error| anyhow!("it is cut off or unreadable at byte {offset}: {error}"))?;
+        let is_intact = cfg!(fuzzing) || crc32fast::hash(&bytes) == checksum;
+        ensure!(is_intact, "it is altered: the block at byte {offset} has a wrong checksum");
+        Ok(bytes)
+    }
+}
+
+impl Drop for Source {
+    fn drop(&mut self) {
+        if let Self::File { handle, .. } = self {
+            HANDLES.remove(handle);
+        }
+    }
+}

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::claim::Facts;
 use super::solver::Solver;
-use crate::endgame::{Distance, Value, distance};
+use crate::endgame::{DISTANCE_PIECES, Distance, Value, distance};
 use crate::eval::Evaluation;
 use crate::rules::{Color, Game, Move, Position, Rules};
 use crate::search::{Analysis, Limits, Searcher, Settings};
@@ -17,8 +17,18 @@ const TABLE_MEGABYTES: usize = 2;
 const ATTEMPTS: [u64; 3] = [2000, 16_000, 128_000];
 /// For each move. What one leaves undone, the next goes on with.
 const CONVERSION_EFFORT: u64 = 300_000;
+/// The nodes for finding the shortest win, and again for showing that there is no shorter one.
+const MATE_NODES: u64 = 250_000;
 /// After this many plies without progress, both sides of a draw are content to repeat.
 const PATIENCE: usize = 16;
+
+/// A win takes no more than `plies`, whatever the defence.
+#[derive(Clone, Copy)]
+pub struct Length {
+    pub plies: usize,
+    /// Whether the best defence lasts so long.
+    pub is_exact: bool,
+}
 
 pub struct Author<'a> {
     solver: &'a Solver<'a>,
@@ -30,10 +40,32 @@ impl<'a> Author<'a> {
         Ok(Self { solver, searcher: Searcher::new(TABLE_MEGABYTES)? })
     }
 
+    /// The shortest win that the search finds against every defence, which only the search vouches for.
+    pub fn shortest_win(&mut self, start: Position) -> Result<Option<(Game, Length)>> {
+        let mut line = Game::new(start, Rules::STANDARD);
+        if let Some(Distance::Win(plies) | Distance::Loss(plies)) = distance(&start) {
+            let length = Length { plies: plies as usize, is_exact: true };
+            return Ok(self.convert(start, 0, || false)?.map(|line| (line, length)));
+        }
+        // Larger databases would end the lines before the game does.
+        let mut settings = Settings { database_pieces: DISTANCE_PIECES, ..self.settings() };
+        let mut limits = Limits { nodes: Some(MATE_NODES), ..Limits::default() };
+        let mate = |analysis: &Analysis| Some(analysis.lines.first()?.score.mate_in_plies()?.unsigned_abs() as usize);
+        let found = self.searcher.search(&line, settings, &limits);
+        let Some(plies) = mate(&found).filter(|&plies| found.lines[0].moves.len() == plies) else { return Ok(None) };
+
+        self.searcher.clear();
+        (settings.is_exhaustive, limits.depth) = (true, Some(plies as u32));
+        let check = self.searcher.search(&line, settings, &limits);
+        let is_exact = check.depth as usize + 1 >= plies && mate(&check).is_none_or(|least| least >= plies);
+        found.lines[0].moves.iter().try_for_each(|&mv| line.play(mv))?;
+        Ok(Some((line, Length { plies, is_exact })))
+    }
+
     /// Play to the end of the game. If the search cannot convert the win, the line stops where the databases begin.
     pub fn win(&mut self, start: Position, is_over: &impl Fn() -> bool) -> Result<Game> {
         let mut line = Game::new(start, Rules::STANDARD);
-        while self.rank(&line.position()) > 0 {
+        while self.solver.rank(&line.position()) > 0 {
             let position = line.position();
             let moves = self.progressing_moves(&position);
             let Some(mv) = self.choose(&Game::new(position, Rules::STANDARD), moves, ATTEMPTS[0], true) else { break };
@@ -125,11 +157,7 @@ impl<'a> Author<'a> {
 
     /// The moves that keep the value and, in a win beyond the databases, come nearer to them.
     pub fn progressing_moves(&self, position: &Position) -> Vec<Move> {
-        self.hasten_or_delay(position, |child| self.rank(child))
-    }
-
-    fn rank(&self, position: &Position) -> u32 {
-        self.solver.graph.find(position).map_or(0, |id| self.solver.graph[id].rank())
+        self.hasten_or_delay(position, |child| self.solver.rank(child))
     }
 
     /// There are no `moves` only where a database file is missing or damaged.
@@ -139,9 +167,13 @@ impl<'a> Author<'a> {
         best.flatten().or(first)
     }
 
+    fn settings(&self) -> Settings<'a> {
+        let usual = Settings::new(Evaluation::Network(self.solver.network), self.solver.graph.databases);
+        Settings { conversion_effort: CONVERSION_EFFORT, ..usual }
+    }
+
     fn search(&mut self, game: &Game, only_moves: Vec<Move>, nodes: u64, uses_databases: bool) -> Analysis {
-        let mut settings = Settings::new(Evaluation::Network(self.solver.network), self.solver.graph.databases);
-        settings.conversion_effort = CONVERSION_EFFORT;
+        let mut settings = self.settings();
         if !uses_databases {
             settings.database_pieces = 0;
         }

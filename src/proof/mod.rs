@@ -7,6 +7,7 @@
 mod certificate;
 pub mod check;
 mod claim;
+mod duals;
 mod graph;
 mod guess;
 mod line;
@@ -19,6 +20,8 @@ mod strategy;
 mod weigh;
 
 pub use claim::{Claim, Facts, Goal};
+pub use duals::Duals;
 pub use line::has_recurred;
 pub use settle::{Effort, Verdict, settle};
-pub use solution::{Choices, Settings, Solution, Status, solve};
+pub use solution::{Settings, Solution, Status, solve};
+pub use solver::Choices;

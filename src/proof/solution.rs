@@ -7,15 +7,18 @@ use anyhow::Result;
 
 use super::certificate;
 use super::claim::{Claim, Facts};
-use super::line::Author;
-use super::solver::Solver;
+use super::duals::Duals;
+use super::line::{Author, Length};
+use super::solver::{Choices, Solver};
 use crate::endgame::{Databases, Value};
 use crate::eval::network::Network;
-use crate::rules::{Color, Game, Move, Position, Rules};
+use crate::rules::{Color, Game, Position, Rules};
 use crate::system::Instant;
 
 /// The share of the time that the values of moves may take before duals get some.
 const SHARE_FOR_MOVES: f64 = 0.75;
+/// For telling duals from waste of time, even if the proofs have used all of theirs.
+const GRACE: Duration = Duration::from_millis(250);
 
 pub struct Settings<'a> {
     pub databases: &'a Databases,
@@ -40,17 +43,15 @@ pub struct Solution<'a> {
     solver: Solver<'a>,
     /// Best play from the problem's position. It has no moves if the value is unknown.
     pub line: Game,
+    /// Of a win, if the line is the shortest that is known against every defence.
+    pub length: Option<Length>,
+    pub duals: Duals,
+    /// Those of the stated solution.
+    pub stated_duals: Duals,
     /// What the side that solves the problem achieves: its win, or in a draw the weaker side's `holds`.
     pub aim: Option<Claim>,
     /// The time until the value was known, or the search for it gave up.
     pub time_to_value: Duration,
-}
-
-/// The moves of a position by whether they achieve a claim.
-#[derive(Default)]
-pub struct Choices {
-    pub sound: Vec<Move>,
-    pub undecided: Vec<Move>,
 }
 
 /// Solves the first position of `problem` under the standard rules, on the threads of the current
@@ -79,25 +80,38 @@ pub fn solve<'a>(
         solver.decide(&questions, &|solver| is_past(solver, time));
     }
 
-    let mut author = Author::new(&solver)?;
-    let (line, aim) = match solver.facts(&start).value(start.turn()) {
-        None => (Game::new(start, Rules::STANDARD), None),
+    let (mut line, mut length, mut aim) = (Game::new(start, Rules::STANDARD), None, None);
+    match solver.facts(&start).value(start.turn()) {
+        None => {}
         Some(Value::Draw) => {
+            let mut author = Author::new(&solver)?;
             let defender = author.defender(start);
-            (author.draw(start, defender)?, Some(Claim::holds(defender)))
+            (line, aim) = (author.draw(start, defender)?, Some(Claim::holds(defender)));
         }
         Some(value) => {
-            let winner = if value == Value::Win { start.turn() } else { !start.turn() };
-            (author.win(start, &|| is_over(&solver))?, Some(Claim::wins(winner)))
+            let win = *aim.insert(Claim::wins(if value == Value::Win { start.turn() } else { !start.turn() }));
+            let shortest = if settings.is_value_only { None } else { Author::new(&solver)?.shortest_win(start)? };
+            let is_proved = |(line, _): &(Game, Length)| {
+                solver.decide(&Vec::from_iter(line.positions().iter().map(|&position| (position, win))), &is_over);
+                line.positions().iter().all(|position| solver.facts(position).has(win))
+            };
+            (line, length) = match shortest.filter(is_proved) {
+                Some((line, length)) => (line, Some(length)),
+                None => (Author::new(&solver)?.win(start, &|| is_over(&solver))?, None),
+            };
         }
-    };
+    }
     if let Some(aim) = aim.filter(|_| !settings.is_value_only) {
-        for position in line.positions().iter().filter(|position| position.turn() == aim.side) {
+        for position in problem.positions().iter().chain(line.positions()).filter(|it| it.turn() == aim.side) {
             questions.extend(position.moves(Rules::STANDARD).into_iter().map(|mv| (position.after(mv), aim)));
         }
         solver.decide(&questions, &is_over);
     }
-    Ok(Solution { solver, line, aim, time_to_value })
+    let late = settings.time.saturating_add(GRACE);
+    let [stated_duals, duals] = [problem, &line].map(|line| {
+        aim.map_or_else(Duals::default, |aim| Duals::along(line, aim, &solver, &|| is_past(&solver, late)))
+    });
+    Ok(Solution { solver, line, length, duals, stated_duals, aim, time_to_value })
 }
 
 /// A value is the answer to two questions: does Black win, and does White?
@@ -118,15 +132,7 @@ impl Solution<'_> {
     }
 
     pub fn choices(&self, position: &Position, claim: Claim) -> Choices {
-        let mut choices = Choices::default();
-        for mv in position.moves(Rules::STANDARD) {
-            match self.facts(&position.after(mv)).answer(claim) {
-                Some(true) => choices.sound.push(mv),
-                Some(false) => {}
-                None => choices.undecided.push(mv),
-            }
-        }
-        choices
+        self.solver.choices(position, claim)
     }
 
     /// How many positions the solver has met, outside the databases.

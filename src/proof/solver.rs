@@ -10,10 +10,23 @@ use super::node::Cost;
 use super::round::round;
 use crate::endgame::Databases;
 use crate::eval::network::Network;
-use crate::rules::Position;
+use crate::rules::{Move, Position, Rules};
 
 /// How many times less work a claim gets for each reason to doubt its use.
 const SURCHARGE: u64 = 8;
+
+/// The moves of a position by whether they achieve a claim.
+#[derive(Default)]
+pub struct Choices {
+    pub sound: Vec<Move>,
+    pub undecided: Vec<Move>,
+}
+
+impl Choices {
+    pub fn is_empty(&self) -> bool {
+        self.sound.is_empty() && self.undecided.is_empty()
+    }
+}
 
 pub struct Solver<'a> {
     pub(super) graph: Graph<'a>,
@@ -28,6 +41,23 @@ impl<'a> Solver<'a> {
 
     pub fn facts(&self, position: &Position) -> Facts {
         self.graph.find(position).map_or_else(Facts::default, |id| self.graph[id].facts())
+    }
+
+    /// As `Node::rank`, and zero within the databases.
+    pub fn rank(&self, position: &Position) -> u32 {
+        self.graph.find(position).map_or(0, |id| self.graph[id].rank())
+    }
+
+    pub fn choices(&self, position: &Position, claim: Claim) -> Choices {
+        let mut choices = Choices::default();
+        for mv in position.moves(Rules::STANDARD) {
+            match self.facts(&position.after(mv)).answer(claim) {
+                Some(true) => choices.sound.push(mv),
+                Some(false) => {}
+                None => choices.undecided.push(mv),
+            }
+        }
+        choices
     }
 
     /// Works until each claim is proved or refuted at its position, `is_over`, or the memory is full.

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use crownhead::endgame::{Distance, distance};
+use crownhead::rules::Position;
 use serde_json::json;
 
 use super::support::*;
@@ -136,4 +138,42 @@ fn bad_arguments_are_refused_with_their_cause() {
         assert!(error.contains(cause), "{arguments:?}: {error}");
     }
     assert_eq!(fs::read_to_string(input).unwrap(), ONE_KEY);
+}
+
+#[test]
+fn a_dual_brings_the_win_nearer() {
+    let plies = |position: &Position| match distance(position) {
+        Some(Distance::Win(plies) | Distance::Loss(plies)) => plies,
+        _ => panic!("{position} is not decided"),
+    };
+    let report = report("W:WK23,K27:B12,K28");
+    let (line, duals) = (line_positions(&report), report["duals"].as_array().unwrap());
+    assert_eq!(report["length"], json!({ "plies": plies(&line[0]), "exact": true }));
+    assert!((1..12).contains(&duals.len()), "{report}");
+    for dual in duals {
+        let before = line[dual["ply"].as_u64().unwrap() as usize - 1];
+        let mut others = dual["moves"].as_array().unwrap().iter();
+        assert!(others.all(|other| plies(&after(before, other.as_str().unwrap())) < plies(&before)), "{dual}");
+    }
+}
+
+#[test]
+fn stars_and_duals_follow_the_stated_solution() {
+    let input = problem(ONE_KEY, "0-1", "32-28 24-27 28-32");
+    assert_eq!(reports(&[], &input)[0]["stated_stars"], json!([1, 3]));
+    let text = solve(&["-"], &input).success();
+    assert!(text.contains("Star moves: 1... 32-28, 2... 28-32\n"), "{text}");
+
+    let input = problem("W:W22,24,27,32:B7,10,15,20", "0-1", "27-23 20x27 23-18 27-31 18x2 10-14 2-6 31-26 6-9");
+    let pdn = solve(&["-", "--pdn", "-"], &input).success().replace('\n', " ");
+    assert!(pdn.contains("23-18 {<Crownhead: star move: nothing else wins.>} 27-31"), "{pdn}");
+}
+
+#[test]
+fn the_shortest_known_win_is_given_and_called_exact_only_where_it_is() {
+    let long = report("W:WK19,30,K31:B21,K22,K28");
+    assert_eq!(long["length"], json!({ "plies": 37, "exact": false }));
+    assert_eq!(long["line"].as_array().unwrap().len(), 37);
+    let text = solve(&["--fen", "B:WK8,K13,K23,K29:BK9,K10,K15,K25"], "").success();
+    assert!(text.contains("Black needs exactly 4 moves."), "{text}");
 }

@@ -4,6 +4,7 @@ use super::report::Report;
 use super::words;
 use crate::notation::pdn::{GameResult, Item, Record};
 use crate::proof::Goal;
+use crate::rules::Game;
 
 /// Enclose each of our notes, so that solving the file again replaces them and no other words.
 const START: &str = "<Crownhead: ";
@@ -28,9 +29,10 @@ pub fn annotated(report: &Report) -> Record {
     for slip in report.slips() {
         additions.push((after_notes(slip.ply), note(&format!("wrong: {}.", words::slip(report, &slip)))));
     }
-    if problem.stated.played() == report.solution.line.played() {
-        additions.extend(notes(report).enumerate().filter_map(|(ply, note)| Some((after_notes(ply), note?))));
-    } else if !solution.is_empty() {
+    let is_ours = problem.stated.played() == report.solution.line.played();
+    let notes = notes(report, &problem.stated, is_ours).enumerate();
+    additions.extend(notes.filter_map(|(ply, note)| Some((after_notes(ply), note?))));
+    if !is_ours && !solution.is_empty() {
         additions.push((after_notes(0), Item::Variation(solution)));
     }
     additions.sort_by_key(|&(place, _)| place);
@@ -74,7 +76,8 @@ fn summary(report: &Report) -> String {
     let value = |(mv, facts)| format!("{} {}", start.route(mv), words::bounded_value(facts, start.turn()));
     let moves = Vec::from_iter(report.moves().into_iter().map(value));
     let moves = (!moves.is_empty()).then(|| format!("Moves: {}.", moves.join("; ")));
-    let parts = [Some(words::verdict(report)), moves, words::key(report), words::stated_result(report)];
+    let parts =
+        [Some(words::verdict(report)), words::length(report), moves, words::key(report), words::stated_result(report)];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
@@ -82,17 +85,19 @@ fn summary(report: &Report) -> String {
 fn solution(report: &Report) -> Vec<Item> {
     let line = &report.solution.line;
     let moves = Item::line(line.start(), line.played(), report.problem.first_number);
-    moves.into_iter().zip(notes(report)).flat_map(|(item, note)| [Some(item), note]).flatten().collect()
+    moves.into_iter().zip(notes(report, line, true)).flat_map(|(item, note)| [Some(item), note]).flatten().collect()
 }
 
-/// For each move of our line, a note if it has a dual or is the last.
-fn notes(report: &Report) -> impl Iterator<Item = Option<Item>> {
-    let (line, mut duals) = (&report.solution.line, report.duals().into_iter().peekable());
+/// For each move of `line`, a note if it is a star, has a dual, or is the last of our own line.
+fn notes<'a>(report: &'a Report, line: &'a Game, is_ours: bool) -> impl Iterator<Item = Option<Item>> + use<'a> {
+    let (judged, duals) = report.judged();
+    let aim = report.solution.aim.filter(|_| judged.played() == line.played());
     (0..line.played().len()).map(move |ply| {
-        let dual = duals.next_if(|&(place, _)| place == ply).zip(report.solution.aim);
-        let dual = dual.map(|((_, others), aim)| format!("{}.", words::dual(&line.positions()[ply], aim, &others)));
-        let ending = (ply + 1 == line.played().len()).then(|| words::ending(report));
-        let text = dual.into_iter().chain(ending).collect::<Vec<_>>().join(" ");
+        let star = aim.filter(|_| duals.stars.contains(&ply)).map(words::star);
+        let dual = duals.places.iter().find(|&&(place, _)| place == ply).zip(aim);
+        let dual = dual.map(|((_, others), aim)| words::dual(&line.positions()[ply], aim, others));
+        let ending = (is_ours && ply + 1 == line.played().len()).then(|| words::ending(report));
+        let text = Vec::from_iter(star.or(dual).map(|words| words + ".").into_iter().chain(ending)).join(" ");
         (!text.is_empty()).then(|| note(&text))
     })
 }

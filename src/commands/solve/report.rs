@@ -2,7 +2,7 @@
 
 use crate::endgame::Value;
 use crate::notation::pdn::{GameResult, MoveNumber, Record, Replay};
-use crate::proof::{Choices, Claim, Facts, Solution};
+use crate::proof::{Choices, Claim, Duals, Facts, Solution};
 use crate::rules::{Color, Game, Move, Position, Rules};
 use crate::support::input::warn;
 
@@ -96,16 +96,11 @@ impl Report<'_> {
         claim.filter(|_| self.solution.value().is_some()).map(|claim| (claim, self.solution.choices(&start, claim)))
     }
 
-    /// By ply, the other moves that do or may serve as well, at each place after the first where there are any.
-    pub fn duals(&self) -> Vec<(usize, Choices)> {
-        let (line, Some(aim)) = (&self.solution.line, self.solution.aim) else { return Vec::new() };
-        let plies = line.positions().iter().zip(line.played()).enumerate().skip(1);
-        let others = plies.filter(|(_, (position, _))| position.turn() == aim.side).map(|(ply, (position, played))| {
-            let mut choices = self.solution.choices(position, aim);
-            choices.sound.retain(|mv| mv != played);
-            (ply, choices)
-        });
-        others.filter(|(_, choices)| !choices.sound.is_empty() || !choices.undecided.is_empty()).collect()
+    /// The line whose stars and duals people are shown: the stated solution, if that starts well.
+    pub fn judged(&self) -> (&Game, &Duals) {
+        let (stated, solution) = (&self.problem.stated, &self.solution);
+        let starts_well = stated.positions().get(1).is_some_and(|next| solution.facts(next) == self.facts());
+        if starts_well { (stated, &solution.stated_duals) } else { (&solution.line, &solution.duals) }
     }
 
     /// Whether the stated result is the true one, if one is stated and that is known.

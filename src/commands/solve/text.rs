@@ -31,13 +31,27 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             writeln!(out, "{}", Movetext(&moves))?;
         }
         writeln!(out, "{}", words::ending(report))?;
-        let duals = report.duals();
-        for (ply, others) in duals.iter().take(DUALS_SHOWN) {
-            let dual = words::dual(&solution.line.positions()[*ply], aim, others);
-            writeln!(out, "  At {}: {dual}", numbered(&solution.line, *ply))?;
+        if let Some(length) = words::length(report) {
+            writeln!(out, "{length}")?;
         }
-        match duals.len() {
-            0 if moves.len() > 1 => writeln!(out, "{} cannot vary later.", aim.side)?,
+        let (line, duals) = report.judged();
+        if line.played() != solution.line.played() {
+            writeln!(
+                out,
+                "The stated solution:\n{}",
+                Movetext(&Item::line(start, line.played(), problem.first_number))
+            )?;
+        }
+        if !duals.stars.is_empty() {
+            let stars = Vec::from_iter(duals.stars.iter().map(|&ply| numbered(line, ply)));
+            writeln!(out, "  Star moves: {}", stars.join(", "))?;
+        }
+        for (ply, others) in duals.places.iter().take(DUALS_SHOWN) {
+            writeln!(out, "  At {}: {}", numbered(line, *ply), words::dual(&line.positions()[*ply], aim, others))?;
+        }
+        let is_sound = line.positions().iter().all(|position| solution.facts(position).has(aim));
+        match duals.places.len() {
+            0 if line.played().len() > 1 && is_sound => writeln!(out, "  There are no duals.")?,
             0..=DUALS_SHOWN => {}
             places => writeln!(out, "  Later places: {}; --json and --pdn give all.", places - DUALS_SHOWN)?,
         }

@@ -74,6 +74,17 @@ pub fn dual(position: &Position, aim: Claim, others: &Choices) -> String {
     also.into_iter().chain(open).collect::<Vec<_>>().join("; ")
 }
 
+pub fn star(aim: Claim) -> String {
+    format!("star move: nothing else {}", verb(aim))
+}
+
+pub fn length(report: &Report) -> Option<String> {
+    let (length, winner) = (report.solution.length?, report.solution.aim?.side);
+    let (moves, bound) = (length.plies.div_ceil(2), if length.is_exact { "exactly" } else { "at most" });
+    let noun = if moves == 1 { "move" } else { "moves" };
+    (moves > 0).then(|| format!("Against the best defence, {winner} needs {bound} {moves} {noun}."))
+}
+
 /// Why the line stops.
 pub fn ending(report: &Report) -> String {
     match report.solution.line.outcome() {

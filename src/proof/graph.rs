@@ -1,11 +1,13 @@
 //! Every position that the solver has met, each once and in full, with an edge for each move.
 
+use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use anyhow::Result;
 use arrayvec::ArrayVec;
+use foldhash::fast::FixedState;
 
 use super::claim::Facts;
 use super::node::Node;
@@ -59,6 +61,7 @@ pub struct Graph<'a> {
     edge_count: AtomicUsize,
     /// An open hash table of node numbers, each under a few bits of its key.
     index: Slab<AtomicU32>,
+    pins: HashMap<NodeId, NodeId, FixedState>,
 }
 
 impl<'a> Graph<'a> {
@@ -71,6 +74,7 @@ impl<'a> Graph<'a> {
             edges: Slab::new(WORDS_PER_NODE * capacity)?,
             edge_count: 1.into(),
             index: Slab::new(FIRST_INDEX_SLOTS.min(WORDS_PER_NODE * capacity))?,
+            pins: HashMap::default(),
         };
         for facts in Value::ALL.map(|value| Facts::of(Color::Black, value)) {
             graph[NodeId::end(facts)].learn(facts, |_| 0);
@@ -125,6 +129,15 @@ impl<'a> Graph<'a> {
             let word = word.load(Relaxed);
             Edge { child: NodeId(word & ID_MASK), level: (word >> ID_BITS) as u8 }
         })
+    }
+
+    /// The child that the mover keeps to, unless it is refuted.
+    pub fn pinned(&self, id: NodeId) -> Option<NodeId> {
+        self.pins.get(&id).copied()
+    }
+
+    pub fn pin(&mut self, id: NodeId, child: NodeId) {
+        self.pins.insert(id, child);
     }
 
     pub fn is_expanded(&self, id: NodeId) -> bool {

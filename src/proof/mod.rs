@@ -10,6 +10,7 @@ mod claim;
 mod duals;
 mod graph;
 mod guess;
+mod guide;
 mod line;
 mod node;
 mod round;

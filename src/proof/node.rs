@@ -17,7 +17,7 @@ const RANK_SHIFT: u32 = 5;
 pub type Cost = f32;
 
 /// Costs saturate here, so that only a refuted claim has an infinite one.
-const MAX_COST: Cost = 1e36;
+pub const MAX_COST: Cost = 1e36;
 /// Stands for no work at all, since zero bits mean that there is no estimate.
 pub const MIN_COST: Cost = 1e-30;
 

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::claim::Claim;
 use super::graph::{Graph, NodeId};
+use super::guide::Expense;
 use super::node::{Cost, MIN_COST, Mark};
 use super::strategy::Strategy;
 use super::weigh::{Scales, Viewpoint};
@@ -26,14 +27,14 @@ const SLACK: Cost = 2.2;
 /// The opponent keeps to a move until it is this much cheaper than the next dearest.
 const FLOOR: Cost = 4.0;
 
-/// Returns the work that was done.
+/// Returns the work that was done, and the choices that it was done for.
 pub fn round(
     graph: &Graph,
     network: &Network,
     root: NodeId,
     claim: Claim,
     is_over: &(impl Fn() -> bool + Sync),
-) -> u64 {
+) -> (u64, Vec<Expense>) {
     let mut scales = Scales::new(graph, network, claim);
     let strategy = Strategy::trace(&mut scales, root, is_over);
     strategy.close(&scales);
@@ -49,8 +50,9 @@ pub fn round(
         .sum();
 
     let work = searched as u64 + strategy.nodes.len() as u64;
+    let expenses = strategy.expenses(batches.into_iter().flatten());
     strategy.release(&mut scales);
-    work
+    (work, expenses)
 }
 
 /// Shares `total` work among the tips by their costs, since the dear ones are the likeliest to overturn a choice.

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::graph::Graph;
 use super::line::Author;
 use super::solution::value_questions;
 use super::solver::Solver;
@@ -42,9 +43,9 @@ pub fn settle(
 ) -> Result<Option<Verdict>> {
     let network = Network::built_in();
     let mut solver = Solver::new(databases, &network, effort.megabytes)?;
-    let is_over = |solver: &Solver| {
+    let is_over = |graph: &Graph| {
         admit_input();
-        solver.graph.positions() as u64 >= effort.positions || is_over()
+        graph.positions() as u64 >= effort.positions || is_over()
     };
     let mut decide = || solver.decide(&value_questions([position]), &is_over);
     if HAS_THREADS {

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::certificate;
 use super::claim::{Claim, Facts};
 use super::duals::Duals;
+use super::graph::Graph;
 use super::line::{Author, Length};
 use super::solver::{Choices, Solver};
 use crate::endgame::{Databases, Value};
@@ -64,12 +65,12 @@ pub fn solve<'a>(
     let (started, start) = (Instant::now(), problem.start());
     let mut solver = Solver::new(settings.databases, settings.network, settings.megabytes)?;
     let root = solver.graph.add(&start);
-    let is_past = |solver: &Solver, time| {
-        let facts = root.map_or_else(Facts::default, |root| solver.graph[root].facts());
-        let status = Status { facts, positions: solver.graph.positions(), elapsed: started.elapsed() };
+    let is_past = |graph: &Graph, time| {
+        let facts = root.map_or_else(Facts::default, |root| graph[root].facts());
+        let status = Status { facts, positions: graph.positions(), elapsed: started.elapsed() };
         is_stopped(status) || status.elapsed >= time
     };
-    let is_over = |solver: &Solver| is_past(solver, settings.time);
+    let is_over = |graph: &Graph| is_past(graph, settings.time);
 
     solver.decide(&value_questions([start]), &is_over);
     let time_to_value = started.elapsed();
@@ -77,7 +78,7 @@ pub fn solve<'a>(
     let mut questions = value_questions(children.chain(problem.positions().iter().copied()));
     if !settings.is_value_only {
         let time = settings.time.saturating_sub(time_to_value).mul_f64(SHARE_FOR_MOVES).saturating_add(time_to_value);
-        solver.decide(&questions, &|solver| is_past(solver, time));
+        solver.decide(&questions, &|graph| is_past(graph, time));
     }
 
     let (mut line, mut length, mut aim) = (Game::new(start, Rules::STANDARD), None, None);
@@ -97,7 +98,7 @@ pub fn solve<'a>(
             };
             (line, length) = match shortest.filter(is_proved) {
                 Some((line, length)) => (line, Some(length)),
-                None => (Author::new(&solver)?.win(start, &|| is_over(&solver))?, None),
+                None => (Author::new(&solver)?.win(start, &|| is_over(&solver.graph))?, None),
             };
         }
     }
@@ -109,7 +110,7 @@ pub fn solve<'a>(
     }
     let late = settings.time.saturating_add(GRACE);
     let [stated_duals, duals] = [problem, &line].map(|line| {
-        aim.map_or_else(Duals::default, |aim| Duals::along(line, aim, &solver, &|| is_past(&solver, late)))
+        aim.map_or_else(Duals::default, |aim| Duals::along(line, aim, &solver, &|| is_past(&solver.graph, late)))
     });
     Ok(Solution { solver, line, length, duals, stated_duals, aim, time_to_value })
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::claim::{Claim, Facts, Goal};
 use super::graph::{Graph, NodeId};
+use super::guide::Guide;
 use super::node::Cost;
 use super::round::round;
 use crate::endgame::Databases;
@@ -14,6 +15,8 @@ use crate::rules::{Move, Position, Rules};
 
 /// How many times less work a claim gets for each reason to doubt its use.
 const SURCHARGE: u64 = 8;
+/// For the guide, which gets a sixteenth of the memory.
+const MOST_TABLE_MEGABYTES: usize = 32;
 
 /// The moves of a position by whether they achieve a claim.
 #[derive(Default)]
@@ -31,12 +34,15 @@ impl Choices {
 pub struct Solver<'a> {
     pub(super) graph: Graph<'a>,
     pub(super) network: &'a Network,
+    guide: Guide<'a>,
     work: HashMap<(NodeId, Claim), u64>,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(databases: &'a Databases, network: &'a Network, megabytes: usize) -> Result<Self> {
-        Ok(Self { graph: Graph::new(databases, megabytes)?, network, work: HashMap::new() })
+        let table = (megabytes / 16).min(MOST_TABLE_MEGABYTES);
+        let (graph, guide) = (Graph::new(databases, megabytes - table)?, Guide::new(network, table)?);
+        Ok(Self { graph, network, guide, work: HashMap::new() })
     }
 
     pub fn facts(&self, position: &Position) -> Facts {
@@ -61,17 +67,18 @@ impl<'a> Solver<'a> {
     }
 
     /// Works until each claim is proved or refuted at its position, `is_over`, or the memory is full.
-    pub fn decide(&mut self, questions: &[(Position, Claim)], is_over: &(impl Fn(&Self) -> bool + Sync)) {
+    pub fn decide(&mut self, questions: &[(Position, Claim)], is_over: &(impl Fn(&Graph) -> bool + Sync)) {
         let roots = questions.iter().filter_map(|(position, claim)| Some((self.graph.add(position)?, *claim)));
         let mut tasks = Vec::from_iter(roots.flat_map(|(id, claim)| [(id, claim), (id, claim.opposite())]));
         loop {
             tasks.retain(|&(id, claim)| self.graph[id].facts().answer(claim).is_none());
             let Some(&(id, claim)) = tasks.iter().min_by_key(|&&(id, claim)| self.charge(id, claim)) else { return };
             self.graph.reserve(self.graph.positions() / 2);
-            if is_over(self) || self.graph.is_full() {
+            if is_over(&self.graph) || self.graph.is_full() {
                 return;
             }
-            let work = round(&self.graph, self.network, id, claim, &|| is_over(self));
+            let (work, expenses) = round(&self.graph, self.network, id, claim, &|| is_over(&self.graph));
+            expenses.iter().for_each(|expense| self.guide.review(&mut self.graph, expense, is_over));
             *self.work.entry((id, claim)).or_default() += work;
         }
     }
@@ -84,6 +91,10 @@ impl<'a> Solver<'a> {
         // If the other side wins, that answers this question too.
         let looks_needless = cost(Claim::wins(!attacker)) < cost(Claim::wins(attacker));
         let work = self.work.get(&(id, claim)).copied().unwrap_or(0);
-        work * SURCHARGE.pow(u32::from(looks_false) + u32::from(looks_needless))
+        let doubts = match self.guide.winner(id) {
+            Some(winner) => 3 * u32::from(claim != Claim::wins(winner)),
+            None => u32::from(looks_false) + u32::from(looks_needless),
+        };
+        work * SURCHARGE.pow(doubts)
     }
 }

@@ -2,11 +2,14 @@
 
 use super::claim::{Facts, Goal};
 use super::graph::NodeId;
+use super::guide::Expense;
 use super::node::Mark;
 use super::weigh::{Scales, Viewpoint};
 
 /// Nodes between looks at the clock.
 const POLL_INTERVAL: usize = 1 << 12;
+/// Less work in a round is not worth keeping count of.
+const LEAST_EXPENSE: i64 = 24;
 
 /// The unproved nodes that the root leads to, by one move of the prover's and every move of the
 /// opponent's, nearest first. A node's index here is its place, and it is marked with that.
@@ -19,6 +22,8 @@ pub struct Strategy {
     pub sharers: Vec<u32>,
     /// The places at which the proof does not go on.
     pub tips: Vec<u32>,
+    /// The places at which the prover has chosen a move.
+    choices: Vec<u32>,
     /// By place, the last of `links` that leads there.
     last_links: Vec<Option<u32>>,
     links: Vec<Link>,
@@ -46,6 +51,7 @@ impl Strategy {
             } else if graph[id].turn() != claim.side {
                 graph.edges(id).for_each(|edge| this.follow(scales, place, edge.child));
             } else if let Some(choice) = scales.weigh(id, Viewpoint { place, sharers: &[] }).next {
+                this.choices.push(place);
                 this.follow(scales, place, choice.child);
             } else if !graph[id].facts().has(claim) {
                 this.tips.push(place);
@@ -100,6 +106,22 @@ impl Strategy {
         for (&id, _) in self.nodes.iter().zip(is_open).filter(|&(_, is_open)| !is_open) {
             scales.graph[id].learn(Facts::default().with(scales.claim), |_| 0);
         }
+    }
+
+    /// The prover's choices that lead to the tips that get `work`, nearest first.
+    pub fn expenses(&self, work: impl Iterator<Item = (u32, i64)>) -> Vec<Expense> {
+        let (mut below, mut depths) = (vec![0; self.nodes.len()], vec![0; self.nodes.len()]);
+        work.for_each(|(tip, work)| below[tip as usize] += work);
+        for place in (1..self.nodes.len()).rev() {
+            below[self.parents[place] as usize] += below[place];
+        }
+        for place in 1..self.nodes.len() {
+            depths[place] = depths[self.parents[place] as usize] + 1;
+        }
+        let costly = self.choices.iter().map(|&place| place as usize).filter(|&place| below[place] >= LEAST_EXPENSE);
+        let expense =
+            |place: usize| Expense { node: self.nodes[place], depth: 1 + depths[place] / 2, work: below[place] as u64 };
+        costly.map(expense).collect()
     }
 
     pub fn viewpoint(&self, place: u32) -> Viewpoint<'_> {

@@ -3,7 +3,7 @@
 use super::claim::{Claim, Goal};
 use super::graph::{Graph, NodeId};
 use super::guess::Guesser;
-use super::node::{Cost, Mark, Node};
+use super::node::{Cost, MAX_COST, Mark, Node};
 use crate::eval::network::Network;
 use crate::rules::{Position, Rules};
 
@@ -75,13 +75,18 @@ impl<'a> Scales<'a> {
         }
         let is_provers = node.turn() == self.claim.side;
         let mut weight = Weight { cost: 0.0, next: None, rival: if is_provers { Cost::INFINITY } else { 0.0 } };
+        let pinned = is_provers.then(|| graph.pinned(id)).flatten().filter(|&child| self.cost(child).is_finite());
         let mut has_end = false;
         for edge in graph.edges(id) {
             let cost = self.cost(edge.child);
             has_end |= cost == if is_provers { 0.0 } else { Cost::INFINITY };
             let (share, goes_back) = self.share(node, &graph[edge.child], viewpoint);
             let factor = share * self.guesser.factor(edge, is_provers);
-            let cost = if cost.is_finite() { cost * factor } else { cost };
+            let cost = match cost > 0.0 && cost.is_finite() {
+                true if pinned.is_some_and(|child| child != edge.child) => MAX_COST,
+                true => cost * factor,
+                false => cost,
+            };
             let branch = Branch { child: edge.child, cost, factor, goes_back };
             weight.cost += cost;
             if is_provers || !goes_back {

@@ -149,3 +149,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_short_mate_is_not_hidden_by_the_databases_that_it_passes_through() {
+    for (fen, score) in [
+        ("B:WK26,K12:B24,K14,K11,K21", "mate 4"),
+        ("B:W21,K28:BK11,K13,8,K27", "mate 5"),
+        ("B:W19,25:B7,K5,17,K13", "mate 6"),
+    ] {
+        let report = search(&mut engine(&[]), &standard(fen), &nodes(50_000));
+        assert_eq!(report.lines[0].score.to_string(), score, "{fen}");
+    }
+}

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::difficulty::{Trend, difficulty};
+use super::mates::{Hunt, put_first};
 use super::moves::{RootMove, after_part_of_iteration, check_mate};
 use super::traps::weigh_trap;
 use crate::endgame::Value;
@@ -24,14 +25,16 @@ const COUNTABLE_NODES: u64 = 2000;
 
 /// One thread's search of the root.
 pub struct Deepening<'a, K> {
-    shared: &'a Shared<'a>,
+    pub(super) shared: &'a Shared<'a>,
     root: Node,
-    tree: Tree<'a, K>,
+    pub(super) tree: Tree<'a, K>,
+    pub(super) seeks_mate: bool,
 }
 
 impl<'a, K: Kernels> Deepening<'a, K> {
     pub fn new(cpu: K, shared: &'a Shared<'a>, experience: &'a mut Experience) -> Self {
-        Self { shared, root: Node::root(shared.game), tree: Tree::new(cpu, shared, experience) }
+        let seeks_mate = shared.settings.goal.mate_plies().is_some();
+        Self { shared, root: Node::root(shared.game), tree: Tree::new(cpu, shared, experience), seeks_mate }
     }
 
     /// Searches ever deeper until a limit is reached.
@@ -45,14 +48,18 @@ impl<'a, K: Kernels> Deepening<'a, K> {
 
         let mut analysis = self.guess(&moves);
         let mut trend = Trend::new(analysis.lines[0].score);
+        let mut hunt = Hunt::default();
         for depth in 1..=max_depth.unwrap_or(MAX_DEPTH) {
             self.iterate(&mut moves, depth);
             self.conclude(&moves, depth, &mut analysis);
+            let is_exhausted =
+                (max_depth.is_none() && !self.tree.iteration().has_estimated) || (is_drawn && depth >= pressing_depth);
+            if moves[0].choice.value.is_none() {
+                self.hunt(&mut hunt, if is_exhausted { MAX_DEPTH } else { depth }, &mut analysis);
+            }
             on_report(&analysis);
 
             let (budget, score) = (&self.shared.budget, analysis.lines[0].score);
-            let is_exhausted =
-                (max_depth.is_none() && !self.tree.iteration().has_estimated) || (is_drawn && depth >= pressing_depth);
             let difficulty =
                 if budget.is_flexible() { difficulty(&mut self.tree, self.shared, &moves[0], &mut trend) } else { 1.0 };
             let is_obvious =
@@ -73,9 +80,7 @@ impl<'a, K: Kernels> Deepening<'a, K> {
             let mate = self.seek_mate(&mut moves, depth);
             analysis.is_mate_refuted = mate.is_none() && !self.tree.meter.is_aborted() && depth as u32 >= plies;
             if let Some(line) = mate {
-                analysis.lines.retain(|other| other.moves[0] != line.moves[0]);
-                analysis.lines.insert(0, line);
-                analysis.lines.truncate(self.shared.settings.lines);
+                put_first(line, &mut analysis);
             }
             self.count_work(&mut analysis);
             on_report(&analysis);
@@ -142,7 +147,7 @@ impl<'a, K: Kernels> Deepening<'a, K> {
 
     fn mode_for(&self, root_move: &RootMove) -> Mode {
         match root_move.choice.value {
-            _ if self.shared.settings.goal.mate_plies().is_some() => Mode::Mate,
+            _ if self.seeks_mate => Mode::Mate,
             None => Mode::Explore,
             Some(Value::Draw) => Mode::Press,
             Some(_) => Mode::Mate,
@@ -166,12 +171,12 @@ impl<'a, K: Kernels> Deepening<'a, K> {
         self.count_work(analysis);
     }
 
-    fn finish_line(&mut self, line: &mut Variation) {
+    pub(super) fn finish_line(&mut self, line: &mut Variation) {
         self.tree.endings.complete(&self.root, line);
         check_mate(self.shared.game, line);
     }
 
-    fn count_work(&mut self, analysis: &mut Analysis) {
+    pub(super) fn count_work(&mut self, analysis: &mut Analysis) {
         analysis.nodes = self.tree.meter.publish();
         analysis.elapsed = self.shared.budget.elapsed();
         analysis.hash_full = if analysis.nodes < COUNTABLE_NODES { 0 } else { self.shared.table.fullness() };
@@ -179,21 +184,8 @@ impl<'a, K: Kernels> Deepening<'a, K> {
         analysis.database_hits = self.shared.tally.database_hits.fetch_add(hits, Relaxed) + hits;
     }
 
-    /// A win within `plies` that pruning has hidden. Unless the search is stopped, `None` proves that there is none.
-    fn seek_mate(&mut self, moves: &mut [RootMove], plies: Depth) -> Option<Variation> {
-        self.tree.make_exhaustive(self.shared.game);
-        let window = Window { alpha: Score::win_in(plies as usize + 1), ..Window::FULL };
-        (1..=plies).find(|&depth| self.search_root(moves, depth, window) > window.alpha)?;
-        let mut line = Variation {
-            bound: if self.tree.meter.is_aborted() { Bound::Lower } else { Bound::Exact },
-            ..moves[0].line.clone()
-        };
-        self.finish_line(&mut line);
-        Some(line)
-    }
-
     /// Orders the moves by what the databases know, and then by their static score.
-    fn first_order(&mut self) -> Vec<RootMove> {
+    pub(super) fn first_order(&mut self) -> Vec<RootMove> {
         let (shared, root) = (self.shared, self.root);
         let root_move =
             |choice: &Choice| RootMove::new(choice.clone(), -self.tree.evaluate(&root.after(choice.mv)).score);
@@ -211,7 +203,7 @@ impl<'a, K: Kernels> Deepening<'a, K> {
     }
 
     /// Brings the best of `moves` to the front, widening a guessed window until its score is exact.
-    fn aspirate(&mut self, moves: &mut [RootMove], depth: Depth) {
+    pub(super) fn aspirate(&mut self, moves: &mut [RootMove], depth: Depth) {
         let guess = moves[0].line.score;
         let mut reach = self.shared.settings.tuning.aspiration.max(1) + guess.centi().abs().min(400) / 16;
         let mut window = if depth < 4 || guess.is_mate() {
@@ -232,7 +224,7 @@ impl<'a, K: Kernels> Deepening<'a, K> {
         }
     }
 
-    fn search_root(&mut self, moves: &mut [RootMove], depth: Depth, mut window: Window) -> Score {
+    pub(super) fn search_root(&mut self, moves: &mut [RootMove], depth: Depth, mut window: Window) -> Score {
         self.tree.meter.count_root();
         let mut best = -Score::INFINITE;
         for place in 0..moves.len() {
@@ -279,6 +271,6 @@ fn peers(moves: &mut [RootMove]) -> &mut [RootMove] {
 }
 
 /// Whether more depth cannot change the move, as it leads to an end that is well within sight.
-fn is_end_in_sight(score: Score, depth: Depth) -> bool {
+pub fn is_end_in_sight(score: Score, depth: Depth) -> bool {
     score.mate_in_plies().is_some_and(|plies| depth >= 2 * plies.abs())
 }

@@ -3,6 +3,7 @@
 mod deepening;
 mod difficulty;
 mod filter;
+mod mates;
 mod moves;
 mod traps;
 mod vote;

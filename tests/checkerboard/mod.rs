@@ -295,3 +295,10 @@ fn the_book_is_on_until_it_is_turned_off() {
     host.ask("set book 0");
     assert!(!is_book_move());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_code_that_a_hosts_threads_run_as_they_end_outlasts_unloading() {
+    let folder = std::thread::spawn(|| Host::new().folder.path().file_name().unwrap().to_owned()).join().unwrap();
+    assert!(std::fs::read_to_string("/proc/self/maps").unwrap().contains(folder.to_str().unwrap()));
+}

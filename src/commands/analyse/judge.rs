@@ -19,6 +19,8 @@ const HOLDS: f64 = 0.35;
 const SHOT: i32 = 50;
 /// A star move is checked unless every other is worse by this much.
 const PLAIN_STAR: i32 = 90;
+/// For blame, to be further behind than this is no worse.
+const HOPELESS: i32 = 100;
 /// Another move shares the blame if it gives away this part of what the losing one does.
 const RIVAL_SHARE: f64 = 0.7;
 /// The loser's moves after the losing one, at which a deeper search may yet find a defence.
@@ -60,6 +62,12 @@ impl Choice {
 
     fn loss(&self) -> f64 {
         self.instead.map_or(0.0, |way| (self.points(way.value) - self.points(self.played)).max(0.0))
+    }
+
+    /// The score that it gives away. Expected points would make the first slip of two the greater at some depths only.
+    fn cost(&self) -> f64 {
+        let score = |value: Value| value.rank(self.position.turn()).clamp(-HOPELESS, HOPELESS);
+        self.instead.map_or(0, |way| score(way.value) - score(self.played)).into()
     }
 
     fn star(&self) -> Option<Star> {
@@ -167,9 +175,9 @@ impl Judge<'_> {
         let (slide, after): (Vec<_>, Vec<_>) = own.partition(|&ply| ply <= end);
         let mut errors = Vec::from_iter(slide.iter().copied().filter(|&ply| choices[ply].gap() > 0));
         errors.iter().chain(after.iter().take(LATER_CHANCES)).for_each(|&ply| self.suspect(&choices[ply]));
-        errors.sort_by(|&first, &second| choices[first].loss().total_cmp(&choices[second].loss()));
+        errors.sort_by(|&first, &second| choices[first].cost().total_cmp(&choices[second].cost()));
         let worst = errors.pop()?;
-        Some((Some(worst), errors.pop().filter(|&ply| choices[ply].loss() >= RIVAL_SHARE * choices[worst].loss())))
+        Some((Some(worst), errors.pop().filter(|&ply| choices[ply].cost() >= RIVAL_SHARE * choices[worst].cost())))
     }
 }
 

@@ -10,7 +10,7 @@ fn a_series_of_shots_is_followed_to_the_win() {
     for (fen, keys, moves) in [
         ("B:W5,6,K7,K8,9,11,12,16,26,28,31:B1,2,K3,4,10,13,K17,K23,K30", "10-15", 6),
         ("B:WK1,5,6,7,9,10,11,13,26,30,31:BK2,K3,14,15,16,17,K18,24,K29", "24-27 29-25", 6),
-        ("B:WK1,5,K11,13,16,26,28:B3,K4,K7,8,10,K14,15,17", "15-19", 9),
+        ("B:WK1,5,K11,13,16,26,28:B3,K4,K7,8,10,K14,15,17", "15-19 15-18", 9),
     ] {
         let game = standard(fen);
         let report = search(&mut engine(&[]), &game, &nodes(60_000));

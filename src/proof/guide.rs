@@ -79,7 +79,6 @@ fn forced_result(
     (0..nodes.div_ceil(PART)).take_while(|_| !is_over()).find_map(|_| {
         let analysis = searcher.search(&game, settings, &limits);
         let score = analysis.lines.first()?.score;
-        let is_forced = score.is_database_result() || score.mate_in_plies().is_some();
-        analysis.best_move().filter(|_| is_forced).map(|best| (best, score > Score::ZERO))
+        analysis.best_move().filter(|_| score.is_proven()).map(|best| (best, score > Score::ZERO))
     })
 }

@@ -31,7 +31,7 @@ impl Value {
     pub fn of(line: &Variation, mover: Color) -> Option<Self> {
         let score = line.score;
         let (ahead, proof) = if score > Score::ZERO { (mover, Bound::Lower) } else { (!mover, Bound::Upper) };
-        let is_win = score.is_database_result() || score.mate_in_plies().is_some();
+        let is_win = score.is_proven();
         match line.bound {
             _ if line.is_win_too_late => Some(Self::TooLate),
             Bound::Exact if is_win => Some(Self::Win(ahead, score.mate_in_plies().map(i32::unsigned_abs))),

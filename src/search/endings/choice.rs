@@ -1,8 +1,8 @@
 //! A move of the root with what the databases know of it: its value, and how soon a win converts.
 
-use super::fastest_win::FastestWins;
+use super::fastest_win::{FastestWins, plies_to_end};
+use crate::endgame::Value;
 use crate::endgame::conversion::{Conversions, NEVER};
-use crate::endgame::{Distance, Value, distance};
 use crate::rules::{Game, Move, QUIET_PLY_LIMIT};
 use crate::search::analysis::Variation;
 use crate::search::path::{Node, Path, Repetition};
@@ -65,11 +65,9 @@ pub fn pace(choices: &mut [Choice], game: &Game, settings: &Settings, budget: &B
     }
     let (root, path) = (Node::root(game), Path::new(game, Repetition::First));
     let mut fastest_wins = FastestWins::new();
-    let mut is_sure_mate = |choice: &Choice| match distance(&root.position.after(choice.mv)) {
-        Some(Distance::Win(plies) | Distance::Loss(plies)) => {
-            fastest_wins.holds(&root.after(choice.mv), &path, plies as usize)
-        }
-        _ => false,
+    let mut is_sure_mate = |choice: &Choice| {
+        let child = root.after(choice.mv);
+        plies_to_end(&child.position).is_some_and(|plies| fastest_wins.holds(&child, &path, plies))
     };
     if choices.iter().all(|choice| !choice.is_decisive() || is_sure_mate(choice)) {
         return;

@@ -72,7 +72,7 @@ impl FastestWins {
     }
 }
 
-fn plies_to_end(position: &Position) -> Option<usize> {
+pub(super) fn plies_to_end(position: &Position) -> Option<usize> {
     match distance(position)? {
         Distance::Win(plies) | Distance::Loss(plies) => Some(plies as usize),
         Distance::Draw => None,

@@ -4,17 +4,16 @@
 //! Until then the men stand still, so only the kings' placements are searched, and the databases rule out most of those.
 //! The search asks whether so many plies are enough, more each time, and remembers every answer.
 
-use std::array::from_fn;
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 use foldhash::fast::FixedState;
 
 use super::databases::Databases;
 use super::material::binomial;
+use super::symmetry::least_image;
 use super::value::Value;
-use crate::rules::{Bitboard, Color, Direction, MAX_PIECES, Move, Position, Rules, Square};
+use crate::rules::{Bitboard, Color, Direction, MAX_PIECES, Move, Position, Rules};
 
 /// The plies of a position that the winner must keep out of. No conversion takes so many.
 pub const NEVER: u8 = u8::MAX;
@@ -75,26 +74,6 @@ impl Phase {
         let shard = ((key[0] ^ key[1]).wrapping_mul(0x9e37_79b9) >> (32 - SHARDS.ilog2())) as usize;
         ((2 * position.turn() as usize + usize::from(is_winner)) * SHARDS + shard, key, rank % RUN)
     }
-}
-
-/// Kings play alike when the board is turned round, or mirrored in a diagonal.
-fn least_image(sides: [Bitboard; 2]) -> [Bitboard; 2] {
-    /// By byte of a bitboard, then by its value.
-    static MIRRORED: LazyLock<[[u32; 256]; 4]> = LazyLock::new(|| {
-        let mirror = |squares: Bitboard| {
-            Bitboard::from_iter(squares.into_iter().flat_map(|it| Square::at(it.column(), it.row())))
-        };
-        from_fn(|byte| from_fn(|value| mirror(Bitboard((value as u32) << (8 * byte))).0))
-    });
-    let mirrored = sides.map(|side| {
-        Bitboard(MIRRORED.iter().zip(side.0.to_le_bytes()).fold(0, |all, (table, byte)| all | table[usize::from(byte)]))
-    });
-    let images = [sides, mirrored, sides.map(Bitboard::turned), mirrored.map(Bitboard::turned)];
-    let least = images
-        .map(|[first, second]| u64::from(first.0) << 32 | u64::from(second.0))
-        .into_iter()
-        .fold(u64::MAX, u64::min);
-    [Bitboard((least >> 32) as u32), Bitboard(least as u32)]
 }
 
 /// What has been found out about one phase of a game.
@@ -248,6 +227,9 @@ impl Solver<'_> {
                     break;
                 }
             }
+        } else if let Some(plies) = self.databases.stored_conversion(position) {
+            // Positions to keep out of can only make it longer.
+            bounds = Bounds { least: plies, most: if self.memory.phase.draws.is_empty() { plies } else { NEVER } };
         }
         self.remember(position, is_winner, bounds)
     }

@@ -132,6 +132,11 @@ impl Databases {
         Prober { uses_built_in: false, ..self.prober(Access::Disk) }.resolve(position)
     }
 
+    /// The plies to conversion of a lost position, if a file has them. This may wait for the disk.
+    pub(crate) fn stored_conversion(&self, position: &Position) -> Option<u8> {
+        if let Some(Files::Ours(folder)) = &self.files { folder.plies_to_conversion(position) } else { None }
+    }
+
     /// The driver, if these are another engine's databases.
     pub(crate) fn driver(&self) -> Option<&Driver> {
         if let Some(Files::Theirs(driver)) = &self.files { Some(driver) } else { None }

@@ -21,7 +21,7 @@ pub enum Error {
         /// The folder.
         path: PathBuf,
     },
-    /// A file is absent, though the folder has another with at least as many pieces.
+    /// A file is absent, though the folder has others of its set.
     #[error("{} is missing", path.display())]
     Missing {
         /// The file.

@@ -1,11 +1,13 @@
 //! A folder of our own files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{env, fs};
 
 use super::army::Placement;
 use super::cache::Access;
+use super::conversion_table::{self, ConversionTable};
 use super::error::Error;
 use super::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
 use super::slice::{self, Slice};
@@ -34,6 +36,7 @@ pub struct Folder {
     slices: ByMaterial<Slice>,
     /// Of the largest file that could be opened.
     pub pieces: u32,
+    conversions: Option<ConversionTable>,
     faults: Mutex<Vec<Error>>,
 }
 
@@ -58,7 +61,14 @@ impl Folder {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let is_finished = !path.join(UNFINISHED_BUILD).exists();
         let files = expected_materials(path)?.into_iter().map(|material| Ok((material, Slice::open(path, material)?)));
-        Ok(files.filter(|file| is_finished || !matches!(file, Err(Error::Missing { .. }))).collect())
+        let mut folder = Self::from_iter(files.filter(|it| is_finished || !matches!(it, Err(Error::Missing { .. }))));
+        match ConversionTable::open(path, conversion_table::MATERIAL) {
+            Ok(table) => folder.conversions = Some(table),
+            // It only saves time.
+            Err(Error::Missing { .. }) => {}
+            Err(fault) => lock(&folder.faults).push(fault),
+        }
+        Ok(folder)
     }
 
     pub fn has_material_of(&self, position: &Position) -> bool {
@@ -74,17 +84,37 @@ impl Folder {
         value?.map_err(|fault| lock(&self.faults).push(fault)).ok()?
     }
 
+    /// The plies to conversion of a lost position, if a file has them.
+    pub fn plies_to_conversion(&self, position: &Position) -> Option<u8> {
+        self.conversions.as_ref()?.plies(position).map_err(|fault| lock(&self.faults).push(fault)).ok()?
+    }
+
     pub fn take_faults(&self) -> Vec<Error> {
         std::mem::take(&mut lock(&self.faults))
     }
 }
 
-/// The materials that `folder` should have, going by the largest that it has; the fewest pieces come first.
+/// An empty file, which says that `material` was built without the rest of its set.
+pub fn choice_path(folder: &Path, material: Material) -> PathBuf {
+    folder.join(format!("{material}.chosen"))
+}
+
+/// The materials that `folder` should have: all that a chosen one leads to, and the whole set of any other that it has.
+/// The fewest pieces come first.
 pub fn expected_materials(folder: &Path) -> Result<Vec<Material>, Error> {
-    fs::read_dir(folder).map_err(|cause| Error::Unreadable { path: folder.to_owned(), cause })?;
-    let present = Material::up_to(MAX_DATABASE_PIECES).filter(|&material| slice::path(folder, material).exists());
-    let pieces = present.map(Material::pieces).max().ok_or_else(|| Error::NoDatabases { path: folder.to_owned() })?;
-    let mut materials = Vec::from_iter(Material::up_to(pieces));
+    let entries = fs::read_dir(folder).map_err(|cause| Error::Unreadable { path: folder.to_owned(), cause })?;
+    let paths = HashSet::<_>::from_iter(entries.flatten().map(|entry| entry.path()));
+    let having = |path: fn(&Path, Material) -> PathBuf| {
+        Vec::from_iter(Material::up_to(MAX_DATABASE_PIECES).filter(|&material| paths.contains(&path(folder, material))))
+    };
+    let (present, chosen) = (having(slice::path), having(choice_path));
+    if present.is_empty() {
+        return Err(Error::NoDatabases { path: folder.to_owned() });
+    }
+    let is_chosen = |material| chosen.iter().any(|choice| choice.leads_to(material));
+    let pieces = present.into_iter().filter(|&it| !is_chosen(it)).filter_map(Material::set).max().unwrap_or(0);
+    let expected = Material::up_to(MAX_DATABASE_PIECES).filter(|&it| it.is_endgame_of(pieces) || is_chosen(it));
+    let mut materials = Vec::from_iter(expected);
     materials.sort_by_key(|material| material.pieces());
     Ok(materials)
 }

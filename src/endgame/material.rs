@@ -1,7 +1,10 @@
 //! Which pieces are on the board, wherever they stand.
 
 /// The most pieces that a database can have.
-pub const MAX_DATABASE_PIECES: u32 = 8;
+pub const MAX_DATABASE_PIECES: u32 = 10;
+
+/// The most that one side has in it.
+pub const MAX_FORCE: u32 = 6;
 
 /// Every count of pieces is below this.
 const RADIX: u32 = MAX_DATABASE_PIECES + 1;
@@ -63,13 +66,36 @@ impl Material {
 
     /// Every material that the databases of `pieces` have, in the order of `slot`.
     pub fn up_to(pieces: u32) -> impl Iterator<Item = Self> {
-        (0..Self::SLOTS).map(Self::from_slot).filter(move |material| material.is_endgame_of(pieces))
+        let forces = || (0..=MAX_FORCE).flat_map(|kings| (0..=MAX_FORCE - kings).map(move |men| Force { kings, men }));
+        let materials = forces().flat_map(move |mover| forces().map(move |waiter| Self { mover, waiter }));
+        materials.filter(move |material| material.is_endgame_of(pieces))
     }
 
-    /// Whether the databases of `pieces` have it. Of eight pieces they have only four against four.
+    /// The smallest databases that have it, by their pieces. The large ones leave out what is lopsided and not needed.
+    pub const fn set(self) -> Option<u32> {
+        match (self.mover.pieces(), self.waiter.pieces()) {
+            (0, _) | (_, 0) => None,
+            _ if self.pieces() <= MAX_FORCE + 1 => Some(self.pieces()),
+            (4, 4) => Some(8),
+            (5, 3 | 4) | (3 | 4, 5) => Some(9),
+            (5, 5) => Some(10),
+            _ => None,
+        }
+    }
+
     pub const fn is_endgame_of(self, pieces: u32) -> bool {
-        let is_solved = self.pieces() < MAX_DATABASE_PIECES || self.mover.pieces() == self.waiter.pieces();
-        self.mover.pieces() > 0 && self.waiter.pieces() > 0 && self.pieces() <= pieces && is_solved
+        matches!(self.set(), Some(set) if set <= pieces)
+    }
+
+    /// The same forces with the other side to move.
+    pub const fn passed(self) -> Self {
+        Self { mover: self.waiter, waiter: self.mover }
+    }
+
+    /// Whether play can get from this material to `other`, or it is the same.
+    pub fn leads_to(self, other: Self) -> bool {
+        let becomes = |before: Force, after: Force| after.pieces() <= before.pieces() && after.men <= before.men;
+        [other, other.passed()].iter().any(|it| becomes(self.mover, it.mover) && becomes(self.waiter, it.waiter))
     }
 
     pub const fn pieces(self) -> u32 {
@@ -113,6 +139,10 @@ impl<T> ByMaterial<T> {
     #[inline(always)]
     pub fn get(&self, material: Material) -> Option<&T> {
         self.0.get(material.slot())?.as_deref()
+    }
+
+    pub fn get_mut(&mut self, material: Material) -> Option<&mut T> {
+        self.0.get_mut(material.slot())?.as_deref_mut()
     }
 
     pub fn insert(&mut self, material: Material, item: T) {

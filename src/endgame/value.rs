@@ -56,6 +56,14 @@ pub enum Distance {
 }
 
 impl Distance {
+    /// The plies to the end, unless it is a draw.
+    pub const fn plies(self) -> Option<u32> {
+        match self {
+            Self::Win(plies) | Self::Loss(plies) => Some(plies),
+            Self::Draw => None,
+        }
+    }
+
     /// The result without its length.
     pub const fn value(self) -> Value {
         match self {

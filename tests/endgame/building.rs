@@ -78,17 +78,77 @@ fn a_killed_build_resumes_and_makes_the_same_files() {
 #[test]
 fn a_failed_write_leaves_only_whole_files_and_damaged_work_is_redone() {
     let folder = TempDir::new().unwrap();
-    let script = r#"trap '' XFSZ; ulimit -f 40; exec "$0" endgame build "$1" --pieces 4"#;
+    let script = r#"trap '' XFSZ; ulimit -f 16; exec "$0" endgame build "$1" --pieces 4"#;
     let errors = common::run(Command::new("sh").args(["-c", script, BINARY]).arg(folder.path()), "").failure(1);
     assert!(errors.contains("cannot write") && errors.contains("resumes"), "{errors}");
     assert_only_whole_databases(folder.path());
 
     let scratch = folder.path().join("unfinished-build");
-    let (name, mut table) = files_in(&scratch).pop_first().unwrap();
-    table[100] ^= 1;
-    fs::write(scratch.join(name), table).unwrap();
+    for (name, mut table) in files_in(&scratch).into_iter().filter(|(name, _)| name.ends_with(".table")).take(3) {
+        table[100] ^= 1;
+        fs::write(scratch.join(name), table).unwrap();
+    }
+    let run = build(folder.path(), "4");
+    assert!(run.stderr.contains("wrong checksum; it will be solved again"), "{}", run.stderr);
+    run.success();
+    assert!(files_in(folder.path()) == *BUILT);
+}
+
+#[test]
+fn one_material_is_built_with_what_it_leads_to_and_nothing_else_is_missed() {
+    let folder = TempDir::new().unwrap();
+    let run = endgame("build", folder.path(), &["--material", "1K0M-1k1m"]);
+    assert!(run.stderr.contains("MB of memory and 1 MB of disk space"), "{}", run.stderr);
+    assert!(run.success().contains("all 7 databases of 1k1m-1k0m and what it leads to"));
+    let mut files = files_in(folder.path());
+    assert_eq!(files.remove("1k1m-1k0m.chosen"), Some(Vec::new()));
+    assert!(files.len() == 7 && files.iter().all(|(name, bytes)| BUILT[name] == *bytes));
+    assert!(endgame("verify", folder.path(), &["--samples", "100"]).success().starts_with("ok: 7 files"));
+
+    fs::remove_file(folder.path().join("1k1m-1k0m.wld")).unwrap();
+    assert!(probe_in(folder.path(), WON).failure(1).contains("1k1m-1k0m.wld is missing"));
     build(folder.path(), "4").success();
     assert!(files_in(folder.path()) == *BUILT);
+}
+
+#[test]
+fn the_jobs_of_a_plan_may_be_repeated_and_make_the_same_files() {
+    let folder = TempDir::new().unwrap();
+    let plan = endgame("plan", folder.path(), &["--pieces", "3"]).success();
+    let parts = Vec::from_iter(plan.lines().filter_map(|line| line.split_once("--part ")?.1.strip_suffix('"')));
+    assert_eq!(parts.len(), 9, "{plan}");
+    // The last comes too early, and has to solve what it needs.
+    for part in parts.last().into_iter().chain(&parts).chain(&parts[..2]) {
+        endgame("build", folder.path(), &["--pieces", "3", "--part", part]).success();
+    }
+    let files = files_in(folder.path());
+    assert!(files.len() == 16 && files.iter().all(|(name, bytes)| BUILT[name] == *bytes));
+    assert!(!endgame("plan", folder.path(), &["--pieces", "3"]).success().contains("--part"));
+}
+
+#[test]
+fn a_small_build_leaves_the_work_of_a_larger_one() {
+    let folder = TempDir::new().unwrap();
+    endgame("build", folder.path(), &["--pieces", "4", "--part", "2k0m-1k0m:0:0"]).success();
+    build(folder.path(), "2").success();
+    assert!(files_in(&folder.path().join("unfinished-build")).contains_key("2k0m-1k0m.0-0.all.table"));
+}
+
+#[test]
+fn ten_pieces_are_planned_in_small_jobs_of_eight_gigabytes() {
+    let folder = TempDir::new().unwrap();
+    let plan = endgame("plan", folder.path(), &["--pieces", "10"]).success();
+    let numbers = |name: &str| {
+        let values = plan.lines().filter_map(|line| line.trim().strip_prefix(name)?.strip_suffix(','));
+        Vec::from_iter(values.map(|value| value.parse::<u64>().unwrap()))
+    };
+    assert!(numbers("mem_mb=").iter().all(|&megabytes| megabytes <= 8000));
+    let minutes = &numbers("runtime=")[1..];
+    assert!(200 * minutes.iter().max().unwrap() < minutes.iter().sum(), "{minutes:?}");
+    assert!(plan.contains("\"0k5m-0k5m.wld\"") && plan.contains("\"0k3m-5k0m.wld\"") && !plan.contains("6k0m-2k0m"));
+    endgame("plan", folder.path(), &["--pieces", "8", "--memory", "3000"]).success();
+    let errors = endgame("plan", folder.path(), &["--pieces", "10", "--memory", "3000"]).failure(1);
+    assert!(errors.contains("building 10 pieces needs"), "{errors}");
 }
 
 #[test]
@@ -96,7 +156,16 @@ fn a_build_that_cannot_work_is_refused_before_it_starts() {
     let folder = TempDir::new().unwrap();
     let errors = endgame("build", folder.path(), &["--pieces", "4", "--memory", "0"]).failure(1);
     assert!(errors.contains("MB of memory"), "{errors}");
-    assert!(build(folder.path(), "1").failure(2).contains("2..=8"));
+    assert!(build(folder.path(), "1").failure(2).contains("2..=10"));
+    for name in ["6k0m-2k0m", "2k0m-0k0m", "kings"] {
+        assert!(endgame("build", folder.path(), &["--material", name]).failure(2).contains("as in 2k1m-1k2m"));
+    }
+    assert!(
+        endgame("build", folder.path(), &["--pieces", "3", "--part", "2k0m-1k0m:1:0"]).failure(2).contains("a part")
+    );
+    assert!(
+        endgame("build", folder.path(), &["--pieces", "2", "--part", "2k0m-1k0m:0:0"]).failure(1).contains("no part")
+    );
     assert!(files_in(folder.path()).is_empty());
 
     fs::create_dir(folder.path().join("unfinished-build")).unwrap();

@@ -2,12 +2,14 @@
 
 mod build;
 mod compress;
+mod conversions;
 mod distances;
 mod inspect;
 mod solver;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod work;
 
 use std::fs;
 use std::io::Cursor;
@@ -24,6 +26,8 @@ use inspect::{bench, probe, stats, verify};
 pub enum Command {
     /// Build the databases, or finish or mend an earlier build
     Build(build::Args),
+    /// Print a build as a Snakefile, for Snakemake to run on one machine or on a cluster
+    Plan(build::snakefile::Args),
     /// Say whether positions are won, lost or drawn for the side to move, without the 40-move rule
     Probe(probe::Args),
     /// List the wins, draws and losses of each material
@@ -44,6 +48,7 @@ pub enum Command {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Build(args) => build::run(args),
+        Command::Plan(args) => build::snakefile::run(&args),
         Command::Probe(args) => probe::run(args),
         Command::Bench(args) => bench::run(&args),
         Command::Stats(args) => stats::run(&args),

@@ -1,31 +1,35 @@
 //! Seeded checks of the parts of the databases against the rules. `tests/endgame` checks the whole.
 
-use std::fs::File;
+use std::fs;
 
 use fastrand::Rng;
 use tempfile::TempDir;
 
-use super::build::plan;
-use super::build::work_table;
-use super::compress::Compressor;
+use super::build::builder::Builder;
+use super::build::folder::BuildFolder;
+use super::build::plan::Product;
 use super::compress::huffman::Encoder;
 use super::compress::scan::Run;
+use super::conversions::Recorder;
 use super::inspect::verify::random_position;
 use super::solver;
 use super::tables::army_graph::ArmyGraph;
-use super::tables::layout::{Grain, Layout};
+use super::tables::layout::Grain;
 use super::tables::lineup::{Lineup, Meeting};
-use super::tables::table::Table;
 use super::tables::tile::LANES;
+use super::work::{self, Content, Rows, Shelf, WorkFile};
 use crate::endgame::army::{Army, Placement};
 use crate::endgame::cache::Access;
+use crate::endgame::conversion::Conversions;
+use crate::endgame::conversion_table::{self, ConversionTable};
 use crate::endgame::look_ahead::{Gap, Store, is_stored, resolve};
-use crate::endgame::material::{ByMaterial, Force, MAX_DATABASE_PIECES, Material};
+use crate::endgame::material::{Force, MAX_DATABASE_PIECES, Material};
 use crate::endgame::runs::{Block, Decoder};
-use crate::endgame::slice::{self, Slice};
+use crate::endgame::slice::Slice;
 use crate::endgame::window::Window;
-use crate::endgame::{DISTANCE_PIECES, Distance, Value, distance};
+use crate::endgame::{DISTANCE_PIECES, Databases, Distance, Value, distance};
 use crate::rules::{Position, Rules};
+use crate::support::progress::Progress;
 
 fn sample(pieces: u32, each: usize) -> impl Iterator<Item = Position> {
     let mut rng = Rng::with_seed(1);
@@ -52,7 +56,7 @@ fn every_change_of_material_leads_to_one_that_is_solved_earlier() {
     let mut rng = Rng::with_seed(2);
     for &material in &order {
         let sequels = material.sequels();
-        assert!(sequels.iter().all(|&sequel| place(sequel) < place(material)), "{material}");
+        assert!(sequels.iter().all(|&it| place(it) < place(material) && material.leads_to(it)), "{material}");
         for turn in material.both_turns().repeat(200) {
             let position = random_position(turn, &mut rng);
             for mv in position.moves(Rules::STANDARD) {
@@ -111,41 +115,75 @@ fn runs_of_any_lengths_are_read_back() {
     }
 }
 
-/// Only eight pieces divide both sides of a material, so here small ones are divided as finely.
+/// Makes `products` in a new folder, in as many segments as only large materials have.
+fn build_finely(products: impl Iterator<Item = Product>) -> TempDir {
+    let path = TempDir::new().unwrap();
+    let folder = BuildFolder::open(path.path(), false).unwrap();
+    let grain = Grain { group: 40, division: 100 };
+    let mut builder = Builder { folder: &folder, grain, memory: 0, missing: products.collect() };
+    builder.build(|_| true, &Progress::new(0, 0)).unwrap();
+    assert_eq!(Vec::from_iter(folder.work().unwrap()), ["lock"]);
+    path
+}
+
 #[test]
 fn a_build_in_many_segments_agrees_with_the_built_in_table() {
-    let (folder, mut rng) = (TempDir::new().unwrap(), Rng::with_seed(5));
-    let layouts =
-        |material: Material| material.forces().map(|force| Layout::new(force, Grain { group: 40, division: 150 }));
-    let table_path = |material: Material| folder.path().join(material.to_string());
-    let steps = plan::steps(
-        DISTANCE_PIECES,
-        |material| material.mover.pieces() != 2 || material.waiter.pieces() != 2,
-        |_, _| false,
-    );
-    for step in steps {
-        let mut sequels = ByMaterial::<Table>::default();
-        for &(sequel, rows) in &step.sequels {
-            sequels.insert(sequel, work_table::load(&table_path(sequel), layouts(sequel), rows).unwrap());
+    let materials = || Material::up_to(DISTANCE_PIECES).filter(|it| it.forces().map(Force::pieces) == [2, 2]);
+    let (folder, mut rng) = (build_finely(materials().map(Product::Database)), Rng::with_seed(5));
+    for material in materials() {
+        let slice = Slice::open(folder.path(), material).unwrap();
+        slice.check_runs().unwrap();
+        for position in (0..5000).map(|_| random_position(material, &mut rng)).filter(is_stored) {
+            let value = slice.value(Placement::of(&position), Access::Disk).unwrap();
+            assert_eq!(value, distance(&position).map(Distance::value), "{position}");
         }
-        let turns = step.material.both_turns();
-        let mut compressors = Vec::from_iter(turns.iter().map(|&turn| Compressor::new(layouts(turn))));
-        let tables =
-            Vec::from_iter(step.kept.iter().map(|&(turn, rows)| (turn, rows, File::create(table_path(turn)).unwrap())));
-        let visit = |segment: &solver::Segment| {
-            compressors[usize::from(segment.material() != step.material)].add(segment);
-            let table = tables.iter().find(|table| table.0 == segment.material());
-            Ok(table.map_or(Ok(()), |(_, rows, file)| work_table::append(file, segment, *rows))?)
+    }
+}
+
+#[test]
+fn a_table_of_conversions_agrees_with_the_search() {
+    let material = Material { mover: Force { kings: 2, men: 0 }, waiter: Force { kings: 3, men: 0 } };
+    let (folder, mut recorder) = (TempDir::new().unwrap(), Recorder::new(material));
+    for step in Material::in_solving_order(5).into_iter().filter(|&step| material.leads_to(step)) {
+        let graphs = Grain::USUAL.layouts(step).map(ArmyGraph::new);
+        let mut shelf = Shelf::new(folder.path(), step, Grain::USUAL, 0);
+        let save = |segment: &solver::Segment| {
+            let file = WorkFile { material: segment.material(), spans: [0, 0], content: Content::Table(Rows::All) };
+            Ok(fs::write(file.path(folder.path()), work::encode(segment, Rows::All))?)
         };
-        solver::solve(layouts(step.material).map(ArmyGraph::new).each_ref(), &sequels, visit).unwrap();
-        tables.iter().for_each(|(turn, rows, file)| work_table::end(file, *turn, *rows).unwrap());
-        for (turn, compressor) in turns.into_iter().zip(compressors) {
-            compressor.write(File::create(slice::path(folder.path(), turn)).unwrap()).unwrap();
-            let slice = Slice::open(folder.path(), turn).unwrap();
-            for position in (0..5000).map(|_| random_position(turn, &mut rng)).filter(is_stored) {
-                let value = slice.value(Placement::of(&position), Access::Disk).unwrap();
-                assert_eq!(value, distance(&position).map(Distance::value), "{position}");
-            }
+        let divisions = graphs.each_ref().map(|graph| graph.division(0));
+        solver::solve(divisions.each_ref(), &mut shelf, Some(&mut recorder), save).unwrap();
+    }
+    let (path, mut bytes) = (conversion_table::path(folder.path(), material), recorder.into_bytes());
+    fs::write(&path, &bytes).unwrap();
+    let table = ConversionTable::open(folder.path(), material).unwrap();
+    let (databases, mut search, mut rng) = (Databases::default(), Conversions::default(), Rng::with_seed(6));
+    let mut longest = 0;
+    for position in (0..300).map(|_| random_position(material, &mut rng).with_black_to_move()) {
+        let is_lost = databases.probe(&position) == Some(Value::Loss);
+        let plies =
+            is_lost.then(|| search.solver(&position, &[], &databases, &|| true).plies(&position, false).unwrap());
+        assert_eq!(table.plies(&position).unwrap(), plies, "{position}");
+        longest = longest.max(plies.unwrap_or(0));
+    }
+    assert!(longest > 20, "{longest}");
+
+    bytes[1000..].iter_mut().for_each(|byte| *byte ^= 1);
+    fs::write(&path, &bytes).unwrap();
+    let position = random_position(material, &mut rng);
+    assert!(table.plies(&position).unwrap_err().to_string().contains("wrong checksum"));
+    assert!(table.plies(&position).unwrap().is_none() && table.check().is_err());
+}
+
+#[test]
+fn every_step_of_a_man_stays_within_reach() {
+    for force in [Force { kings: 0, men: 3 }, Force { kings: 1, men: 2 }, Force { kings: 2, men: 1 }] {
+        let [layout, _] = Grain { group: 40, division: 100 }.layouts(Material { mover: force, waiter: force });
+        let graph = ArmyGraph::new(layout);
+        for division in 0..layout.division_count() {
+            let exits = graph.blocks[layout.blocks_of_division(division)].iter().flat_map(|block| &block.exits.bundles);
+            let end = layout.reach(division).end * layout.span_blocks();
+            assert!(exits.map(|exit| exit.block).all(|block| block < end), "{force} {division}");
         }
     }
 }

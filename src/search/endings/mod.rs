@@ -155,7 +155,7 @@ impl<'a> Endings<'a> {
 
     fn judge_distance(&mut self, node: &Node, path: &Path, distance: Distance) -> Knowledge {
         self.hits += 1;
-        let (Distance::Win(plies) | Distance::Loss(plies)) = distance else { return Knowledge::Exact(Score::ZERO) };
+        let Some(plies) = distance.plies() else { return Knowledge::Exact(Score::ZERO) };
         let for_mover = |score: Score| if distance.value() == Value::Win { score } else { -score };
         if self.fastest_wins.holds(node, path, plies as usize) {
             Knowledge::Exact(for_mover(Score::win_in(node.ply + plies as usize)))

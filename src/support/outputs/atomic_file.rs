@@ -37,6 +37,11 @@ impl AtomicFile {
         create().with_context(|| cannot_write(path))
     }
 
+    /// As `write_all`, but an error names the file.
+    pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        self.write_all(bytes).with_context(|| cannot_write(&self.path))
+    }
+
     pub fn commit(mut self) -> Result<()> {
         let mut finish = || {
             self.writer.flush()?;
@@ -74,7 +79,7 @@ impl Write for AtomicFile {
 /// Replaces `path` with `bytes`.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = AtomicFile::create(path)?;
-    file.write_all(bytes).with_context(|| cannot_write(path))?;
+    file.append(bytes)?;
     file.commit()
 }
 

@@ -1,130 +1,123 @@
-//! `endgame build`.
+//! `endgame build` and `endgame plan`.
 
+pub mod builder;
+mod costs;
 pub mod folder;
+mod parts;
 pub mod plan;
-pub mod work_table;
+pub mod snakefile;
+pub mod target;
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
+use indicatif::HumanDuration;
 
-use super::compress::Compressor;
-use super::solver;
-use super::tables::army_graph::ArmyGraph;
-use crate::endgame::material::{ByMaterial, MAX_DATABASE_PIECES, Material};
-use crate::endgame::slice::Slice;
-use crate::endgame::{Error, default_folder};
+use super::tables::layout::Grain;
+use crate::endgame::default_folder;
 use crate::notation::Printable;
 use crate::support::memory;
-use crate::support::outputs::AtomicFile;
 use crate::support::progress::{Progress, note};
 use crate::support::threads::Threads;
+use builder::Builder;
+use costs::{MEGABYTE, Memory};
 use folder::BuildFolder;
-use plan::{Step, layouts};
-
-const MEGABYTE: u64 = 1_000_000;
+use parts::Part;
+use plan::{Product, Step};
+use target::{Target, TargetFlags};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder for the databases; it is made if need be [default: the one where every command looks]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
-    /// Build every position with up to this many pieces; of eight, four against four
-    #[arg(long, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_DATABASE_PIECES)))]
-    pieces: u32,
+    #[command(flatten)]
+    target: TargetFlags,
     /// Threads to build with
     #[arg(long, default_value_t)]
     threads: Threads,
     /// The memory that the build may use, if not all that is free
     #[arg(long, value_name = "MB")]
     memory: Option<u32>,
+    /// Build only as far as this job of `endgame plan`; other jobs may run beside it
+    #[arg(long)]
+    part: Option<Part>,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let path = &args.folder.clone().or_else(default_folder).context("there is no default folder, so name one")?;
-    let folder = BuildFolder::open(path)?;
-    let has_table = |material, rows| work_table::holds(&folder.table_path(material), material, rows);
-    let steps = plan::steps(args.pieces, |material| has_database(path, material), has_table);
-    check_fit(&steps, path, &args)?;
-
-    let all_steps = plan::steps(args.pieces, |_| false, |_, _| false);
-    let [total, left] = [&all_steps, &steps].map(|steps| steps.iter().map(Step::work).sum::<u64>());
-    let (progress, threads) = (Progress::new(total, total - left), args.threads.pool()?);
-    for step in &steps {
-        let result = threads.install(|| take_step(step, &folder, &progress));
-        result.context("the build stopped, and the same command resumes it")?;
+    let (path, target) = (&folder_or_default(args.folder.clone())?, args.target.target());
+    if let Some(part) = args.part {
+        ensure!(target.has(part.material), "{part} is no part of a build of {target}");
     }
+    let is_wanted = |part: Part| args.part.map_or(target.has(part.material), |last| last.needs(part));
+    let folder = BuildFolder::open(path, args.part.is_some())?;
+    let limit = args.memory.map(|megabytes| u64::from(megabytes) * MEGABYTE);
+    let memory = limit.into_iter().chain(memory::available(args.threads)).min().unwrap_or(u64::MAX);
+    // A job leaves the reading of whole files to the build that ends them all.
+    let missing = missing(path, &[folder.targets()?, vec![target]].concat(), args.part.is_none());
+    let mut builder = Builder { folder: &folder, grain: Grain::USUAL, memory, missing };
+
+    let steps = builder.plan(is_wanted)?.steps;
+    announce(&steps, path, target, memory, args.threads)?;
+    folder.begin(target)?;
+    let progress = Progress::new(costs::total_work(&steps), 0);
+    let result = args.threads.pool()?.install(|| builder.build(is_wanted, &progress));
+    result.context("the build stopped, and the same command resumes it")?;
     drop(progress);
-    folder.finish(args.pieces)?;
 
-    let (folder, pieces, all) = (Printable(path.display()), args.pieces, Material::up_to(args.pieces).count());
-    let built = steps.iter().map(|step| step.missing.len()).sum::<usize>();
-    Ok(writeln!(io::stdout(), "{folder} has all {all} databases of up to {pieces} pieces; {built} were built now")?)
-}
-
-fn has_database(folder: &Path, material: Material) -> bool {
-    let result = Slice::open(folder, material).and_then(|slice| slice.check());
-    if let Err(error @ Error::Damaged { .. }) = &result {
-        note(&format!("{error}; it will be built again"));
+    if let Some(part) = args.part {
+        let is_last = builder.missing.is_empty();
+        drop(folder);
+        // If another job still runs, that one clears up.
+        let alone = is_last.then(|| BuildFolder::open(path, false).ok()).flatten();
+        alone.map_or(Ok(()), |folder| folder.finish(target))?;
+        return Ok(writeln!(io::stdout(), "the part {part} is done")?);
     }
-    result.is_ok()
+    folder.finish(target)?;
+
+    let (name, all) = (Printable(path.display()), target.materials().count());
+    let built = steps.iter().flat_map(|step| &step.missing).filter(|it| matches!(it, Product::Database(_))).count();
+    let summary = match target {
+        Target::Pieces(pieces) => format!("of up to {pieces} pieces"),
+        Target::Material(material) => format!("of {material} and what it leads to"),
+    };
+    Ok(writeln!(io::stdout(), "{name} has all {all} databases {summary}; {built} were built now")?)
 }
 
-fn check_fit(steps: &[Step], folder: &Path, args: &Args) -> Result<()> {
-    let memory = steps.iter().map(Step::memory_bytes).max().unwrap_or(0);
-    let allowed = args
-        .memory
-        .map(|megabytes| u64::from(megabytes) * MEGABYTE)
-        .into_iter()
-        .chain(memory::available(args.threads))
-        .min();
-    let needs =
-        [("memory", memory, allowed), ("disk space", plan::disk_bytes(steps), fs4::available_space(folder).ok())];
+fn folder_or_default(folder: Option<PathBuf>) -> Result<PathBuf> {
+    folder.or_else(default_folder).context("there is no default folder, so name one")
+}
+
+fn missing(folder: &Path, targets: &[Target], is_thorough: bool) -> HashSet<Product> {
+    let products = HashSet::<_>::from_iter(targets.iter().flat_map(|it| it.materials()).flat_map(Product::of));
+    products.into_iter().filter(|product| !product.is_in(folder, is_thorough)).collect()
+}
+
+/// Says what the steps will take, or refuses them.
+fn announce(steps: &[Step], folder: &Path, target: Target, memory: u64, threads: Threads) -> Result<()> {
+    let most_memory = steps.iter().map(|step| Memory::of(step.material).total(memory)).max().unwrap_or(0);
+    let disk = costs::disk_bytes(steps);
+    // A folder that is still to be made will be on the disk of the nearest that exists.
+    let free_disk = std::path::absolute(folder)?.ancestors().find_map(|path| fs4::available_space(path).ok());
+    let needs = [("memory", most_memory, memory), ("disk space", disk, free_disk.unwrap_or(u64::MAX))];
     for (resource, needed, available) in needs {
-        // Where the system does not tell, the build is tried.
-        let available = available.unwrap_or(u64::MAX);
+        let (needed_megabytes, megabytes) = (needed.div_ceil(MEGABYTE), available / MEGABYTE);
         ensure!(
             needed <= available,
-            "building {} pieces needs {} MB of {resource}, but only {} MB is available",
-            args.pieces,
-            needed.div_ceil(MEGABYTE),
-            available / MEGABYTE
+            "building {target} needs {needed_megabytes} MB of {resource}, but only {megabytes} MB is available"
         );
+    }
+    if !steps.is_empty() {
+        let time =
+            HumanDuration((costs::time(costs::total_work(steps)) / threads.get() as u32).max(Duration::from_secs(1)));
+        let [memory, disk] = [most_memory, disk].map(|bytes| bytes.div_ceil(MEGABYTE));
+        let threads = if threads == Threads::ONE { "one thread".to_owned() } else { format!("{threads} threads") };
+        note(&format!(
+            "this takes about {time} on {threads}, and up to {memory} MB of memory and {disk} MB of disk space"
+        ));
     }
     Ok(())
-}
-
-fn take_step(step: &Step, folder: &BuildFolder, progress: &Progress) -> Result<()> {
-    let status = format!("solving {}", step.material);
-    progress.advance(0, &status);
-    let mut sequels = ByMaterial::default();
-    let load = |&(sequel, rows)| Ok((sequel, work_table::load(&folder.table_path(sequel), layouts(sequel), rows)?));
-    for (sequel, table) in step.sequels.par_iter().map(load).collect::<Result<Vec<_>>>()? {
-        sequels.insert(sequel, table);
-    }
-    let create = |&(turn, rows)| Ok((turn, rows, AtomicFile::create(&folder.table_path(turn))?));
-    let mut tables = step.kept.iter().map(create).collect::<Result<Vec<_>>>()?;
-    let mut databases = Vec::from_iter(step.missing.iter().map(|&turn| (turn, Compressor::new(layouts(turn)))));
-    let cannot_write = |turn| format!("cannot write {}", folder.table_path(turn).display());
-
-    solver::solve(layouts(step.material).map(ArmyGraph::new).each_ref(), &sequels, |segment| {
-        let turn = segment.material();
-        let table = tables.iter_mut().find(|table| table.0 == turn);
-        let database = databases.iter_mut().find(|database| database.0 == turn);
-        let (written, _) = rayon::join(
-            || table.map_or(Ok(()), |(_, rows, file)| work_table::append(file, segment, *rows)),
-            || database.map(|(_, compressor)| compressor.add(segment)),
-        );
-        progress.advance((segment.mover.blocks.len() * segment.waiter.blocks.len()) as u64, &status);
-        written.with_context(|| cannot_write(turn))
-    })?;
-
-    for (turn, rows, mut file) in tables {
-        work_table::end(&mut file, turn, rows).with_context(|| cannot_write(turn))?;
-        file.commit()?;
-    }
-    databases.iter().try_for_each(|(turn, compressor)| folder.save_database(*turn, compressor))?;
-    step.spent.iter().try_for_each(|&material| folder.discard_table(material))
 }

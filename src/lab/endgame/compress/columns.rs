@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::lab::endgame::tables::army_graph::Division;
+use crate::lab::endgame::tables::army_graph::Span;
 use crate::lab::endgame::tables::lineup::{Lineup, Meeting};
 use crate::lab::endgame::tables::table::Table;
 use crate::lab::endgame::tables::tile::LANES;
@@ -50,7 +50,7 @@ impl Signature {
 pub struct Sample<'a> {
     /// Has the columns as its lanes.
     table: &'a Table,
-    columns: &'a Division<'a>,
+    columns: &'a Span<'a>,
     /// The slots and the armies of each word of rows.
     rows: Vec<(Vec<usize>, Lineup)>,
     /// One row in this many is in the sample.
@@ -58,7 +58,7 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(table: &'a Table, rows: &Division, columns: &'a Division<'a>) -> Self {
+    pub fn new(table: &'a Table, rows: &Span, columns: &'a Span<'a>) -> Self {
         let stride = rows.blocks.len().div_ceil(SAMPLE_WORDS);
         let sampled = Vec::from_iter(rows.armies().step_by(stride));
         Self { table, columns, rows: Lineup::words(&sampled), stride }

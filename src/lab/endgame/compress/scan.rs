@@ -5,7 +5,7 @@ use std::mem;
 use crate::endgame::Value;
 use crate::endgame::army::Army;
 use crate::endgame::segment::BLOCK_ROWS;
-use crate::lab::endgame::tables::army_graph::Division;
+use crate::lab::endgame::tables::army_graph::Span;
 use crate::lab::endgame::tables::lineup::{Lineup, Meeting};
 use crate::lab::endgame::tables::table::Table;
 use crate::lab::endgame::tables::tile::Cell;
@@ -19,7 +19,7 @@ pub struct Run {
 }
 
 /// The runs of each `BLOCK_ROWS` rows. `table` has the rows as its lanes, and `columns` come with their slots.
-pub fn blocks(table: &Table, rows: &Division, columns: &[(usize, Army)]) -> Vec<Vec<Run>> {
+pub fn blocks(table: &Table, rows: &Span, columns: &[(usize, Army)]) -> Vec<Vec<Run>> {
     let words = Lineup::words(columns);
     let (mut blocks, mut tiles, mut runs, mut rows_left) = (Vec::new(), Vec::new(), Runs::new(), BLOCK_ROWS);
     accelerated!(for number in rows.blocks.clone() {

@@ -60,14 +60,14 @@ fn parse_line(line: &Line) -> Result<Option<Position>> {
 
 fn describe(databases: &Databases, conversions: Option<&mut Conversions>, position: &Position) -> Option<String> {
     let value = databases.probe(position)?;
-    Some(match (conversions, distance(position)) {
+    Some(match (conversions, distance(position).and_then(Distance::plies)) {
         _ if value == Value::Draw => value.to_string(),
         (Some(conversions), _) => {
             let plies = conversions.solver(position, &[], databases, &|| true).plies(position, value == Value::Win);
             format!("{value} converts in {} plies", plies.ok()?)
         }
-        (None, Some(Distance::Win(1))) => format!("{value} in 1 ply"),
-        (None, Some(Distance::Win(plies) | Distance::Loss(plies))) => format!("{value} in {plies} plies"),
+        (None, Some(1)) => format!("{value} in 1 ply"),
+        (None, Some(plies)) => format!("{value} in {plies} plies"),
         _ => value.to_string(),
     })
 }

@@ -9,10 +9,11 @@ use rayon::prelude::*;
 
 use super::folder::Folder;
 use crate::endgame::army::{Army, Placement};
+use crate::endgame::conversion_table::{self, ConversionTable};
 use crate::endgame::folder::expected_materials;
 use crate::endgame::material::{Force, MAN_SQUARES, Material};
 use crate::endgame::slice::{self, Slice};
-use crate::endgame::{DISTANCE_PIECES, Databases, Distance, Value, distance};
+use crate::endgame::{DISTANCE_PIECES, Databases, Distance, Error, Value, distance};
 use crate::rules::{Bitboard, Position, Rules};
 use crate::support::progress::{Progress, report};
 
@@ -41,7 +42,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     let materials = expected_materials(folder)?;
     let damage = |&material: &Material| Slice::open(folder, material).and_then(|slice| slice.check_runs()).err();
-    let errors = Vec::from_par_iter(materials.par_iter().filter_map(damage));
+    let mut errors = Vec::from_par_iter(materials.par_iter().filter_map(damage));
+    let conversions = ConversionTable::open(folder, conversion_table::MATERIAL).and_then(|table| table.check());
+    errors.extend(conversions.err().filter(|error| !matches!(error, Error::Missing { .. })));
     errors.iter().for_each(report);
     ensure!(errors.is_empty(), "{} of the files could not be used; `crownhead endgame build` mends them", errors.len());
 

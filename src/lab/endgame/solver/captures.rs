@@ -9,15 +9,14 @@ use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 use foldhash::fast::FixedState;
-use rayon::prelude::*;
 
 use crate::endgame::army::Army;
-use crate::endgame::material::{ByMaterial, Force, MAX_DATABASE_PIECES, Material};
-use crate::lab::endgame::tables::army_graph::{Block, Division};
+use crate::endgame::material::{Force, MAX_FORCE, Material};
+use crate::lab::endgame::tables::army_graph::{Block, Span};
 use crate::lab::endgame::tables::layout::Layout;
 use crate::lab::endgame::tables::lineup::{JUMPS, Jump, Lineup};
-use crate::lab::endgame::tables::table::Table;
 use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Tile, ones, transpose};
+use crate::lab::endgame::work::{Shelf, WorkTable};
 use crate::rules::{Bitboard, Color, Square};
 use crate::system::cpu::accelerated;
 
@@ -43,7 +42,7 @@ static ROUTES: LazyLock<BTreeMap<u32, Vec<Route>>> = LazyLock::new(|| {
             let (victims, landings) = (victims | Bitboard::of(jump.victim), landings | Bitboard::of(to));
             let (landings, onward) = (landings & !Bitboard::of(from), jumps_from(to).collect());
             routes.entry(victims.0).or_default().push(Route { from, to, landings, is_forward, onward });
-            if victims.count() < MAX_DATABASE_PIECES - 2 {
+            if victims.count() < MAX_FORCE {
                 open.push((from, to, victims, landings, is_forward));
             }
         }
@@ -55,19 +54,17 @@ static ROUTES: LazyLock<BTreeMap<u32, Vec<Route>>> = LazyLock::new(|| {
 const VICTIM_SQUARES: [Bitboard; 2] = [Bitboard(0x0707_0700), Bitboard(0x00e0_e0e0)];
 
 /// The waiter's armies that have pieces on some squares.
-struct Haul<'a> {
+struct Haul {
     victims: Bitboard,
     routes: &'static [Route],
-    remainders: Vec<Remainder<'a>>,
+    remainders: Vec<Remainder>,
 }
 
 /// Those of a haul in which the same victims are kings.
-struct Remainder<'a> {
+struct Remainder {
     kings: Bitboard,
     /// Of the force that is left.
     layout: Layout,
-    /// After a capture that does not crown, and one that does. `None` if no piece is left.
-    tables: [Option<&'a Table>; 2],
     blocks: Vec<Remnants>,
 }
 
@@ -75,7 +72,7 @@ struct Remainder<'a> {
 struct Remnants {
     block: usize,
     lineup: Lineup,
-    /// For each lane, the army's slot before the capture, counted from the division's first.
+    /// For each lane, the army's slot before the capture, counted from the span's first.
     origins: [u32; LANES],
 }
 
@@ -89,36 +86,59 @@ struct Capture {
     allows: [u64; 4],
 }
 
-/// For each position of a segment, the OR of the values after its captures.
-pub struct Replies {
-    first_blocks: [usize; 2],
-    /// By the mover's block, then by the waiter's. A lane is an army of the mover.
-    tiles: Vec<Vec<Tile>>,
+/// The captures that the armies of a span are open to.
+pub struct Captures {
+    /// Of the mover's force, and of the same with a man crowned.
+    layouts: [Layout; 2],
+    hauls: Vec<Haul>,
+    waiter_blocks: usize,
 }
 
-impl Replies {
-    /// `sequels` has every material that a capture can lead to.
-    pub fn new(mover: &Division, waiter: &Division, sequels: &ByMaterial<Table>) -> Self {
-        let layout = mover.graph.layout;
-        let layouts = [layout, layout.force.crowned().map_or(layout, |force| layout.with_force(force))];
-        let hauls = accelerated!(hauls(waiter, layouts.map(|layout| layout.force), sequels));
-        let strip = |block: &Block| accelerated!(strip(block, &layouts, &hauls, waiter.blocks.len()));
-        let tiles = mover.graph.blocks[mover.blocks.clone()].par_iter().map(strip).collect();
-        Self { first_blocks: [mover.blocks.start, waiter.blocks.start], tiles }
+impl Captures {
+    pub fn new(mover: Layout, waiter: &Span) -> Self {
+        let layouts = [mover, mover.force.crowned().map_or(mover, |force| mover.with_force(force))];
+        Self { layouts, hauls: accelerated!(hauls(waiter)), waiter_blocks: waiter.blocks.len() }
     }
 
-    /// A row is an army of the mover.
+    /// For one block of the mover against each of the waiter, the OR of the values after the captures. A lane is an army
+    /// of the mover.
     #[inline(always)]
-    pub fn tile(&self, mover_block: usize, waiter_block: usize) -> Tile {
-        let mut tile = self.tiles[mover_block - self.first_blocks[0]][waiter_block - self.first_blocks[1]];
-        transpose(&mut tile);
-        tile
+    pub fn replies(&self, block: &Block, shelf: &Shelf) -> Vec<Tile> {
+        let mut strip = vec![CLEAR_TILE; self.waiter_blocks];
+        let (mut captures, mut routes) = (Vec::new(), Vec::new());
+        for haul in &self.hauls {
+            captures.clear();
+            routes.clear();
+            for route in haul.routes {
+                let start = captures.len();
+                let movers = block.lineup.movers_from(route.from, route.is_forward);
+                for row in ones(movers & !block.lineup.on_any(route.landings | haul.victims)) {
+                    captures.push(Capture::new(row, block.armies[row], route, &self.layouts));
+                }
+                routes.extend((captures.len() > start).then_some((route, start..captures.len())));
+            }
+            for remainder in haul.remainders.iter().filter(|_| !routes.is_empty()) {
+                let table = |waiter: Force| shelf.table(Material { mover: remainder.layout.force, waiter });
+                let tables = self.layouts.map(|layout| table(layout.force));
+                for remnants in &remainder.blocks {
+                    let mut tile = CLEAR_TILE;
+                    for (route, range) in &routes {
+                        remnants.gather(&mut tile, route, &captures[range.clone()], tables);
+                    }
+                    transpose(&mut tile);
+                    for lane in ones(remnants.lineup.present) {
+                        strip.as_flattened_mut()[remnants.origins[lane % LANES] as usize] |= tile[lane % LANES];
+                    }
+                }
+            }
+        }
+        strip
     }
 }
 
-/// The waiter's half of every capture. `movers` is the mover's force, and the same with a man crowned.
+/// The waiter's half of every capture.
 #[inline(always)]
-fn hauls<'a>(waiter: &Division, movers: [Force; 2], sequels: &'a ByMaterial<Table>) -> Vec<Haul<'a>> {
+fn hauls(waiter: &Span) -> Vec<Haul> {
     let layout = waiter.graph.layout;
     let mut hauls = HashMap::<_, _, FixedState>::default();
     for (&victims, routes) in ROUTES.iter().filter(|(victims, _)| victims.count_ones() <= layout.force.pieces()) {
@@ -132,9 +152,8 @@ fn hauls<'a>(waiter: &Division, movers: [Force; 2], sequels: &'a ByMaterial<Tabl
                     let remnant = Army { men: army.men & !victims, kings: army.kings & !victims };
                     let kings = army.kings & victims;
                     let place = remainders.iter().position(|known| known.kings == kings).unwrap_or_else(|| {
-                        let tables = movers.map(|waiter| sequels.get(Material { mover: remnant.force(), waiter }));
                         let layout = layout.with_force(remnant.force());
-                        remainders.push(Remainder { kings, layout, tables, blocks: Vec::new() });
+                        remainders.push(Remainder { kings, layout, blocks: Vec::new() });
                         remainders.len() - 1
                     });
                     remainders[place].add(remnant, slot - waiter.blocks.start * LANES);
@@ -146,7 +165,7 @@ fn hauls<'a>(waiter: &Division, movers: [Force; 2], sequels: &'a ByMaterial<Tabl
     hauls.into_values().filter(|haul| !haul.remainders.is_empty()).collect()
 }
 
-impl Remainder<'_> {
+impl Remainder {
     /// Taking the same pieces from armies keeps their order, so only the last block can be the remnant's.
     #[inline(always)]
     fn add(&mut self, remnant: Army, origin: usize) {
@@ -159,38 +178,6 @@ impl Remainder<'_> {
             last.origins[slot % LANES] = origin as u32;
         }
     }
-}
-
-/// The replies for one block of the mover against every army of the waiter.
-#[inline(always)]
-fn strip(block: &Block, layouts: &[Layout; 2], hauls: &[Haul], waiter_blocks: usize) -> Vec<Tile> {
-    let mut strip = vec![CLEAR_TILE; waiter_blocks];
-    let (mut captures, mut routes) = (Vec::new(), Vec::new());
-    for haul in hauls {
-        captures.clear();
-        routes.clear();
-        for route in haul.routes {
-            let start = captures.len();
-            let movers = block.lineup.movers_from(route.from, route.is_forward);
-            for row in ones(movers & !block.lineup.on_any(route.landings | haul.victims)) {
-                captures.push(Capture::new(row, block.armies[row], route, layouts));
-            }
-            routes.extend((captures.len() > start).then_some((route, start..captures.len())));
-        }
-        for remainder in haul.remainders.iter().filter(|_| !routes.is_empty()) {
-            for remnants in &remainder.blocks {
-                let mut tile = CLEAR_TILE;
-                for (route, range) in &routes {
-                    remnants.gather(&mut tile, route, &captures[range.clone()], remainder);
-                }
-                transpose(&mut tile);
-                for lane in ones(remnants.lineup.present) {
-                    strip.as_flattened_mut()[remnants.origins[lane % LANES] as usize] |= tile[lane % LANES];
-                }
-            }
-        }
-    }
-    strip
 }
 
 impl Capture {
@@ -210,9 +197,10 @@ impl Capture {
 }
 
 impl Remnants {
-    /// ORs into `tile` the values after `captures`, in the lanes in which `route` is open and ends.
+    /// ORs into `tile` the values after `captures`, in the lanes in which `route` is open and ends. `tables` are
+    /// those after a capture that does not crown and one that does, or `None` if no piece is left.
     #[inline(always)]
-    fn gather(&self, tile: &mut Tile, route: &Route, captures: &[Capture], remainder: &Remainder) {
+    fn gather(&self, tile: &mut Tile, route: &Route, captures: &[Capture], tables: [Option<&WorkTable>; 2]) {
         let open = !self.lineup.on_any(route.landings.turned());
         let mut exposed = [0; 4];
         for (lanes, jump) in exposed.iter_mut().zip(&route.onward) {
@@ -220,7 +208,7 @@ impl Remnants {
         }
         for capture in captures {
             let goes_on = (0..4).fold(0, |lanes, jump| lanes | exposed[jump] & capture.allows[jump]);
-            let reply = match remainder.tables[usize::from(capture.is_crowning)] {
+            let reply = match tables[usize::from(capture.is_crowning)] {
                 Some(table) => table.cell(self.block, capture.slot),
                 None => Cell::LOST,
             };

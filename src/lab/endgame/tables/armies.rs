@@ -1,7 +1,7 @@
 //! What building needs to know about armies and materials, beyond their numbers.
 
 use crate::endgame::army::{Army, Placement};
-use crate::endgame::material::{Force, Material};
+use crate::endgame::material::{Force, MAX_DATABASE_PIECES, Material};
 use crate::rules::{Bitboard, Color, Direction, Position};
 
 impl Force {
@@ -43,11 +43,6 @@ impl Placement {
 }
 
 impl Material {
-    /// The same forces with the other side to move.
-    pub fn passed(self) -> Self {
-        Self { mover: self.waiter, waiter: self.mover }
-    }
-
     /// This material and, if that differs, the one with the other side to move. Each leads to the other.
     pub fn both_turns(self) -> Vec<Self> {
         if self.mover == self.waiter { vec![self] } else { vec![self, self.passed()] }
@@ -62,7 +57,9 @@ impl Material {
                 && after.mover.men <= before.waiter.men;
             is_capture && (is_crowning || after.waiter == before.mover) || is_crowning && after.mover == before.waiter
         };
-        Self::up_to(self.pieces()).filter(|&after| follows(self, after) || follows(self.passed(), after)).collect()
+        Self::up_to(MAX_DATABASE_PIECES)
+            .filter(|&after| follows(self, after) || follows(self.passed(), after))
+            .collect()
     }
 
     /// One of `both_turns` of every material of up to `pieces`, each after all that it can turn into.

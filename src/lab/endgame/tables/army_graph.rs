@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::layout::Layout;
+use super::layout::{Layout, cut};
 use super::lineup::Lineup;
 use super::tile::{LANES, Tile};
 use crate::endgame::army::{Army, Placement};
@@ -19,13 +19,12 @@ pub struct ArmyGraph {
 
 impl ArmyGraph {
     pub fn new(layout: Layout) -> Self {
-        let (armies, crowned) = (layout.force.armies(), layout.force.crowned().map(|force| layout.with_force(force)));
-        let blocks = Vec::from_iter(armies.chunks(layout.group_armies).flat_map(|group| group.chunks(LANES)));
-        let block = |(number, armies): (usize, &[Army])| {
+        let crowned = layout.force.crowned().map(|force| layout.with_force(force));
+        let block = |number: usize| {
             let group_end = (number / layout.group_blocks + 1) * layout.group_blocks;
-            accelerated!(Block::new(armies, group_end, &layout, crowned.as_ref()))
+            accelerated!(Block::new(layout.armies(number).collect(), group_end, &layout, crowned.as_ref()))
         };
-        Self { layout, blocks: blocks.into_par_iter().enumerate().map(block).collect() }
+        Self { layout, blocks: (0..layout.block_count()).into_par_iter().map(block).collect() }
     }
 
     /// Each army of some blocks, with its slot.
@@ -33,12 +32,9 @@ impl ArmyGraph {
         blocks.flat_map(|block| (block * LANES..).zip(self.blocks[block].armies.iter().copied()))
     }
 
-    /// The divisions in the order in which they can be solved: the most advanced men first.
-    pub fn divisions(&self) -> impl Iterator<Item = Division<'_>> {
-        (0..self.layout.division_count()).rev().map(|number| {
-            let groups = self.layout.groups_of_division(number);
-            Division { graph: self, number, blocks: self.layout.blocks_of_groups(groups.clone()), groups }
-        })
+    pub fn division(&self, number: usize) -> Division<'_> {
+        let (groups, blocks) = (self.layout.groups_of_division(number), self.layout.blocks_of_division(number));
+        Division { graph: self, number, groups, blocks }
     }
 }
 
@@ -56,7 +52,7 @@ pub struct Block {
 
 impl Block {
     #[inline(always)]
-    fn new(armies: &[Army], group_end: usize, layout: &Layout, crowned: Option<&Layout>) -> Self {
+    fn new(armies: Vec<Army>, group_end: usize, layout: &Layout, crowned: Option<&Layout>) -> Self {
         let (mut steps, mut crownings) = (Vec::new(), Vec::new());
         for (row, army) in armies.iter().enumerate() {
             let alone = Position::from_mover(Color::Black, army.squares(), Bitboard::EMPTY, army.kings);
@@ -75,7 +71,7 @@ impl Block {
         crownings.sort_unstable();
         let (steps, exits) = steps.split_at(steps.partition_point(|step| step.target() / LANES < group_end));
         let [steps, exits, crownings] = [steps, exits, &crownings].map(Links::new);
-        Self { armies: armies.to_vec(), lineup: Lineup::of(armies.iter().copied()), steps, exits, crownings }
+        Self { lineup: Lineup::of(armies.iter().copied()), armies, steps, exits, crownings }
     }
 }
 
@@ -120,11 +116,11 @@ impl Links {
         Self { bundles: bundles.collect(), rows: rows.collect() }
     }
 
-    /// ORs into each row of `sum` the rows that its steps lead to. `tile` gives a block's rows.
+    /// ORs into each row of `sum` the rows that its steps lead to. `tile` gives a block's rows, if they count.
     #[inline(always)]
-    pub fn gather<'a>(&self, sum: &mut Tile, tile: impl Fn(usize) -> &'a Tile) {
+    pub fn gather<'a>(&self, sum: &mut Tile, tile: impl Fn(usize) -> Option<&'a Tile>) {
         for bundle in &self.bundles {
-            let tile = tile(bundle.block);
+            let Some(tile) = tile(bundle.block) else { continue };
             for &[from, to] in &self.rows[bundle.rows.start.into()..bundle.rows.end.into()] {
                 sum[usize::from(from) % LANES] |= tile[usize::from(to) % LANES];
             }
@@ -132,8 +128,6 @@ impl Links {
     }
 }
 
-/// One side of a segment.
-#[derive(Clone)]
 pub struct Division<'a> {
     pub graph: &'a ArmyGraph,
     pub number: usize,
@@ -142,17 +136,13 @@ pub struct Division<'a> {
 }
 
 impl Division<'_> {
-    /// Each army with its slot.
-    pub fn armies(&self) -> impl Iterator<Item = (usize, Army)> {
-        self.graph.armies(self.blocks.clone())
-    }
-
-    /// The blocks of each window that it has as the columns of a segment.
-    pub fn windows(&self) -> Vec<Range<usize>> {
-        const BLOCKS: usize = window::MAX_COLUMNS / LANES;
-        let groups = self.groups.clone().map(|group| self.graph.layout.blocks_of_groups(group..group + 1));
-        let cut = |group: Range<usize>| group.clone().step_by(BLOCKS).map(move |at| at..group.end.min(at + BLOCKS));
-        groups.flat_map(cut).collect()
+    pub fn spans(&self) -> impl Iterator<Item = Span<'_>> {
+        let (graph, layout) = (self.graph, &self.graph.layout);
+        layout.spans_of_division(self.number).map(move |number| Span {
+            graph,
+            number,
+            blocks: layout.blocks_of_span(number),
+        })
     }
 
     /// For each group, the longest chain of groups that men's steps can lead through within the division.
@@ -166,10 +156,24 @@ impl Division<'_> {
         }
         depths
     }
+}
 
-    /// The first block that no step from an earlier division reaches.
-    pub fn horizon(&self) -> usize {
-        let furthest = self.graph.blocks[..self.blocks.start].iter().filter_map(|block| block.exits.bundles.last());
-        furthest.map(|bundle| bundle.block + 1).max().unwrap_or(0)
+/// One side of a segment.
+pub struct Span<'a> {
+    pub graph: &'a ArmyGraph,
+    pub number: usize,
+    pub blocks: Range<usize>,
+}
+
+impl Span<'_> {
+    /// Each army with its slot.
+    pub fn armies(&self) -> impl Iterator<Item = (usize, Army)> {
+        self.graph.armies(self.blocks.clone())
+    }
+
+    /// The blocks of each window that it has as the columns of a segment.
+    pub fn windows(&self) -> Vec<Range<usize>> {
+        let groups = cut(self.blocks.clone(), self.graph.layout.group_blocks);
+        groups.flat_map(|group| cut(group, window::MAX_COLUMNS / LANES)).collect()
     }
 }

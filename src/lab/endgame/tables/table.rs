@@ -4,49 +4,64 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::tile::{CLEAR_TILE, Cell, LANES, Tile, transpose};
+use super::tile::{CLEAR_TILE, LANES, Tile, transpose};
 use crate::system::cpu::accelerated;
 
 /// A lane is an army of the mover, and a row an army of the waiter: the one that has just moved.
 ///
-/// Each tile is allocated by itself, so that memory is held only for those that are still to be read.
-pub struct Table {
-    lane_blocks: Range<usize>,
-    row_blocks: Range<usize>,
+/// Each tile is allocated by itself, so that a clear one takes no memory.
+#[derive(Clone)]
+pub struct Table<T = Box<Tile>> {
+    pub lane_blocks: Range<usize>,
+    pub row_blocks: Range<usize>,
     /// By the block of rows, then by that of lanes. `None` reads as clear.
-    tiles: Vec<Option<Box<Tile>>>,
+    pub tiles: Vec<Option<T>>,
+}
+
+impl<T> Table<T> {
+    pub fn blank(lane_blocks: Range<usize>, row_blocks: Range<usize>) -> Self {
+        let tiles = (0..lane_blocks.len() * row_blocks.len()).map(|_| None).collect();
+        Self { tiles, lane_blocks, row_blocks }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane_block: usize, row_block: usize) -> Option<&T> {
+        self.tiles[self.index(lane_block, row_block)].as_ref()
+    }
+
+    #[inline(always)]
+    pub fn entry(&mut self, lane_block: usize, row_block: usize) -> &mut Option<T> {
+        let index = self.index(lane_block, row_block);
+        &mut self.tiles[index]
+    }
+
+    /// The block of lanes and the block of rows of each tile.
+    pub fn places(&self) -> impl Iterator<Item = (usize, usize)> + use<T> {
+        let lane_blocks = self.lane_blocks.clone();
+        self.row_blocks.clone().flat_map(move |rows| lane_blocks.clone().map(move |lanes| (lanes, rows)))
+    }
+
+    /// Takes a part out.
+    pub fn take(&mut self, lane_blocks: Range<usize>, row_blocks: Range<usize>) -> Self {
+        let mut part = Self { lane_blocks, row_blocks, tiles: Vec::new() };
+        part.tiles.extend(part.places().map(|(lanes, rows)| self.entry(lanes, rows).take()));
+        part
+    }
+
+    pub fn put(&mut self, part: Self) {
+        part.places().zip(part.tiles).for_each(|((lanes, rows), tile)| *self.entry(lanes, rows) = tile);
+    }
+
+    #[inline(always)]
+    pub fn index(&self, lane_block: usize, row_block: usize) -> usize {
+        (row_block - self.row_blocks.start) * self.lane_blocks.len() + lane_block - self.lane_blocks.start
+    }
 }
 
 impl Table {
-    pub fn blank(lane_blocks: Range<usize>, row_blocks: Range<usize>) -> Self {
-        Self { tiles: vec![None; lane_blocks.len() * row_blocks.len()], lane_blocks, row_blocks }
-    }
-
     #[inline(always)]
     pub fn tile(&self, lane_block: usize, row_block: usize) -> &Tile {
-        self.tiles[self.index(lane_block, row_block)].as_deref().unwrap_or(&CLEAR_TILE)
-    }
-
-    #[inline(always)]
-    pub fn cell(&self, lane_block: usize, row: usize) -> Cell {
-        self.tile(lane_block, row / LANES)[row % LANES]
-    }
-
-    pub fn set(&mut self, lane_block: usize, row_block: usize, tile: Option<Box<Tile>>) {
-        let index = self.index(lane_block, row_block);
-        self.tiles[index] = tile;
-    }
-
-    /// Frees the tiles from this block of lanes on.
-    pub fn drop_lanes_from(&mut self, lane_block: usize) {
-        let kept = lane_block - self.lane_blocks.start;
-        self.tiles.chunks_mut(self.lane_blocks.len()).for_each(|tiles| tiles[kept..].fill(None));
-    }
-
-    /// Frees the tiles from this block of rows on.
-    pub fn drop_rows_from(&mut self, row_block: usize) {
-        let index = self.index(self.lane_blocks.start, row_block);
-        self.tiles[index..].fill(None);
+        self.get(lane_block, row_block).map_or(&CLEAR_TILE, |tile| tile)
     }
 
     /// A copy of a part, with its rows as lanes and its lanes as rows.
@@ -67,14 +82,9 @@ impl Table {
     pub fn gather_transposed(&self, lane_block: usize, rows: &[usize]) -> Tile {
         let mut tile = CLEAR_TILE;
         for (cell, &row) in tile.iter_mut().zip(rows) {
-            *cell = self.cell(lane_block, row);
+            *cell = self.tile(lane_block, row / LANES)[row % LANES];
         }
         transpose(&mut tile);
         tile
-    }
-
-    #[inline(always)]
-    fn index(&self, lane_block: usize, row_block: usize) -> usize {
-        (row_block - self.row_blocks.start) * self.lane_blocks.len() + lane_block - self.lane_blocks.start
     }
 }

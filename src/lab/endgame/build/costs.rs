@@ -1,0 +1,159 @@
+//! The time, memory and disk space that a build takes. The factors are measured; those for room are rounded up.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::parts::{self, Pair};
+use super::plan::{Product, Step};
+use crate::endgame::material::{Force, MAN_SQUARES, Material, binomial};
+use crate::lab::endgame::tables::layout::{Grain, Layout};
+use crate::lab::endgame::work::{Content, Rows, Shelf, WorkFile};
+
+pub const MEGABYTE: u64 = 1_000_000;
+
+const TILE_TIME: Duration = Duration::from_micros(25);
+
+/// A tile in memory, with what the allocator and its table take for it.
+const TILE_BYTES: u64 = 1056;
+/// The same without its clear rows, as kings alone are kept.
+const PACKED_TILE_BYTES: u64 = 640;
+/// An army graph for each block, and the work tables' indexes for each thousand tiles.
+const BLOCK_BYTES: u64 = 6000;
+const INDEX_BYTES: u64 = 64;
+const PROGRAM_BYTES: u64 = 40 * MEGABYTE;
+const CONVERSIONS_BYTES: u64 = 47 * MEGABYTE;
+
+/// What one batch of drafts may read beyond the shelf's limit.
+const BATCH_BYTES: u64 = 450 * MEGABYTE;
+/// A smaller shelf reads the same chunks again and again, and a larger one gains nothing.
+const SHELF_BYTES: [u64; 2] = [250 * MEGABYTE, 2500 * MEGABYTE];
+
+/// A tile in a work table and in a database, by how many pieces one side is ahead.
+const TILE_FILE_BYTES: [[f64; 2]; 3] = [[380.0, 36.0], [200.0, 14.0], [80.0, 4.0]];
+const SMALLEST_FILE_BYTES: f64 = 4096.0;
+
+fn layouts(material: Material) -> [Layout; 2] {
+    Grain::USUAL.layouts(material)
+}
+
+fn tiles(material: Material, blocks: impl Fn(usize, Layout) -> usize) -> u64 {
+    layouts(material).into_iter().enumerate().map(|(side, layout)| blocks(side, layout) as u64).product()
+}
+
+fn tiles_of_pair(material: Material, pair: Pair) -> u64 {
+    let turns = if material.mover == material.waiter && pair[0] == pair[1] { 1 } else { 2 };
+    turns * tiles(material, |side, layout| layout.blocks_of_division(pair[side]).len())
+}
+
+/// In tiles of the usual cost. Kings alone take many more sweeps.
+pub fn work(material: Material, pair: Pair) -> u64 {
+    tiles_of_pair(material, pair) * if material.mover.men + material.waiter.men == 0 { 3 } else { 1 }
+}
+
+pub fn total_work(steps: &[Step]) -> u64 {
+    steps.iter().flat_map(|step| step.pairs.iter().map(|&(pair, _)| work(step.material, pair))).sum()
+}
+
+/// On one core.
+pub fn time(work: u64) -> Duration {
+    TILE_TIME.mul_f64(work as f64)
+}
+
+/// The bytes that solving a material takes.
+#[derive(Clone, Copy)]
+pub struct Memory {
+    /// All but the work tables.
+    fixed: u64,
+    /// Those that it reads, if they were all in memory.
+    tables: u64,
+}
+
+impl Memory {
+    pub fn of(material: Material) -> Self {
+        let pair = tiles(material, |_, layout| layout.blocks_of_division(0).len());
+        let segment = tiles(material, |_, layout| layout.blocks_of_span(0).len());
+        let solving = match material.mover.men + material.waiter.men {
+            0 => {
+                (tiles_of_pair(material, [0, 0]) * PACKED_TILE_BYTES + 3 * segment * TILE_BYTES)
+                    + 2 * CONVERSIONS_BYTES.min(pair << 10)
+            }
+            _ => (2 * pair + (2 * pair).max(3 * segment)) * TILE_BYTES,
+        };
+        let graphs = layouts(material).iter().map(|layout| layout.block_count() as u64 * BLOCK_BYTES).sum::<u64>();
+        let own = material.both_turns().into_iter().filter(|&turn| layouts(turn)[1].division_count() > 1);
+        let read = material
+            .sequels()
+            .into_iter()
+            .chain(own)
+            .map(|it| tiles(it, |_, layout| layout.block_count()))
+            .sum::<u64>();
+        Self { fixed: PROGRAM_BYTES + graphs + solving + read * INDEX_BYTES / 1000, tables: read * TILE_BYTES }
+    }
+
+    /// The shelf's limit, if so much is `allowed` in all.
+    pub fn shelf(self, allowed: u64) -> u64 {
+        allowed.saturating_sub(self.fixed + BATCH_BYTES).clamp(SHELF_BYTES[0], SHELF_BYTES[1])
+    }
+
+    /// More than is `allowed` only if it cannot do with that.
+    pub fn total(self, allowed: u64) -> u64 {
+        self.fixed + self.tables.min(self.shelf(allowed) + BATCH_BYTES)
+    }
+}
+
+/// The most that the folder grows during the steps.
+pub fn disk_bytes(steps: &[Step]) -> u64 {
+    let readers =
+        steps.iter().enumerate().flat_map(|(place, step)| Shelf::sequels(step.material).map(move |it| (it.0, place)));
+    let (last_readers, mut freed) = (HashMap::<_, _>::from_iter(readers), vec![0.0; steps.len()]);
+    let (mut held, mut peak) = (0.0, 0.0_f64);
+    for (place, step) in steps.iter().enumerate() {
+        let mut passing = 0.0;
+        for &file in step.pairs.iter().flat_map(|(_, files)| files) {
+            let bytes = file_bytes(file);
+            match file.content {
+                Content::Table(rows) if !step.kept.contains(&(file.material, rows)) => {
+                    passing += bytes * reach(step.material, file.material)
+                }
+                Content::Table(_) => {
+                    last_readers.get(&file.material).inspect(|&&reader| freed[reader] += bytes);
+                    held += bytes;
+                }
+                Content::Runs => held += bytes,
+            }
+        }
+        held += if step.conversions().is_some() { CONVERSIONS_BYTES as f64 } else { 0.0 };
+        // While a database is joined, its segments are there twice.
+        let joined =
+            step.missing.iter().filter(|product| matches!(product, Product::Database(_))).take(1).count() as f64;
+        let copy =
+            joined * tiles(step.material, |_, layout| layout.block_count()) as f64 * tile_bytes(step.material)[1];
+        peak = peak.max(held + passing + copy);
+        held -= freed[place];
+    }
+    peak as u64
+}
+
+fn tile_bytes(material: Material) -> [f64; 2] {
+    TILE_FILE_BYTES[(material.mover.pieces().abs_diff(material.waiter.pieces()) as usize).min(2)]
+}
+
+fn file_bytes(WorkFile { material, spans, content }: WorkFile) -> f64 {
+    let ([table, database], Force { kings, men }) = (tile_bytes(material), material.waiter);
+    let crowned = 1.0 - binomial(MAN_SQUARES - men, kings) as f64 / binomial(32 - men, kings) as f64;
+    let bytes = match content {
+        Content::Table(Rows::All) => table,
+        Content::Table(Rows::JustCrowned) => table * (0.1 + crowned),
+        Content::Runs => database,
+    };
+    SMALLEST_FILE_BYTES + bytes * tiles(material, |side, layout| layout.blocks_of_span(spans[side]).len()) as f64
+}
+
+/// The largest share of the table of `turn` that is there at once: what is within reach of the part that is being solved.
+fn reach(material: Material, turn: Material) -> f64 {
+    let [first, _] = layouts(material);
+    // Only the second side's table is read by the first side's men, which advance from one row of parts to the next.
+    let reaches = (0..first.division_count()).map(|division| first.reach(division).len());
+    let longest = reaches.filter(|_| turn == material.passed()).max().unwrap_or(0);
+    ((longest + parts::SIDE) as f64 / first.division_count() as f64).min(1.0)
+}

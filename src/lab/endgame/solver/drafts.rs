@@ -1,0 +1,95 @@
+//! What the moves out of a pair of divisions decide: captures, crownings, and men's steps to later divisions.
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::Turn;
+use super::captures::Captures;
+use crate::endgame::material::Material;
+use crate::lab::endgame::tables::layout::cut;
+use crate::lab::endgame::tables::lineup::Meeting;
+use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Mask, Tile, transpose};
+use crate::lab::endgame::work::Shelf;
+use crate::system::cpu::accelerated;
+
+/// The mover's blocks that are drafted between two looks at the memory.
+const BATCH_BLOCKS: usize = 32;
+
+/// What is still to be decided in a tile. A row is an army of the mover, and a lane an army of the waiter.
+#[derive(Clone)]
+pub struct Draft {
+    pub open: Mask,
+    /// The positions in which a move out of the group secures at least a draw.
+    pub safe: Mask,
+}
+
+/// Drafts each tile that has a position. `prepare` gets the draft and the values so far, on any thread, and `keep` gets
+/// its result with the mover's block and the waiter's.
+pub fn draft<T: Send>(
+    turn: Turn,
+    shelf: &mut Shelf,
+    prepare: impl Fn(&Draft, &Tile) -> T + Sync,
+    mut keep: impl FnMut(usize, usize, T),
+) -> Result<()> {
+    let (graph, material) = (turn.mover.graph, turn.material());
+    for span in turn.waiter.spans() {
+        let captures = Captures::new(graph.layout, &span);
+        for batch in cut(turn.mover.blocks.clone(), BATCH_BLOCKS) {
+            let later = shelf.table(material.passed());
+            let crowned =
+                material.mover.crowned().and_then(|waiter| shelf.table(Material { waiter, ..material.passed() }));
+            let strip = |mover: usize| {
+                let (own, mut strip) = (&graph.blocks[mover], Vec::new());
+                accelerated!(for (waiter, replies) in span.blocks.clone().zip(&mut captures.replies(own, shelf)) {
+                    let meeting = Meeting { rows: &own.lineup, lanes: &span.graph.blocks[waiter].lineup };
+                    let possible = meeting.possible();
+                    if possible != [0; LANES] {
+                        let mut exits = CLEAR_TILE;
+                        let is_later = |block| block >= turn.mover.blocks.end;
+                        own.exits.gather(&mut exits, |block| later.filter(|_| is_later(block))?.tile(waiter, block));
+                        own.crownings.gather(&mut exits, |block| crowned?.tile(waiter, block));
+                        let draft = Draft::new(meeting, &possible, &exits, replies);
+                        strip.push((mover, waiter, prepare(&draft, replies)));
+                    }
+                });
+                strip
+            };
+            let strips = Vec::from_par_iter(batch.into_par_iter().with_max_len(1).map(strip));
+            strips.into_iter().flatten().for_each(|(mover, waiter, tile)| keep(mover, waiter, tile));
+            shelf.settle()?;
+        }
+    }
+    Ok(())
+}
+
+impl Draft {
+    /// Turns `tile` from the replies to the captures into the values so far. Its lanes are the mover's.
+    #[inline(always)]
+    fn new(meeting: Meeting, possible: &Mask, exits: &Tile, tile: &mut Tile) -> Self {
+        let mut draft = Self { open: *possible, safe: [0; LANES] };
+        meeting.remove_row_captures(&mut draft.open);
+        transpose(tile);
+        for row in 0..LANES {
+            let (captures, replies) = (possible[row] & !draft.open[row], tile[row]);
+            draft.open[row] &= !exits[row].lost;
+            draft.safe[row] = exits[row].not_won;
+            tile[row] = Cell { lost: captures & !replies.not_won, not_won: captures & !replies.lost | draft.open[row] };
+        }
+        transpose(tile);
+        draft
+    }
+
+    /// Decides what the OR of the positions after each step allows, and leaves in `steps` the bits that this
+    /// flips. Returns the lanes that changed, and whether any position is still open.
+    #[inline(always)]
+    pub fn decide(&mut self, steps: &mut Tile) -> (u64, bool) {
+        let (mut changes, mut left) = (0, 0);
+        for (row, step) in steps.iter_mut().enumerate() {
+            let (won, lost) = (self.open[row] & step.lost, self.open[row] & !step.not_won & !self.safe[row]);
+            *step = Cell { lost, not_won: won };
+            self.open[row] ^= won | lost;
+            (changes, left) = (changes | won | lost, left | self.open[row]);
+        }
+        (changes, left != 0)
+    }
+}

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 
 use super::claim::{Claim, Goal};
 use super::graph::{Edge, Graph, NodeId};
-use crate::rules::{Position, Rules};
+use crate::rules::{Move, Position, Rules};
+
+const LOST_VALUE: &str = "a database that the proof rests on can no longer be read";
 
 /// Writes nothing if nothing is proved.
 pub fn write(graph: &Graph, position: &Position, out: &mut dyn Write) -> io::Result<()> {
@@ -26,21 +28,31 @@ fn write_rows(graph: &Graph, root: NodeId, claim: Claim, out: &mut dyn Write) ->
     while let Some(id) = pending.pop_front() {
         if graph[id].turn() != claim.side {
             pending.extend(graph.edges(id).map(|edge| edge.child).filter(|&child| met.insert(child)));
-            continue;
-        }
-        // A win must come nearer. Beyond that, the best move is one that adds no rows.
-        let burden = |&(_, Edge { child, level }): &(usize, Edge)| {
-            let rank = if claim.goal == Goal::Wins { graph[child].rank() } else { 0 };
-            (rank, !child.is_end(), !met.contains(&child), level)
-        };
-        let sound = graph.edges(id).enumerate().filter(|(_, edge)| graph[edge.child].facts().has(claim));
-        if let Some((index, edge)) = sound.min_by_key(burden) {
+        } else if let Some((index, child)) = proving_move(graph, id, claim, |child| met.contains(&child)) {
             let position = graph[id].position();
             if let moves @ [_, _, ..] = &position.moves(Rules::STANDARD)[..] {
-                writeln!(out, "{position} {}", position.route(moves[index]))?;
+                let leads_there = |mv: &&Move| graph.find(&position.after(**mv)) == Some(child);
+                let mv = if graph.is_expanded(id) { moves.get(index) } else { moves.iter().find(leads_there) };
+                writeln!(out, "{position} {}", position.route(*mv.ok_or_else(|| io::Error::other(LOST_VALUE))?))?;
             }
-            pending.extend(met.insert(edge.child).then_some(edge.child));
+            pending.extend(met.insert(child).then_some(child));
         }
     }
     Ok(())
+}
+
+/// The place among the edges, and the child, of the prover's move in a proof.
+pub fn proving_move(
+    graph: &Graph,
+    id: NodeId,
+    claim: Claim,
+    is_met: impl Fn(NodeId) -> bool,
+) -> Option<(usize, NodeId)> {
+    // A win must come nearer. Beyond that, the best move is one that adds no rows.
+    let burden = |&(_, Edge { child, level }): &(usize, Edge)| {
+        let rank = if claim.goal == Goal::Wins { graph[child].rank() } else { 0 };
+        (rank, !child.is_end(), !is_met(child), level)
+    };
+    let sound = graph.edges(id).enumerate().filter(|(_, edge)| graph[edge.child].facts().has(claim));
+    sound.min_by_key(burden).map(|(index, edge)| (index, edge.child))
 }

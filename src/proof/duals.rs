@@ -11,7 +11,7 @@ use crate::rules::{Game, Move, Position, Rules};
 /// For each move, the positions to visit for its plies to conversion.
 const CONVERSION_EFFORT: u64 = 1_000_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Duals {
     /// The plies at which every other move is proved to fail.
     pub stars: Vec<usize>,

@@ -20,16 +20,22 @@ const ID_BITS: u32 = 28;
 const ID_MASK: u32 = (1 << ID_BITS) - 1;
 /// Room for edges, and the most slots of the index, for each node.
 const WORDS_PER_NODE: usize = 2;
-/// A node, its edges, its slots in the index and its share of a strategy.
-const BYTES_PER_NODE: usize = size_of::<Node>() + 2 * WORDS_PER_NODE * size_of::<u32>() + 8;
+/// A node, its edges, its slots in the index, and its share of a strategy and of a snapshot.
+const BYTES_PER_NODE: usize = size_of::<Node>() + 2 * WORDS_PER_NODE * size_of::<u32>() + 32;
+/// Marks the first edge of a node that has only the edges that its facts rest on.
+const PARTIAL: u32 = 1 << 31;
 const FIRST_INDEX_SLOTS: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct NodeId(u32);
+pub struct NodeId(pub(super) u32);
 
 impl NodeId {
     /// The first nodes have no position. Each stands for all the ends of lines that have its facts.
-    const FIRST_POSITION: usize = Facts::ALL.0 as usize;
+    pub const FIRST_POSITION: usize = Facts::ALL.0 as usize;
+
+    pub fn number(self) -> usize {
+        self.0 as usize
+    }
 
     fn end(facts: Facts) -> Self {
         Self(facts.0.into())
@@ -50,6 +56,18 @@ pub struct Edge {
 
 impl Edge {
     pub const LEVELS: usize = 1 << (u32::BITS - ID_BITS);
+
+    /// Stands for all the moves that a node has no edge for. It leads to an end of which nothing is known.
+    pub const OTHERS: Self = Self { child: NodeId(0), level: 0 };
+
+    pub fn packed(self) -> u32 {
+        self.child.0 | u32::from(self.level) << ID_BITS
+    }
+
+    #[inline(always)]
+    pub fn unpacked(word: u32) -> Self {
+        Self { child: NodeId(word & ID_MASK), level: (word >> ID_BITS) as u8 }
+    }
 }
 
 pub struct Graph<'a> {
@@ -86,6 +104,15 @@ impl<'a> Graph<'a> {
         self.node_count.load(Relaxed).min(self.nodes.len()) - NodeId::FIRST_POSITION
     }
 
+    /// The most positions that it has room for.
+    pub fn capacity(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (NodeId::FIRST_POSITION..NodeId::FIRST_POSITION + self.positions()).map(|number| NodeId(number as u32))
+    }
+
     /// Whether one more expansion might not fit.
     pub fn is_full(&self) -> bool {
         self.node_count.load(Relaxed) + MAX_MOVES > self.nodes.len().min(self.index.len() / 4 * 3)
@@ -100,7 +127,7 @@ impl<'a> Graph<'a> {
             && let Ok(index) = Slab::new(most.min(3 * needed))
         {
             self.index = index;
-            for id in (NodeId::FIRST_POSITION..).take(self.positions()).map(|number| NodeId(number as u32)) {
+            for id in self.ids() {
                 let position = self[id].position();
                 if position.occupied().any() {
                     let (mut slots, tag) = self.slots(&position);
@@ -120,15 +147,12 @@ impl<'a> Graph<'a> {
         self.next_choice(*position).map_or_else(Some, |position| self.look_up(&position, true))
     }
 
-    /// The edges, in the order of the legal moves; none before the node is expanded.
+    /// The edges; once the node is expanded, one for each legal move in order.
     #[inline(always)]
     pub fn edges(&self, id: NodeId) -> impl ExactSizeIterator<Item = Edge> + Clone {
-        let first = self[id].first_edge.load(Acquire) as usize;
+        let first = (self[id].first_edge.load(Acquire) & !PARTIAL) as usize;
         let words = &self.edges[first + 1..][..self.edges[first].load(Relaxed) as usize];
-        words.iter().map(|word| {
-            let word = word.load(Relaxed);
-            Edge { child: NodeId(word & ID_MASK), level: (word >> ID_BITS) as u8 }
-        })
+        words.iter().map(|word| Edge::unpacked(word.load(Relaxed)))
     }
 
     /// The child that the mover keeps to, unless it is refuted.
@@ -140,8 +164,9 @@ impl<'a> Graph<'a> {
         self.pins.insert(id, child);
     }
 
+    /// Whether every move has its edge.
     pub fn is_expanded(&self, id: NodeId) -> bool {
-        self[id].first_edge.load(Relaxed) != 0
+        (1..PARTIAL).contains(&self[id].first_edge.load(Relaxed))
     }
 
     /// Gives the node an edge for each of its `moves`, which have these `levels`. `None` if there is no room.
@@ -154,11 +179,21 @@ impl<'a> Graph<'a> {
         let (count, words) = self.edges.get(first..=first + moves.len())?.split_first()?;
         for ((word, choice), &level) in words.iter().zip(choices).zip(levels) {
             let child = choice.map_or_else(Some, |position| self.look_up(&position, true))?;
-            word.store(child.0 | u32::from(level) << ID_BITS, Relaxed);
+            word.store(Edge { child, level }.packed(), Relaxed);
         }
         count.store(moves.len() as u32, Relaxed);
         self[id].first_edge.store(first as u32, Release);
         Some(())
+    }
+
+    /// Gives a node that has none these edges: all, or some and `Edge::OTHERS`. `None` if there is no room.
+    pub fn link(&self, id: NodeId, edges: &[Edge]) -> Option<()> {
+        let first = self.edge_count.fetch_add(edges.len() + 1, Relaxed);
+        let (count, words) = self.edges.get(first..=first + edges.len())?.split_first()?;
+        words.iter().zip(edges).for_each(|(word, edge)| word.store(edge.packed(), Relaxed));
+        count.store(edges.len() as u32, Relaxed);
+        let partial = if edges.iter().any(|edge| edge.child == Edge::OTHERS.child) { PARTIAL } else { 0 };
+        self[id].first_edge.compare_exchange(0, first as u32 | partial, Release, Relaxed).ok().map(drop)
     }
 
     /// Gives the node the facts that follow from its children's. Every win is proved here, and so
@@ -174,7 +209,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Plays any captures that leave no choice. The error is the end of the line, if that comes first.
-    fn next_choice(&self, mut position: Position) -> Result<Position, NodeId> {
+    pub fn next_choice(&self, mut position: Position) -> Result<Position, NodeId> {
         loop {
             let is_small = position.occupied().count() <= self.databases.max_pieces();
             let value = if position.has_move() { None } else { Some(Value::Loss) };
@@ -187,7 +222,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn look_up(&self, position: &Position, may_add: bool) -> Option<NodeId> {
+    pub fn look_up(&self, position: &Position, may_add: bool) -> Option<NodeId> {
         let (slots, tag) = self.slots(position);
         let mut fresh = None;
         for slot in slots {

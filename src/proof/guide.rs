@@ -35,7 +35,7 @@ struct Account {
 pub struct Guide<'a> {
     network: &'a Network,
     searcher: Searcher,
-    accounts: HashMap<NodeId, Account>,
+    accounts: HashMap<Position, Account>,
 }
 
 impl<'a> Guide<'a> {
@@ -44,19 +44,24 @@ impl<'a> Guide<'a> {
     }
 
     /// The side that the search has seen to win by force.
-    pub fn winner(&self, node: NodeId) -> Option<Color> {
-        self.accounts.get(&node)?.winner
+    pub fn winner(&self, position: &Position) -> Option<Color> {
+        self.accounts.get(position)?.winner
+    }
+
+    /// For a graph that has lost most of its choices, and their pins with them.
+    pub fn forget(&mut self) {
+        self.accounts.clear();
     }
 
     pub fn review(&mut self, graph: &mut Graph, expense: &Expense, is_over: &impl Fn(&Graph) -> bool) {
-        let account = self.accounts.entry(expense.node).or_default();
+        let position = graph[expense.node].position();
+        let account = self.accounts.entry(position).or_default();
         account.earned += expense.work / expense.depth;
-        if account.earned < FIRST_NODES.max(GROWTH * account.searched) {
+        if account.winner.is_some() || account.earned < FIRST_NODES.max(GROWTH * account.searched) {
             return;
         }
         account.searched = account.earned;
-        let (position, settings) =
-            (graph[expense.node].position(), Settings::new(Evaluation::Network(self.network), graph.databases));
+        let settings = Settings::new(Evaluation::Network(self.network), graph.databases);
         let found = forced_result(&mut self.searcher, position, settings, account.earned, || is_over(graph));
         let Some((best, wins)) = found else { return };
         account.winner = Some(if wins { position.turn() } else { !position.turn() });

@@ -43,7 +43,7 @@ impl<'a> Author<'a> {
     /// The shortest win that the search finds against every defence, which only the search vouches for.
     pub fn shortest_win(&mut self, start: Position) -> Result<Option<(Game, Length)>> {
         let mut line = Game::new(start, Rules::STANDARD);
-        if let Some(Distance::Win(plies) | Distance::Loss(plies)) = distance(&start) {
+        if let Some(plies) = distance(&start).and_then(Distance::plies) {
             let length = Length { plies: plies as usize, is_exact: true };
             return Ok(self.convert(start, 0, || false)?.map(|line| (line, length)));
         }
@@ -116,10 +116,8 @@ impl<'a> Author<'a> {
         let mut game = Game::new(start, Rules::STANDARD);
         while game.position().has_move() {
             let position = game.position();
-            let moves = self.hasten_or_delay(&position, |child| match distance(&position).and(distance(child)) {
-                Some(Distance::Win(plies) | Distance::Loss(plies)) => plies,
-                _ => 0,
-            });
+            let plies = |child: &Position| distance(&position).and(distance(child)).and_then(Distance::plies);
+            let moves = self.hasten_or_delay(&position, |child| plies(child).unwrap_or(0));
             let mv = match distance(&position) {
                 Some(_) => moves.first().copied(),
                 None if game.outcome().is_some() || is_over() => None,

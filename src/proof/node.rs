@@ -21,6 +21,12 @@ pub const MAX_COST: Cost = 1e36;
 /// Stands for no work at all, since zero bits mean that there is no estimate.
 pub const MIN_COST: Cost = 1e-30;
 
+/// A cost as a node holds it.
+#[inline(always)]
+pub fn estimate(cost: Cost) -> u16 {
+    (cost.clamp(MIN_COST, MAX_COST).to_bits() >> 16) as u16
+}
+
 #[repr(align(32))]
 pub struct Node {
     /// The mover's pieces, the other side's, and the kings.
@@ -89,6 +95,10 @@ impl Node {
         self.state.fetch_update(Release, Acquire, add).ok();
     }
 
+    pub fn set_estimates(&self, estimates: [u16; 4]) {
+        self.costs.iter().zip(estimates).for_each(|(cost, bits)| cost.store(bits, Relaxed));
+    }
+
     /// Zero if `claim` is proved, infinite if it is refuted, and `None` if it has no estimate yet.
     #[inline(always)]
     pub fn cost(&self, claim: Claim) -> Option<Cost> {
@@ -102,7 +112,7 @@ impl Node {
 
     #[inline(always)]
     pub fn set_cost(&self, claim: Claim, cost: Cost) {
-        self.costs[claim.index()].store((cost.clamp(MIN_COST, MAX_COST).to_bits() >> 16) as u16, Relaxed);
+        self.costs[claim.index()].store(estimate(cost), Relaxed);
     }
 
     #[inline(always)]

@@ -43,15 +43,15 @@ pub fn settle(
 ) -> Result<Option<Verdict>> {
     let network = Network::built_in();
     let mut solver = Solver::new(databases, &network, effort.megabytes)?;
-    let is_over = |graph: &Graph| {
+    let is_over = |_: &Graph, positions: usize| {
         admit_input();
-        graph.positions() as u64 >= effort.positions || is_over()
+        positions as u64 >= effort.positions || is_over()
     };
     let mut decide = || solver.decide(&value_questions([position]), &is_over);
     if HAS_THREADS {
-        memory::pool(effort.threads)?.install(decide);
+        memory::pool(effort.threads)?.install(decide)?;
     } else {
-        decide();
+        decide()?;
     }
     let Some(value) = solver.facts(&position).value(position.turn()) else { return Ok(None) };
     Ok(Some(Verdict { value, moves: Author::new(&solver)?.progressing_moves(&position) }))

@@ -10,7 +10,7 @@ use super::claim::{Claim, Facts};
 use super::duals::Duals;
 use super::graph::Graph;
 use super::line::{Author, Length};
-use super::solver::{Choices, Solver};
+use super::solver::{Checkpoints, Choices, Solver};
 use crate::endgame::{Databases, Value};
 use crate::eval::network::Network;
 use crate::rules::{Color, Game, Position, Rules};
@@ -62,23 +62,37 @@ pub fn solve<'a>(
     settings: &Settings<'a>,
     is_stopped: impl Fn(Status) -> bool + Sync,
 ) -> Result<Solution<'a>> {
+    solve_from(None, problem, settings, is_stopped)
+}
+
+/// As [`solve`], but it goes on from `checkpoints`, and leaves its work on the value there.
+pub fn solve_from<'a>(
+    checkpoints: Option<&'a dyn Checkpoints>,
+    problem: &Game,
+    settings: &Settings<'a>,
+    is_stopped: impl Fn(Status) -> bool + Sync,
+) -> Result<Solution<'a>> {
     let (started, start) = (Instant::now(), problem.start());
     let mut solver = Solver::new(settings.databases, settings.network, settings.megabytes)?;
-    let root = solver.graph.add(&start);
-    let is_past = |graph: &Graph, time| {
-        let facts = root.map_or_else(Facts::default, |root| graph[root].facts());
-        let status = Status { facts, positions: graph.positions(), elapsed: started.elapsed() };
+    checkpoints.map_or(Ok(()), |checkpoints| solver.keep_in(checkpoints))?;
+    let is_resumed = solver.positions() > 0;
+    let is_past = |graph: &Graph, positions, time| {
+        let facts = graph.find(&start).map_or_else(Facts::default, |root| graph[root].facts());
+        let status = Status { facts, positions, elapsed: started.elapsed() };
         is_stopped(status) || status.elapsed >= time
     };
-    let is_over = |graph: &Graph| is_past(graph, settings.time);
+    let is_over = |graph: &Graph, positions| is_past(graph, positions, settings.time);
 
-    solver.decide(&value_questions([start]), &is_over);
+    solver.decide(&value_questions([start]), &is_over)?;
     let time_to_value = started.elapsed();
+    if is_resumed || solver.facts(&start).value(start.turn()).is_none() {
+        solver.checkpoint(&value_questions([start]));
+    }
     let children = start.moves(Rules::STANDARD).into_iter().map(|mv| start.after(mv));
     let mut questions = value_questions(children.chain(problem.positions().iter().copied()));
     if !settings.is_value_only {
         let time = settings.time.saturating_sub(time_to_value).mul_f64(SHARE_FOR_MOVES).saturating_add(time_to_value);
-        solver.decide(&questions, &|graph| is_past(graph, time));
+        solver.decide(&questions, &|graph, positions| is_past(graph, positions, time))?;
     }
 
     let (mut line, mut length, mut aim) = (Game::new(start, Rules::STANDARD), None, None);
@@ -92,13 +106,12 @@ pub fn solve<'a>(
         Some(value) => {
             let win = *aim.insert(Claim::wins(if value == Value::Win { start.turn() } else { !start.turn() }));
             let shortest = if settings.is_value_only { None } else { Author::new(&solver)?.shortest_win(start)? };
-            let is_proved = |(line, _): &(Game, Length)| {
-                solver.decide(&Vec::from_iter(line.positions().iter().map(|&position| (position, win))), &is_over);
-                line.positions().iter().all(|position| solver.facts(position).has(win))
-            };
+            let positions = shortest.iter().flat_map(|(line, _)| line.positions());
+            solver.decide(&Vec::from_iter(positions.map(|&position| (position, win))), &is_over)?;
+            let is_proved = |(line, _): &(Game, Length)| line.positions().iter().all(|it| solver.facts(it).has(win));
             (line, length) = match shortest.filter(is_proved) {
                 Some((line, length)) => (line, Some(length)),
-                None => (Author::new(&solver)?.win(start, &|| is_over(&solver.graph))?, None),
+                None => (Author::new(&solver)?.win(start, &|| is_over(&solver.graph, solver.positions()))?, None),
             };
         }
     }
@@ -106,12 +119,13 @@ pub fn solve<'a>(
         for position in problem.positions().iter().chain(line.positions()).filter(|it| it.turn() == aim.side) {
             questions.extend(position.moves(Rules::STANDARD).into_iter().map(|mv| (position.after(mv), aim)));
         }
-        solver.decide(&questions, &is_over);
+        solver.decide(&questions, &is_over)?;
     }
     let late = settings.time.saturating_add(GRACE);
-    let [stated_duals, duals] = [problem, &line].map(|line| {
-        aim.map_or_else(Duals::default, |aim| Duals::along(line, aim, &solver, &|| is_past(&solver.graph, late)))
-    });
+    let is_late = || is_past(&solver.graph, solver.positions(), late);
+    let along = |line| aim.map_or_else(Duals::default, |aim| Duals::along(line, aim, &solver, &is_late));
+    let stated_duals = along(problem);
+    let duals = if line.played() == problem.played() { stated_duals.clone() } else { along(&line) };
     Ok(Solution { solver, line, length, duals, stated_duals, aim, time_to_value })
 }
 
@@ -138,11 +152,11 @@ impl Solution<'_> {
 
     /// How many positions the solver has met, outside the databases.
     pub fn positions(&self) -> usize {
-        self.solver.graph.positions()
+        self.solver.positions()
     }
 
     pub fn ran_out_of_memory(&self) -> bool {
-        self.solver.graph.is_full()
+        self.solver.is_out_of_memory()
     }
 
     /// Writes the proof of what is known of the problem's position, if anything is.

@@ -4,6 +4,7 @@ use super::claim::{Claim, Goal};
 use super::graph::{Graph, NodeId};
 use super::guess::Guesser;
 use super::node::{Cost, MAX_COST, Mark, Node};
+use super::shortcut;
 use crate::eval::network::Network;
 use crate::rules::{Position, Rules};
 
@@ -129,6 +130,9 @@ impl<'a> Scales<'a> {
     fn guess(&mut self, id: NodeId, capture_choices: u32) -> Cost {
         let (graph, node) = (self.graph, &self.graph[id]);
         let position = node.position();
+        if shortcut::prove(graph, id, self.claim) {
+            return 0.0;
+        }
         if capture_choices > 0 && position.has_capture() {
             if !graph.is_expanded(id) {
                 self.expand(id);

@@ -1,5 +1,6 @@
 //! `crownhead solve`, through the real binary.
 
+mod memory;
 #[cfg(unix)]
 mod outputs;
 mod problems;

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::common::{Run, crownhead};
 
 /// Limits that the machine's load cannot affect: only the memory ends the work.
-pub const PATIENT: [&str; 4] = ["--seconds", "3600", "--memory", "8"];
+pub const PATIENT: [&str; 4] = ["--seconds", "3600", "--memory", "2"];
 /// Leaves the solver work that the built-in databases can judge.
 pub const FOUR_PIECES: [&str; 2] = ["--endgame-pieces", "4"];
 

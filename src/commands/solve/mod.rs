@@ -1,6 +1,7 @@
 //! `crownhead solve`: the proved values of problems, and the checking of proofs.
 
 mod annotate;
+mod checkpoints;
 mod json;
 mod report;
 mod text;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use self::checkpoints::{Checkpoint, Work};
 use self::report::{Problem, Report};
 use crate::endgame::Databases;
 use crate::eval::network::Network;
@@ -130,13 +132,18 @@ fn solve_all(input: Input, args: &Args, databases: &Databases) -> Result<()> {
         megabytes: args.memory.map_or_else(half_of_free, NonZeroUsize::get),
         is_value_only: args.value_only,
     };
+    let mut work = Work::beside(args.proof.as_deref(), databases);
     let pool = args.threads.pool()?;
     let (progress, mut faulty) = (Progress::new(count * TICKS, outputs.kept() as u64 * TICKS), 0);
     for record in input.records(stream, &args.game).take_while(|_| !is_interrupted()) {
         let record = record?;
         let (problem, fault) = Problem::of(&record);
-        let solve = |problem: &Problem| pool.install(|| solve(&problem.stated, record.number, &settings, &progress));
+        let checkpoint = problem.as_ref().and_then(|problem| work.checkpoint(&problem.stated.start(), &progress));
+        let solve = |problem: &Problem| {
+            pool.install(|| solve(&problem.stated, record.number, checkpoint.as_ref(), &settings, &progress))
+        };
         let solution = problem.as_ref().filter(|_| outputs.kept() == 0).map(solve).transpose()?;
+        work.record(checkpoint.as_ref(), solution.as_ref().is_some_and(|solution| solution.value().is_some()));
         let report = problem.zip(solution).map(|(problem, solution)| Report { record: &record, problem, solution });
         progress.suspend(|| {
             faulty += u64::from(fault.as_ref().inspect(progress::report).is_some());
@@ -145,6 +152,8 @@ fn solve_all(input: Input, args: &Args, databases: &Databases) -> Result<()> {
         })?;
     }
     outputs.finish()?;
+    drop(progress);
+    work.finish();
     ensure!(!is_interrupted(), "interrupted; what was settled so far is written");
     ensure!(faulty == 0, "problems of {input} with an error: {faulty}");
     Ok(())
@@ -170,19 +179,26 @@ fn write(
 }
 
 /// Solves one problem, and moves the bar on as its time passes.
-fn solve<'a>(problem: &Game, number: u64, settings: &Settings<'a>, progress: &Progress) -> Result<Solution<'a>> {
+fn solve<'a>(
+    problem: &Game,
+    number: u64,
+    checkpoint: Option<&'a Checkpoint>,
+    settings: &Settings<'a>,
+    progress: &Progress,
+) -> Result<Solution<'a>> {
     let ticks = |time: Duration| TICKS.min((TICKS as f64 * time.div_duration_f64(settings.time)) as u64);
     let shown = Mutex::new(Duration::ZERO);
-    let solution = proof::solve(problem, settings, |Status { facts, positions, elapsed }| {
-        if let Ok(mut shown) = shown.try_lock()
-            && elapsed >= *shown + TICK_INTERVAL
-        {
-            let status = format!("problem {number}: {}; {positions} positions", words::outcome(facts));
-            progress.advance(ticks(elapsed) - ticks(*shown), status);
-            *shown = elapsed;
-        }
-        is_interrupted()
-    });
+    let solution =
+        proof::solve_from(checkpoint.map(|it| it as _), problem, settings, |Status { facts, positions, elapsed }| {
+            if let Ok(mut shown) = shown.try_lock()
+                && elapsed >= *shown + TICK_INTERVAL
+            {
+                let status = format!("problem {number}: {}; {positions} positions", words::outcome(facts));
+                progress.advance(ticks(elapsed) - ticks(*shown), status);
+                *shown = elapsed;
+            }
+            is_interrupted()
+        });
     progress.advance(TICKS - ticks(shown.into_inner().unwrap_or_default()), format!("problem {number}"));
     solution
 }

@@ -62,7 +62,7 @@ impl ConversionTable {
             ensure!(size == end, "it is cut off or altered: it has {size} bytes instead of {end}");
             Ok(blocks)
         };
-        let blocks = read().map_err(|error| damage(&path, &error))?;
+        let blocks = read().map_err(|error| Error::damaged(&path, &error))?;
         let source = Source::file(path.clone());
         Ok(Self { material, path, source, rows: OnceLock::new(), blocks, is_damaged: AtomicBool::new(false) })
     }
@@ -73,13 +73,13 @@ impl ConversionTable {
             return Ok(None);
         };
         let bytes = self.source.read(block).inspect_err(|_| self.is_damaged.store(true, Relaxed));
-        Ok(Some(bytes.map_err(|error| damage(&self.path, &error))?[place]).filter(|&plies| plies > 0))
+        Ok(Some(bytes.map_err(|error| Error::damaged(&self.path, &error))?[place]).filter(|&plies| plies > 0))
     }
 
     /// Checks every checksum.
     pub fn check(&self) -> Result<(), Error> {
         let result = self.blocks.iter().try_for_each(|&block| self.source.read(block).map(drop));
-        result.map_err(|error| damage(&self.path, &error))
+        result.map_err(|error| Error::damaged(&self.path, &error))
     }
 
     fn locate(&self, position: &Position) -> Option<(Extent, usize)> {
@@ -93,8 +93,4 @@ impl ConversionTable {
         let index = row * self.material.waiter.army_count() + waiter;
         Some((*self.blocks.get(index / BLOCK_BYTES)?, index % BLOCK_BYTES))
     }
-}
-
-fn damage(path: &Path, error: &anyhow::Error) -> Error {
-    Error::Damaged { path: path.to_owned(), reason: format!("{error:#}") }
 }

@@ -1,7 +1,7 @@
 //! What can be wrong with a folder of databases.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Why databases, or some of them, cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -43,4 +43,10 @@ pub enum Error {
         /// What went wrong, for people.
         reason: String,
     },
+}
+
+impl Error {
+    pub(super) fn damaged(path: &Path, cause: &anyhow::Error) -> Self {
+        Self::Damaged { path: path.to_owned(), reason: format!("{cause:#}") }
+    }
 }

@@ -114,7 +114,7 @@ impl Slice {
             ensure!(size == end, "it is altered: it has {size} bytes instead of {end}");
             Ok(slice)
         };
-        read().map_err(|error| Error::Damaged { path, reason: format!("{error:#}") })
+        read().map_err(|error| Error::damaged(&path, &error))
     }
 
     /// Takes the first of some built-in files that stand end to end.
@@ -237,8 +237,8 @@ impl Slice {
     }
 
     fn damage(&self, error: &anyhow::Error) -> Error {
-        let path = if let Source::File { path, .. } = &self.source { path.clone() } else { PathBuf::new() };
-        Error::Damaged { path, reason: format!("{error:#}") }
+        let path = if let Source::File { path, .. } = &self.source { path } else { Path::new("") };
+        Error::damaged(path, error)
     }
 }
 

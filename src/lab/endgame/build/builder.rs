@@ -55,7 +55,7 @@ impl Builder<'_> {
     }
 
     /// Discards the work that nothing needs any more.
-    pub fn tidy(&self) -> Result<()> {
+    fn tidy(&self) -> Result<()> {
         let work = self.folder.work()?;
         let plan = Plan::new(self.grain, |product| self.missing.contains(&product), &work);
         self.folder.discard(work.difference(&plan.needed))

@@ -51,7 +51,7 @@ enum Lock {
 }
 
 pub struct BuildFolder {
-    pub path: PathBuf,
+    path: PathBuf,
     /// Inside `path`, and gone when the build is finished.
     pub scratch: PathBuf,
     /// `None` only while dropping.

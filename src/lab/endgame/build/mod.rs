@@ -100,8 +100,7 @@ fn missing(folder: &Path, targets: &[Target], is_thorough: bool) -> HashSet<Prod
 fn announce(steps: &[Step], folder: &Path, target: Target, memory: u64, threads: Threads) -> Result<()> {
     let most_memory = steps.iter().map(|step| Memory::of(step.material).total(memory)).max().unwrap_or(0);
     let disk = costs::disk_bytes(steps);
-    // A folder that is still to be made will be on the disk of the nearest that exists.
-    let free_disk = std::path::absolute(folder)?.ancestors().find_map(|path| fs4::available_space(path).ok());
+    let free_disk = fs4::available_space(folder);
     let needs = [("memory", most_memory, memory), ("disk space", disk, free_disk.unwrap_or(u64::MAX))];
     for (resource, needed, available) in needs {
         let (needed_megabytes, megabytes) = (needed.div_ceil(MEGABYTE), available / MEGABYTE);

@@ -14,7 +14,7 @@ use super::slice::shape;
 use super::source::{Extent, Source};
 use super::symmetry::least_image;
 use crate::rules::{Bitboard, Color, Position};
-use crate::system::container::{Format, HEADER_BYTES, open_plain};
+use crate::system::container::{Format, HEADER_BYTES};
 
 pub const FORMAT: Format = Format { name: "conversion table", magic: *b"CRWNDTC\n", version: 1 };
 
@@ -45,12 +45,9 @@ pub struct ConversionTable {
 impl ConversionTable {
     pub fn open(folder: &Path, material: Material) -> Result<Self, Error> {
         let path = path(folder, material);
-        if !path.exists() {
-            return Err(Error::Missing { path });
-        }
-        let read = || {
-            let (file, mut bytes) = (open_plain(&path)?, Vec::new());
-            let sealed = FORMAT.read(&file, 1 << 20, &mut bytes)?;
+        let opened = Source::open(&path, |file, source| {
+            let mut bytes = Vec::new();
+            let sealed = FORMAT.read(file, 1 << 20, &mut bytes)?;
             ensure!(sealed.shape == shape(material), "it holds other pieces than its name says");
             let mut end = (HEADER_BYTES + sealed.payload.len()) as u64;
             let blocks = Vec::from_iter(sealed.payload.as_chunks().0.iter().map(|&checksum| {
@@ -58,12 +55,9 @@ impl ConversionTable {
                 end = extent.end();
                 extent
             }));
-            let size = file.metadata()?.len();
-            ensure!(size == end, "it is cut off or altered: it has {size} bytes instead of {end}");
-            Ok(blocks)
-        };
-        let blocks = read().map_err(|error| Error::damaged(&path, &error))?;
-        let source = Source::file(path.clone());
+            Ok(((source, blocks), end))
+        });
+        let (source, blocks) = opened.map_err(|cause| Error::unopened(&path, &cause))?;
         Ok(Self { material, path, source, rows: OnceLock::new(), blocks, is_damaged: AtomicBool::new(false) })
     }
 

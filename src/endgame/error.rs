@@ -46,6 +46,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(super) fn unopened(path: &Path, cause: &anyhow::Error) -> Self {
+        if path.exists() { Self::damaged(path, cause) } else { Self::Missing { path: path.to_owned() } }
+    }
+
     pub(super) fn damaged(path: &Path, cause: &anyhow::Error) -> Self {
         Self::Damaged { path: path.to_owned(), reason: format!("{cause:#}") }
     }

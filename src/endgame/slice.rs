@@ -20,7 +20,7 @@ use super::segment::{BLOCK_ROWS, Segment, Side};
 use super::source::{Extent, Source};
 use super::value::Value;
 use super::version_1;
-use crate::system::container::{Format, HEADER_BYTES, Sealed, Shape, open_plain};
+use crate::system::container::{Format, HEADER_BYTES, Sealed, Shape};
 use crate::system::lock;
 
 pub const FORMAT: Format = Format { name: "endgame database", magic: *b"CRWNWLD\n", version: 2 };
@@ -103,18 +103,12 @@ impl Slice {
     /// Reads and checks the file's directory. The rest is read and checked as it is needed.
     pub fn open(folder: &Path, material: Material) -> Result<Self, Error> {
         let path = path(folder, material);
-        if !path.exists() {
-            return Err(Error::Missing { path });
-        }
-        let read = || {
-            let file = open_plain(&path)?;
-            let slice = Self::read_directory(&file, Source::file(path.clone()), material)?;
-            let (size, end) = (file.metadata()?.len(), slice.bytes);
-            ensure!(size >= end, "it is cut off: it has {size} of {end} bytes");
-            ensure!(size == end, "it is altered: it has {size} bytes instead of {end}");
-            Ok(slice)
-        };
-        read().map_err(|error| Error::damaged(&path, &error))
+        let opened = Source::open(&path, |file, source| {
+            let slice = Self::read_directory(file, source, material)?;
+            let bytes = slice.bytes;
+            Ok((slice, bytes))
+        });
+        opened.map_err(|cause| Error::unopened(&path, &cause))
     }
 
     /// Takes the first of some built-in files that stand end to end.

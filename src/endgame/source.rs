@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex};
 
@@ -43,9 +43,15 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn file(path: PathBuf) -> Self {
+    /// Opens the file at `path` by `read_directory`, which also gives the length that the file must have.
+    pub fn open<T>(path: &Path, read_directory: impl FnOnce(&File, Self) -> Result<(T, u64)>) -> Result<T> {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
-        Self::File { path, handle: COUNT.fetch_add(1, Relaxed) }
+        let (file, handle) = (open_plain(path)?, COUNT.fetch_add(1, Relaxed));
+        let (opened, end) = read_directory(&file, Self::File { path: path.to_owned(), handle })?;
+        let size = file.metadata()?.len();
+        ensure!(size >= end, "it is cut off: it has {size} of {end} bytes");
+        ensure!(size == end, "it is altered: it has {size} bytes instead of {end}");
+        Ok(opened)
     }
 
     pub fn read(&self, extent @ Extent { offset, length, checksum }: Extent) -> Result<Vec<u8>> {

@@ -175,25 +175,29 @@ impl<'a> Graph<'a> {
         let choices = ArrayVec::<_, MAX_MOVES>::from_iter(moves.iter().map(|&mv| {
             self.next_choice(position.after(mv)).inspect(|choice| prefetch(&self.index[self.home(choice.key())]))
         }));
-        let first = self.edge_count.fetch_add(moves.len() + 1, Relaxed);
-        let (count, words) = self.edges.get(first..=first + moves.len())?.split_first()?;
-        for ((word, choice), &level) in words.iter().zip(choices).zip(levels) {
-            let child = choice.map_or_else(Some, |position| self.look_up(&position, true))?;
-            word.store(Edge { child, level }.packed(), Relaxed);
-        }
-        count.store(moves.len() as u32, Relaxed);
-        self[id].first_edge.store(first as u32, Release);
+        let edges = choices.into_iter().zip(levels).map(|(choice, &level)| {
+            Some(Edge { child: choice.map_or_else(Some, |position| self.look_up(&position, true))?, level })
+        });
+        self[id].first_edge.store(self.store(edges)?, Release);
         Some(())
     }
 
     /// Gives a node that has none these edges: all, or some and `Edge::OTHERS`. `None` if there is no room.
     pub fn link(&self, id: NodeId, edges: &[Edge]) -> Option<()> {
+        let first = self.store(edges.iter().copied().map(Some))?;
+        let partial = if edges.iter().any(|edge| edge.child == Edge::OTHERS.child) { PARTIAL } else { 0 };
+        self[id].first_edge.compare_exchange(0, first | partial, Release, Relaxed).ok().map(drop)
+    }
+
+    /// Returns where they lie. `None` if there is no room for them, or one is missing.
+    fn store(&self, edges: impl ExactSizeIterator<Item = Option<Edge>>) -> Option<u32> {
         let first = self.edge_count.fetch_add(edges.len() + 1, Relaxed);
         let (count, words) = self.edges.get(first..=first + edges.len())?.split_first()?;
-        words.iter().zip(edges).for_each(|(word, edge)| word.store(edge.packed(), Relaxed));
-        count.store(edges.len() as u32, Relaxed);
-        let partial = if edges.iter().any(|edge| edge.child == Edge::OTHERS.child) { PARTIAL } else { 0 };
-        self[id].first_edge.compare_exchange(0, first as u32 | partial, Release, Relaxed).ok().map(drop)
+        for (word, edge) in words.iter().zip(edges) {
+            word.store(edge?.packed(), Relaxed);
+        }
+        count.store(words.len() as u32, Relaxed);
+        Some(first as u32)
     }
 
     /// Gives the node the facts that follow from its children's. Every win is proved here, and so

@@ -19,7 +19,7 @@ use crate::lab::endgame::tables::layout::{Layout, cut};
 use crate::lab::endgame::tables::lineup::{Lineup, Meeting};
 use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Tile};
 use crate::rules::Color;
-use crate::system::container::{Format, HEADER_BYTES, Shape, open_plain};
+use crate::system::container::{Format, HEADER_BYTES, Shape};
 use crate::system::cpu::accelerated;
 use crate::system::lock;
 
@@ -186,15 +186,17 @@ impl WorkTable {
     }
 
     fn open(&self, file: WorkFile, rows: Rows) -> Result<OpenFile> {
-        let (path, mut bytes) = (file.path(&self.scratch), Vec::new());
-        let sealed = FORMAT.read(open_plain(&path)?, MAX_DIRECTORY_BYTES, &mut bytes)?;
-        ensure!(sealed.shape == rows.shape(self.material), "it holds another table");
-        let mut offset = (HEADER_BYTES + sealed.payload.len()) as u64;
-        let chunks = Vec::from_iter(sealed.payload.as_chunks::<4>().0.as_chunks().0.iter().map(|entry| {
-            let [length, checksum] = entry.map(u32::from_le_bytes);
-            offset += u64::from(length);
-            Extent { offset: offset - u64::from(length), length, checksum }
-        }));
-        Ok(OpenFile { source: Source::file(path), chunks })
+        Source::open(&file.path(&self.scratch), |file, source| {
+            let mut bytes = Vec::new();
+            let sealed = FORMAT.read(file, MAX_DIRECTORY_BYTES, &mut bytes)?;
+            ensure!(sealed.shape == rows.shape(self.material), "it holds another table");
+            let mut offset = (HEADER_BYTES + sealed.payload.len()) as u64;
+            let chunks = Vec::from_iter(sealed.payload.as_chunks::<4>().0.as_chunks().0.iter().map(|entry| {
+                let [length, checksum] = entry.map(u32::from_le_bytes);
+                offset += u64::from(length);
+                Extent { offset: offset - u64::from(length), length, checksum }
+            }));
+            Ok((OpenFile { source, chunks }, offset))
+        })
     }
 }

@@ -176,9 +176,9 @@ fn a_later_run_starts_from_the_weights_before_they_were_rounded() {
     folder.run("train games --output first.net --width 128 --epochs 2").success();
     let continued = |name: &str| {
         folder.run(&format!("train games --from first.net --output {name} --epochs 1 --rate 0")).success();
-        // Past the header and the counts, the weights are the first 8 parts of 26.
+        // Past the header and the counts, the weights are the first part of three.
         let checkpoint = folder.read(&format!("{name}.checkpoint"));
-        checkpoint[48..checkpoint.len() / 26 * 8].to_vec()
+        checkpoint[48..checkpoint.len() / 3].to_vec()
     };
     assert!(folder.read("first.net.checkpoint")[48..].starts_with(&continued("exact.net")));
     let unrounded = continued("again.net");

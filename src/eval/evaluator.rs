@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::counting;
 use super::doubt::Doubt;
-use super::network::{self, Accumulators, Kernels, Network};
+use super::network::{Accumulators, Kernels, Network};
 use super::priors::Priors;
 use crate::rules::{MAX_MOVES, Move, Position};
 
@@ -38,29 +38,27 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     pub fn evaluate(&mut self, cpu: impl Kernels, position: &Position) -> i32 {
-        match self {
-            Self::Network(accumulators) => accumulators.evaluate(cpu, position).clamp(-MAX_EVAL, MAX_EVAL),
-            Self::Material => counting::material(position),
-            Self::Advance => counting::advance(position),
-        }
+        self.evaluate_with_doubt(cpu, position).0
     }
 
-    /// The doubt about the position that was evaluated last.
     #[inline(always)]
-    pub fn doubt(&self, cpu: impl Kernels) -> Doubt {
-        let Self::Network(accumulators) = self else { return Doubt::USUAL };
-        Doubt::from_doublings(accumulators.prior(cpu, network::DOUBT_SLOT))
+    pub fn evaluate_with_doubt(&mut self, cpu: impl Kernels, position: &Position) -> (i32, Doubt) {
+        match self {
+            Self::Network(accumulators) => {
+                let (value, doublings) = accumulators.evaluate(cpu, position);
+                (value.clamp(-MAX_EVAL, MAX_EVAL), Doubt::from_doublings(doublings))
+            }
+            Self::Material => (counting::material(position), Doubt::USUAL),
+            Self::Advance => (counting::advance(position), Doubt::USUAL),
+        }
     }
 
     /// `steps` are the moves of `position`, which has no capture.
     #[inline(always)]
     pub fn priors(&mut self, cpu: impl Kernels, position: &Position, steps: &[Move]) -> Priors {
         let Self::Network(accumulators) = self else { return Priors::EVEN };
-        accumulators.activate(cpu, position);
         let mut priors = ArrayVec::<i32, MAX_MOVES>::new();
-        for &step in steps {
-            priors.push(accumulators.prior(cpu, network::step_slot(position.turn(), step)));
-        }
+        accumulators.priors(cpu, position, steps, |prior| priors.push(prior));
         Priors::new(&priors)
     }
 }

@@ -97,7 +97,8 @@ impl<'a> Guesser<'a> {
     #[inline(always)]
     fn log_cost(&mut self, cpu: impl Kernels, position: &Position) -> f32 {
         let (weights, side) = (self.weights, self.claim.side);
-        let score = self.evaluator.evaluate(cpu, position) as f32 / 100.0;
+        let (evaluation, doubt) = self.evaluator.evaluate_with_doubt(cpu, position);
+        let score = evaluation as f32 / 100.0;
         let (score, tactics) = match position.turn() == side {
             true => (score, -1.5 * exchanges(position)),
             false => (-score, freedom(position)),
@@ -110,7 +111,7 @@ impl<'a> Guesser<'a> {
             + weights.score * score.clamp(-3.0, 3.0)
             + weights.lead * lead
             + weights.deficit * (-1.0 - lead).max(0.0)
-            + weights.doubt * (self.evaluator.doubt(cpu).multiple() as f32).ln()
+            + weights.doubt * (doubt.multiple() as f32).ln()
             + weights.own_king * kings(side)
             + weights.opposing_king * kings(!side)
             + tactics

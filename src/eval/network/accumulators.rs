@@ -1,122 +1,145 @@
 //! Inference, with the first layer updated from the last position of the same bucket and side to move.
 
+use std::array::from_fn;
+
 use super::features::*;
 use super::kernels::{Activations, Changes, Kernels, Sums};
 use super::sparse::WideWeights;
 use super::weights::*;
-use crate::rules::Position;
+use crate::rules::{Move, Position};
 
-pub struct Accumulators<'a> {
-    network: &'a Network,
+/// The accumulators of one of the two networks.
+struct FirstLayer {
     /// What `sums` stand for, by bucket and then by side to move.
     black_features: [[u128; 2]; BUCKETS],
     /// In the same order, and then by block.
     sums: Vec<Sums>,
     activations: Vec<Activations>,
-    /// The position that `activations` belong to, and the weights of its bucket.
-    activated: Option<Position>,
-    bucket: usize,
-    blocks: &'a [Block],
-    /// By bucket, made when first needed.
-    wide_weights: [Option<WideWeights>; BUCKETS],
+}
+
+impl FirstLayer {
+    fn new<'a>(width: usize, block: impl Fn(usize, usize) -> &'a Transformer) -> Self {
+        let mut sums = Vec::with_capacity(2 * BUCKETS * width);
+        (0..2 * BUCKETS).for_each(|view| sums.extend((0..width).map(|index| Sums(block(view / 2, index).bias))));
+        Self { black_features: [[0; 2]; BUCKETS], sums, activations: vec![Activations([0; ACTIVATIONS]); width] }
+    }
+
+    /// Brings it to `position`, with the `blocks` of that position's `bucket`.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn activate<'a>(
+        &mut self,
+        cpu: impl Kernels,
+        position: &Position,
+        bucket: usize,
+        blocks: impl Iterator<Item = &'a Transformer>,
+    ) {
+        let (turn, features) = (position.turn(), black_features(position));
+        let before = std::mem::replace(&mut self.black_features[bucket][turn as usize], features);
+        let changes = Changes::new(before, features, view_mask(turn));
+        let sums = &mut self.sums[(2 * bucket + turn as usize) * self.activations.len()..];
+        for ((block, sums), activations) in blocks.zip(sums).zip(&mut self.activations) {
+            cpu.activate(block, &changes, sums, activations);
+        }
+    }
+}
+
+pub struct Accumulators<'a> {
+    buckets: [Bucket<'a>; BUCKETS],
+    value: FirstLayer,
+    policy: FirstLayer,
+    /// By bucket and then by head, made when first needed.
+    wide_weights: [[Option<WideWeights>; HEADS]; BUCKETS],
 }
 
 impl<'a> Accumulators<'a> {
     pub fn new(network: &'a Network) -> Self {
-        let mut sums = Vec::with_capacity(2 * network.blocks.len());
-        (0..2 * BUCKETS).for_each(|view| sums.extend(network.blocks_of(view / 2).iter().map(|block| Sums(block.bias))));
+        let (buckets, widths) = (from_fn(|index| network.bucket(index)), network.widths());
         Self {
-            network,
-            black_features: [[0; 2]; BUCKETS],
-            sums,
-            activations: vec![Activations([0; ACTIVATIONS]); network.width()],
-            activated: None,
-            bucket: 0,
-            blocks: &[],
+            buckets,
+            value: FirstLayer::new(widths.value, |bucket, block| &buckets[bucket].value[block].transformer),
+            policy: FirstLayer::new(widths.policy, |bucket, block| &buckets[bucket].policy[block].transformer),
             wide_weights: Default::default(),
         }
     }
 
-    /// Brings the first layer to `position`.
+    /// The value, and the doublings of the doubt about it in `PRIOR_UNIT`s.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
-    pub fn activate(&mut self, cpu: impl Kernels, position: &Position) {
-        if self.activated.replace(*position) == Some(*position) {
-            return;
-        }
-        let (bucket, turn, features) = (bucket(position), position.turn(), black_features(position));
-        (self.bucket, self.blocks) = (bucket, self.network.blocks_of(bucket));
-        let before = std::mem::replace(&mut self.black_features[bucket][turn as usize], features);
-        let changes = Changes::new(before, features, view_mask(turn));
-        let sums = &mut self.sums[(2 * bucket + turn as usize) * self.blocks.len()..];
-        for ((block, sums), activations) in self.blocks.iter().zip(sums).zip(&mut self.activations) {
-            cpu.activate(block, &changes, sums, activations);
-        }
-    }
-
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    #[cfg_attr(target_family = "wasm", inline(never))]
-    pub fn evaluate<K: Kernels>(&mut self, cpu: K, position: &Position) -> i32 {
-        self.activate(cpu, position);
-        let head = &self.network.heads[self.bucket].value;
-        let mut hidden = head.first_bias;
+    pub fn evaluate<K: Kernels>(&mut self, cpu: K, position: &Position) -> (i32, i32) {
+        let (bucket, head) = (bucket(position), head(position));
+        let Bucket { outputs, value: blocks, .. } = self.buckets[bucket];
+        self.value.activate(cpu, position, bucket, blocks.iter().map(|block| &block.transformer));
+        let (activations, mut hidden) = (&self.value.activations, outputs.heads[head].first_bias);
         if K::MULTIPLIES_BYTES {
-            for (block, activations) in self.blocks.iter().zip(&self.activations) {
-                cpu.add_first_layer(&block.first, activations, &mut hidden);
+            for (block, activations) in blocks.iter().zip(activations) {
+                cpu.add_first_layer(&block.first[head], activations, &mut hidden);
             }
         } else {
-            let weights = self.wide_weights[self.bucket].get_or_insert_with(|| WideWeights::new(self.blocks));
-            weights.add_first_layer(&self.activations, &mut hidden);
+            let weights = self.wide_weights[bucket][head].get_or_insert_with(|| WideWeights::new(blocks, head));
+            weights.add_first_layer(activations, &mut hidden);
         }
-        material(position) + cpu.run_head(head, &hidden) / (HIDDEN_UNIT * HEAD_WEIGHT_UNIT / OUTPUT_UNIT)
+        let output = cpu.run_head(&outputs.heads[head], &hidden) / (HIDDEN_UNIT * HEAD_WEIGHT_UNIT / OUTPUT_UNIT);
+        let doubt = cpu.linear(blocks.iter().map(|block| &block.doubt[head]), activations);
+        (material(position) + output, in_prior_units(doubt, outputs.doubt_bias[head]))
     }
 
-    /// The policy output `slot` for the position that was activated last.
+    /// Gives `take` the prior of each of `steps`.
     #[inline(always)]
-    pub fn prior(&self, cpu: impl Kernels, slot: usize) -> i32 {
-        let sum = cpu.policy(self.blocks, &self.activations, slot);
-        let bias = self.network.heads[self.bucket].policy_bias[slot];
-        sum.wrapping_add(bias) / (ACTIVATION_UNIT * POLICY_WEIGHT_UNIT / PRIOR_UNIT)
+    pub fn priors(&mut self, cpu: impl Kernels, position: &Position, steps: &[Move], mut take: impl FnMut(i32)) {
+        let bucket = bucket(position);
+        let Bucket { outputs, policy: blocks, .. } = self.buckets[bucket];
+        self.policy.activate(cpu, position, bucket, blocks.iter().map(|block| &block.transformer));
+        for &step in steps {
+            let slot = policy_slot(position, step);
+            let sum = cpu.linear(blocks.iter().map(|block| &block.steps[slot]), &self.policy.activations);
+            take(in_prior_units(sum, outputs.policy_bias[slot]));
+        }
     }
+}
+
+#[inline(always)]
+fn in_prior_units(sum: i32, bias: i32) -> i32 {
+    sum.wrapping_add(bias) / (ACTIVATION_UNIT * LINEAR_WEIGHT_UNIT / PRIOR_UNIT)
 }
 
 #[cfg(test)]
 mod tests {
-    use std::array::from_fn;
-
-    use bytemuck::Zeroable;
-
     use super::*;
     use crate::rules::Rules;
     use crate::system::cpu::{Portable, with_best_cpu};
 
     /// Weights of every size, so that each overflow and saturation is met.
     fn noise(random: &mut fastrand::Rng) -> Network {
-        let mut network = Network { heads: Zeroable::zeroed(), blocks: vec![Block::zeroed(); 2 * BUCKETS] };
-        random.fill(bytemuck::cast_slice_mut(&mut network.blocks));
-        random.fill(bytemuck::bytes_of_mut(&mut network.heads));
+        let mut network = Network::zeroed(Widths { value: 3, policy: 2 });
+        random.fill(bytemuck::cast_slice_mut(network.memory.to_mut()));
         network
     }
 
-    /// The value and one prior, a number at a time and from an empty board.
-    fn by_definition(network: &Network, position: &Position, slot: usize) -> (i32, i32) {
-        fn dot(start: i32, inputs: &[i32], weight: impl Fn(usize) -> i32) -> i32 {
-            inputs.iter().enumerate().fold(start, |sum, (index, input)| sum.wrapping_add(input * weight(index)))
-        }
-        let (bucket, features) = (bucket(position), black_features(position));
-        let Head { value: head, policy_bias } = &network.heads[bucket];
-        let (mut first, mut prior) = (head.first_bias, policy_bias[slot]);
-        for block in network.blocks_of(bucket) {
-            let present = (0..FEATURES).filter(|feature| features >> (feature ^ view_mask(position.turn())) & 1 == 1);
-            let clipped = |index: usize| {
-                let sum =
-                    present.clone().fold(block.bias[index], |sum, row| sum.wrapping_add(block.features[row][index]));
-                i32::from(sum.clamp(0, ACCUMULATOR_CEILING))
-            };
-            let inputs =
-                Vec::from_iter((0..ACTIVATIONS).map(|i| (clipped(i) * clipped(i + ACTIVATIONS) + 1024) / 2048));
-            first = from_fn(|out| dot(first[out], &inputs, |i| block.first[i / 4][out][i % 4].into()));
-            prior = dot(prior, &inputs, |i| block.policy[slot][i].into());
+    // These work a number at a time, and from an empty board.
+
+    fn dot(start: i32, inputs: &[i32], weight: impl Fn(usize) -> i32) -> i32 {
+        inputs.iter().enumerate().fold(start, |sum, (index, input)| sum.wrapping_add(input * weight(index)))
+    }
+
+    fn activations(block: &Transformer, position: &Position) -> [i32; ACTIVATIONS] {
+        let features = black_features(position);
+        let present = (0..FEATURES).filter(|feature| features >> (feature ^ view_mask(position.turn())) & 1 == 1);
+        let clipped = |index: usize| {
+            let sum = present.clone().fold(block.bias[index], |sum, row| sum.wrapping_add(block.features[row][index]));
+            i32::from(sum.clamp(0, ACCUMULATOR_CEILING))
+        };
+        from_fn(|i| (clipped(i) * clipped(i + ACTIVATIONS) + 1024) / 2048)
+    }
+
+    fn value_and_doubt(network: &Network, position: &Position) -> (i32, i32) {
+        let (Bucket { outputs, value: blocks, .. }, index) = (network.bucket(bucket(position)), head(position));
+        let head = &outputs.heads[index];
+        let (mut first, mut doubt) = (head.first_bias, outputs.doubt_bias[index]);
+        for block in blocks {
+            let inputs = activations(&block.transformer, position);
+            first = from_fn(|out| dot(first[out], &inputs, |i| block.first[index][i / 4][out][i % 4].into()));
+            doubt = dot(doubt, &inputs, |i| block.doubt[index][i].into());
         }
         let first = first.map(|sum| sum.clamp(0, HIDDEN_UNIT));
         let second: [i32; SECOND_HIDDEN] = from_fn(|out| {
@@ -124,7 +147,15 @@ mod tests {
             (sum / HEAD_WEIGHT_UNIT).clamp(0, HIDDEN_UNIT)
         });
         let output = dot(0, &second, |i| head.output[i].into()) / (HIDDEN_UNIT * HEAD_WEIGHT_UNIT / OUTPUT_UNIT);
-        (material(position) + output, prior / (ACTIVATION_UNIT * POLICY_WEIGHT_UNIT / PRIOR_UNIT))
+        (material(position) + output, in_prior_units(doubt, 0))
+    }
+
+    fn prior(network: &Network, position: &Position, slot: usize) -> i32 {
+        let Bucket { outputs, policy: blocks, .. } = network.bucket(bucket(position));
+        let add = |sum, block: &PolicyBlock| {
+            dot(sum, &activations(&block.transformer, position), |i| block.steps[slot][i].into())
+        };
+        in_prior_units(blocks.iter().fold(0, add), outputs.policy_bias[slot])
     }
 
     fn assert_agrees_with_the_definition(cpu: impl Kernels) {
@@ -133,11 +164,14 @@ mod tests {
             let mut updated = Accumulators::new(network);
             let mut position = Position::START;
             for _ in 0..300 {
-                position =
-                    random.choice(position.moves(Rules::STANDARD)).map_or(Position::START, |mv| position.after(mv));
-                let slot = random.usize(..STEP_SLOTS);
-                let found = (updated.evaluate(cpu, &position), updated.prior(cpu, slot));
-                assert_eq!(found, by_definition(network, &position.turned(), slot), "{position}");
+                let (mv, turned) = (random.choice(position.moves(Rules::STANDARD)), position.turned());
+                assert_eq!(updated.evaluate(cpu, &position), value_and_doubt(network, &turned), "{position}");
+                if let Some(step) = mv.filter(|mv| !mv.is_capture()) {
+                    let mut found = Vec::new();
+                    updated.priors(cpu, &position, &[step], |prior| found.push(prior));
+                    assert_eq!(found, [prior(network, &turned, policy_slot(&position, step))], "{position}");
+                }
+                position = mv.map_or(Position::START, |mv| position.after(mv));
             }
         }
     }

@@ -5,11 +5,12 @@ use crate::rules::{Bitboard, Color, Direction, Move, Position};
 /// 32 squares for each of: the mover's men and kings, the opponent's kings and men.
 pub const FEATURES: usize = 128;
 pub const BUCKETS: usize = 8;
+/// The value has one head for quiet positions, and one for those in which a capture is threatened.
+pub const HEADS: usize = 2;
 /// 32 origins for each of four directions.
 pub const STEP_SLOTS: usize = 128;
-/// No step leads forward from the last square, so that output gives the doubt about the value.
-/// A network that was trained without it has zeros there, which stand for the usual doubt.
-pub const DOUBT_SLOT: usize = 31;
+/// A step that forces a capture is good for other reasons than one that does not, so it has an output of its own.
+pub const POLICY_SLOTS: usize = 2 * STEP_SLOTS;
 
 /// The features of a position as Black sees it. The order of the planes makes White's view the
 /// same bits backwards, so that no board has to be turned round.
@@ -52,7 +53,18 @@ pub fn bucket(position: &Position) -> usize {
     usize::from(TABLE[position.occupied().count() as usize][usize::from(position.kings().any())]) % BUCKETS
 }
 
-/// The policy output of a move without a capture.
+#[inline(always)]
+pub fn head(position: &Position) -> usize {
+    usize::from(position.is_threatened())
+}
+
+/// The policy's output for `step`.
+#[inline(always)]
+pub fn policy_slot(position: &Position, step: Move) -> usize {
+    step_slot(position.turn(), step) + STEP_SLOTS * usize::from(position.after(step).has_capture())
+}
+
+/// The number of a move without a capture, as its mover sees it.
 #[inline(always)]
 pub fn step_slot(mover: Color, step: Move) -> usize {
     static SLOTS: [[u8; 32]; 32] = {

@@ -42,7 +42,7 @@ impl Changes {
 
     /// The weights to add and to subtract.
     #[inline(always)]
-    pub fn rows<'a>(&'a self, block: &'a Block) -> impl Iterator<Item = [&'a [i16; BLOCK_WIDTH]; 2]> {
+    pub fn rows<'a>(&'a self, block: &'a Transformer) -> impl Iterator<Item = [&'a [i16; BLOCK_WIDTH]; 2]> {
         static NOTHING: Sums = Sums([0; BLOCK_WIDTH]);
         let row = |feature: u8| block.features.get(usize::from(feature)).unwrap_or(&NOTHING.0);
         self.0.iter().map(move |&[came, went]| [row(came), row(went)])
@@ -53,7 +53,7 @@ impl Changes {
 pub trait Kernels: Simd {
     /// Applies `changes` to `sums`, and multiplies their clipped halves into `activations`.
     #[inline(always)]
-    fn activate(self, block: &Block, changes: &Changes, sums: &mut Sums, activations: &mut Activations) {
+    fn activate(self, block: &Transformer, changes: &Changes, sums: &mut Sums, activations: &mut Activations) {
         accelerated!(self, {
             // Four vectors of each half fit in any processor's registers.
             let per_half = parts::<Self::Vector, [i16; ACTIVATIONS]>();
@@ -105,14 +105,14 @@ pub trait Kernels: Simd {
         accelerated!(self, run_head(self.narrow(), head, hidden))
     }
 
-    /// One policy output, without its bias.
+    /// One linear output, without its bias, from a row of weights for each block.
     #[inline(always)]
-    fn policy(self, blocks: &[Block], activations: &[Activations], slot: usize) -> i32 {
+    fn linear<'a>(self, rows: impl Iterator<Item = &'a LinearWeights>, activations: &[Activations]) -> i32 {
         accelerated!(self, {
             let mut sum = Self::Vector::zeroed();
-            for (block, activations) in blocks.iter().zip(activations) {
+            for (row, activations) in rows.zip(activations) {
                 for index in 0..parts::<Self::Vector, [u8; ACTIVATIONS]>() {
-                    sum = self.dot_bytes(sum, load(&activations.0, index), load(&block.policy[slot], index));
+                    sum = self.dot_bytes(sum, load(&activations.0, index), load(row, index));
                 }
             }
             self.total(sum)

@@ -1,50 +1,57 @@
-//! Networks of version 1. They have four heads, chosen by the number of pieces, which may share their blocks.
+//! Networks of version 1. The value and the policy share their blocks. There are four stages, by the number of pieces,
+//! which may share them too.
 
 use anyhow::{Result, ensure};
-use bytemuck::{Pod, Zeroable, pod_read_unaligned};
+use bytemuck::{Pod, Zeroable, cast, pod_read_unaligned};
 
-use super::features::{BUCKETS, FEATURES, STEP_SLOTS};
+use super::features::{BUCKETS, HEADS, STEP_SLOTS};
 use super::weights::*;
 use crate::system::container::Sealed;
 
-const HEADS: usize = 4;
-
-/// No bucket lies in two heads.
-const HEAD_OF_BUCKET: [usize; BUCKETS] = [0, 1, 1, 2, 2, 2, 3, 3];
+const STAGES: usize = 4;
+/// No bucket lies in two stages.
+const STAGE_OF_BUCKET: [usize; BUCKETS] = [0, 1, 1, 2, 2, 2, 3, 3];
+/// No step has this output, so it gives the doubt.
+const DOUBT_SLOT: usize = 31;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct SharedBlock {
-    bias: [i16; BLOCK_WIDTH],
-    features: [[i16; BLOCK_WIDTH]; FEATURES],
-    first: [FirstWeights; HEADS],
-    policy: [[i8; ACTIVATIONS]; STEP_SLOTS],
+    transformer: Transformer,
+    first: [FirstWeights; STAGES],
+    policy: [LinearWeights; STEP_SLOTS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Outputs {
-    values: [ValueHead; HEADS],
+struct SharedOutputs {
+    heads: [ValueHead; STAGES],
     policy_bias: [i32; STEP_SLOTS],
 }
 
-pub fn read(&Sealed { shape: found, payload, .. }: &Sealed) -> Result<Network> {
-    let (width, is_split) = (usize::from(found[0]), found[5] == 1);
-    let mut expected = shape(width);
-    (expected[4], expected[5]) = (HEADS as u8, is_split.into());
-    let length = size_of::<Outputs>() + width * if is_split { HEADS } else { 1 } * size_of::<SharedBlock>();
-    ensure!(found == expected && payload.len() == length, "its shape {found:?} is unknown");
+pub fn read(&Sealed { shape, payload, .. }: &Sealed) -> Result<Network> {
+    let (width, is_split) = (usize::from(shape[0]), shape[5] == 1);
+    let widths = Widths { value: width, policy: width };
+    let expected = [width, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, STAGES, is_split.into(), 0, 0];
+    let length = size_of::<SharedOutputs>() + width * if is_split { STAGES } else { 1 } * size_of::<SharedBlock>();
+    let is_known = widths.are_possible() && shape.map(usize::from) == expected && payload.len() == length;
+    ensure!(is_known, "its shape {shape:?} is unknown");
 
-    let (outputs, blocks) = payload.split_at(size_of::<Outputs>());
-    let Outputs { values, policy_bias } = pod_read_unaligned(outputs);
-    let blocks_of = |head: usize| {
-        let blocks = blocks.chunks_exact(size_of::<SharedBlock>()).skip(if is_split { head * width } else { 0 });
-        let own =
-            move |SharedBlock { bias, features, first, policy }| Block { bias, features, first: first[head], policy };
-        blocks.take(width).map(pod_read_unaligned).map(own)
-    };
-    Ok(Network {
-        heads: HEAD_OF_BUCKET.map(|head| Head { value: values[head], policy_bias }),
-        blocks: HEAD_OF_BUCKET.into_iter().flat_map(blocks_of).collect(),
-    })
+    let (outputs, blocks) = payload.split_at(size_of::<SharedOutputs>());
+    let SharedOutputs { heads, policy_bias } = pod_read_unaligned(outputs);
+    let mut network = Network::zeroed(widths);
+    for (index, stage) in STAGE_OF_BUCKET.into_iter().enumerate() {
+        let bucket = network.bucket_mut(index);
+        bucket.outputs.heads = [heads[stage]; HEADS];
+        bucket.outputs.policy_bias = cast([policy_bias; 2]);
+        bucket.outputs.doubt_bias = [policy_bias[DOUBT_SLOT]; HEADS];
+        let blocks = blocks.chunks_exact(size_of::<SharedBlock>()).skip(if is_split { stage * width } else { 0 });
+        for (index, block) in blocks.take(width).enumerate() {
+            let SharedBlock { transformer, first, policy } = pod_read_unaligned(block);
+            bucket.value[index] =
+                ValueBlock { transformer, first: [first[stage]; HEADS], doubt: [policy[DOUBT_SLOT]; HEADS] };
+            bucket.policy[index] = PolicyBlock { transformer, steps: cast([policy; 2]) };
+        }
+    }
+    Ok(network)
 }

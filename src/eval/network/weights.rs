@@ -1,18 +1,12 @@
-//! The weights, the units that they are in, and their file.
+//! The weights, and the units that they are in.
 
-use std::io::Read;
-use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::borrow::Cow;
 
-use anyhow::{Context, Result, ensure};
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut, from_bytes, from_bytes_mut};
 
-use super::features::{BUCKETS, FEATURES, STEP_SLOTS};
-use super::version_1;
-use crate::notation::Printable;
-use crate::system::container::{Format, Shape, open_plain};
+use super::features::{BUCKETS, FEATURES, HEADS, POLICY_SLOTS};
 
-/// Accumulators in a block; the network's width is a multiple of this.
+/// Accumulators in a block.
 pub const BLOCK_WIDTH: usize = 128;
 pub const MAX_BLOCKS: usize = 8;
 /// Activations from a block.
@@ -26,7 +20,7 @@ pub const ACTIVATION_UNIT: i32 = 128;
 pub const FIRST_WEIGHT_UNIT: i32 = 64;
 pub const HIDDEN_UNIT: i32 = ACTIVATION_UNIT * FIRST_WEIGHT_UNIT;
 pub const HEAD_WEIGHT_UNIT: i32 = 1024;
-pub const POLICY_WEIGHT_UNIT: i32 = 32;
+pub const LINEAR_WEIGHT_UNIT: i32 = 32;
 /// The prior of a step that is e times as likely as another is this much higher.
 pub const PRIOR_UNIT: i32 = 256;
 /// The evaluation that an output of 1.0 adds to the material.
@@ -34,18 +28,31 @@ pub const OUTPUT_UNIT: i32 = 256;
 /// Where accumulators are clipped, so that a product of two fits seven bits.
 pub const ACCUMULATOR_CEILING: i16 = 510;
 
-const FORMAT: Format = Format { name: "network", magic: *b"CROWNNET", version: 2 };
-const _: () = assert!(cfg!(target_endian = "little"), "network files are read as little-endian memory");
-
-/// The weights into and out of one block of accumulators.
+/// The weights into one block of accumulators.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Block {
+pub struct Transformer {
     pub bias: [i16; BLOCK_WIDTH],
     pub features: [[i16; BLOCK_WIDTH]; FEATURES],
-    pub first: FirstWeights,
-    pub policy: [[i8; ACTIVATIONS]; STEP_SLOTS],
 }
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct ValueBlock {
+    pub transformer: Transformer,
+    pub first: [FirstWeights; HEADS],
+    pub doubt: [LinearWeights; HEADS],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PolicyBlock {
+    pub transformer: Transformer,
+    pub steps: [LinearWeights; POLICY_SLOTS],
+}
+
+/// From the activations of a block straight to one output.
+pub type LinearWeights = [i8; ACTIVATIONS];
 
 /// By group of four activations, then by output, then within the group.
 pub type FirstWeights = [[[i8; 4]; FIRST_HIDDEN]; ACTIVATIONS / 4];
@@ -61,80 +68,78 @@ pub struct ValueHead {
     pub output: [i16; SECOND_HIDDEN],
 }
 
-/// The weights of a bucket whose number does not depend on the width.
+/// The weights of a bucket whose number does not depend on the widths.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Outputs {
+    pub heads: [ValueHead; HEADS],
+    pub policy_bias: [i32; POLICY_SLOTS],
+    pub doubt_bias: [i32; HEADS],
+    padding: [i32; 16 - HEADS],
+}
+
+/// The blocks that a bucket has.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Widths {
+    pub value: usize,
+    pub policy: usize,
+}
+
+impl Widths {
+    pub fn are_possible(self) -> bool {
+        [self.value, self.policy].iter().all(|blocks| (1..=MAX_BLOCKS).contains(blocks))
+    }
+
+    pub(super) const fn bucket_bytes(self) -> usize {
+        size_of::<Outputs>() + self.value * size_of::<ValueBlock>() + self.policy * size_of::<PolicyBlock>()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Bucket<'a> {
+    pub outputs: &'a Outputs,
+    pub value: &'a [ValueBlock],
+    pub policy: &'a [PolicyBlock],
+}
+
+pub struct BucketMut<'a> {
+    pub outputs: &'a mut Outputs,
+    pub value: &'a mut [ValueBlock],
+    pub policy: &'a mut [PolicyBlock],
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Head {
-    pub value: ValueHead,
-    pub policy_bias: [i32; STEP_SLOTS],
-}
+pub(super) struct CacheLine([u8; 64]);
 
 #[derive(Clone)]
 pub struct Network {
-    pub heads: [Head; BUCKETS],
-    /// Those of each bucket in turn.
-    pub blocks: Vec<Block>,
+    pub(super) widths: Widths,
+    /// The parts of each [`Bucket`] in turn, as in the file, so that the built-in network is used where it lies.
+    pub(super) memory: Cow<'static, [CacheLine]>,
 }
 
 impl Network {
-    /// The blocks that a bucket has.
-    #[inline(always)]
-    pub fn width(&self) -> usize {
-        self.blocks.len() / BUCKETS
+    pub fn zeroed(widths: Widths) -> Self {
+        let lines = BUCKETS * widths.bucket_bytes() / size_of::<CacheLine>();
+        Self { widths, memory: vec![CacheLine::zeroed(); lines].into() }
     }
 
-    #[inline(always)]
-    pub fn blocks_of(&self, bucket: usize) -> &[Block] {
-        &self.blocks[bucket * self.width()..][..self.width()]
+    pub fn widths(&self) -> Widths {
+        self.widths
     }
 
-    pub fn built_in() -> Arc<Self> {
-        static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            Arc::new(Network::from_bytes(include_bytes!("built-in.net")).expect("the built-in network is valid"))
-        });
-        Arc::clone(&BUILT_IN)
+    pub fn bucket(&self, index: usize) -> Bucket<'_> {
+        let (bytes, length): (&[u8], _) = (cast_slice(&self.memory), self.widths.bucket_bytes());
+        let (outputs, blocks) = bytes[index * length..][..length].split_at(size_of::<Outputs>());
+        let (value, policy) = blocks.split_at(self.widths.value * size_of::<ValueBlock>());
+        Bucket { outputs: from_bytes(outputs), value: cast_slice(value), policy: cast_slice(policy) }
     }
 
-    /// The network in the file at `path`, or without one the built-in network.
-    pub fn chosen(path: Option<&Path>) -> Result<Arc<Self>> {
-        path.map_or_else(|| Ok(Self::built_in()), |path| Self::load(path).map(Arc::new))
+    pub fn bucket_mut(&mut self, index: usize) -> BucketMut<'_> {
+        let (bytes, length): (&mut [u8], _) = (cast_slice_mut(self.memory.to_mut()), self.widths.bucket_bytes());
+        let (outputs, blocks) = bytes[index * length..][..length].split_at_mut(size_of::<Outputs>());
+        let (value, policy) = blocks.split_at_mut(self.widths.value * size_of::<ValueBlock>());
+        BucketMut { outputs: from_bytes_mut(outputs), value: cast_slice_mut(value), policy: cast_slice_mut(policy) }
     }
-
-    pub fn load(path: &Path) -> Result<Self> {
-        let read = || {
-            // A wrong file could be huge.
-            let mut bytes = Vec::new();
-            open_plain(path)?.take(2 * payload_length(MAX_BLOCKS) as u64).read_to_end(&mut bytes)?;
-            Self::from_bytes(&bytes)
-        };
-        read().with_context(|| format!("cannot load the network {}", Printable(path.display())))
-    }
-
-    fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let sealed = FORMAT.open(bytes)?;
-        let (found, width) = (sealed.shape, usize::from(sealed.shape[0]));
-        ensure!((1..=MAX_BLOCKS).contains(&width), "its shape {found:?} is unknown");
-        if sealed.version == 1 {
-            return version_1::read(&sealed);
-        }
-        ensure!(
-            found == shape(width) && sealed.payload.len() == payload_length(width),
-            "its shape {found:?} is unknown"
-        );
-        let (heads, blocks) = sealed.payload.split_at(size_of::<[Head; BUCKETS]>());
-        Ok(Self { heads: bytemuck::pod_read_unaligned(heads), blocks: bytemuck::pod_collect_to_vec(blocks) })
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let payload = [bytemuck::bytes_of(&self.heads), bytemuck::cast_slice(&self.blocks)].concat();
-        FORMAT.seal(shape(self.width()), &payload)
-    }
-}
-
-pub(super) fn shape(width: usize) -> Shape {
-    [width, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, BUCKETS, 0, 0, 0].map(|size| size as u8)
-}
-
-fn payload_length(width: usize) -> usize {
-    BUCKETS * (size_of::<Head>() + width * size_of::<Block>())
 }

@@ -1,12 +1,17 @@
 //! `crownhead train`: fitting a network to self-play games.
 
 mod checkpoint;
+#[cfg(test)]
+mod checks;
 mod dataset;
-mod gradient;
+mod first_layer;
 mod labels;
 mod model;
 mod optimiser;
+mod policy;
+mod quantisation;
 mod trainer;
+mod value;
 mod vectors;
 
 use std::io::{self, Write};
@@ -15,18 +20,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
-use crate::eval::network::{BLOCK_WIDTH, BUCKETS, MAX_BLOCKS, Network};
+use crate::eval::network::{BLOCK_WIDTH, BUCKETS, MAX_BLOCKS, Network, Widths};
 use crate::support::outputs::{self, AtomicFile, Force};
 use crate::support::progress::{Progress, note};
 use crate::support::threads::Threads;
 use checkpoint::Checkpoint;
 use dataset::Dataset;
-use gradient::Fit;
 use model::{Model, Weights};
-use trainer::{Trainer, measure};
+use trainer::{Fit, Trainer, measure};
 
-/// For each bucket that learns on its own.
 const BATCH: usize = 2048;
+/// The buckets share it out, and the rarest needs enough too.
+const SPLIT_BATCH: usize = 2 * BUCKETS * BATCH;
 const DEFAULT_BLOCKS: usize = 2;
 /// The share of the run over which the learning rate rises from zero. It then falls to zero.
 const WARM_UP: f32 = 0.02;
@@ -42,7 +47,7 @@ pub struct Args {
     /// Continue from this network instead of from random weights
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Accumulators, a multiple of 128 up to 1024 [default: 256, or as in --from]
+    /// The value's accumulators, a multiple of 128 up to 1024; the policy gets half as many [default: 256, or as in --from]
     #[arg(long = "width", value_name = "WIDTH", value_parser = parse_width)]
     blocks: Option<usize>,
     /// Give each stage of the game weights of its own, which takes more games to fill
@@ -101,7 +106,7 @@ fn train(args: &Args) -> Result<()> {
     if state.piles_done > 0 {
         note(&format!("resuming from {}", checkpoint_path.display()));
     }
-    let batch_size = if is_split { BUCKETS * BATCH } else { BATCH };
+    let batch_size = if is_split { SPLIT_BATCH } else { BATCH };
     let batches = u64::from(args.epochs) * dataset.batches(batch_size);
     let (progress, mut fit) = (Progress::new(batches, state.trainer.steps), Fit::default());
     let piles = dataset.piles() as u64;
@@ -143,11 +148,14 @@ fn recipe(args: &Args, first_model: &Model, dataset: &Dataset) -> u32 {
 }
 
 fn first_model(args: &Args, random: &mut Rng) -> Result<Model> {
-    let Some(path) = &args.from else { return Ok(Model::random(args.blocks.unwrap_or(DEFAULT_BLOCKS), random)) };
+    let widths = |value: usize| Widths { value, policy: value.div_ceil(2) };
+    let Some(path) = &args.from else {
+        return Ok(Model::random(widths(args.blocks.unwrap_or(DEFAULT_BLOCKS)), random));
+    };
     let model = unrounded(path)?;
-    let width = args.blocks.unwrap_or(model.width());
-    ensure!(width >= model.width(), "{} is wider than --width, and a network cannot shrink", path.display());
-    Ok(model.widened(width, 0.02, random))
+    let blocks = args.blocks.unwrap_or(model.widths().value);
+    ensure!(blocks >= model.widths().value, "{} is wider than --width, and a network cannot shrink", path.display());
+    Ok(model.widened(widths(blocks), 0.02, random))
 }
 
 /// The network at `path`, in the full precision of its checkpoint if that is still beside it.

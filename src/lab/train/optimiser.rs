@@ -1,6 +1,7 @@
 //! Adam.
 
 use super::model::Weights;
+use crate::eval::network::Widths;
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.998;
@@ -15,8 +16,8 @@ pub struct Adam {
 }
 
 impl Adam {
-    pub fn new(width: usize) -> Self {
-        Self { momentum: Weights::zeroed(width), variance: Weights::zeroed(width) }
+    pub fn new(widths: Widths) -> Self {
+        Self { momentum: Weights::zeroed(widths), variance: Weights::zeroed(widths) }
     }
 
     /// Takes step number `step`, counted from 1. Each weight also loses `decay` times the rate of itself.

@@ -1,84 +1,98 @@
-//! One step of training. Each bucket learns from its own examples, and through a factoriser from those of all.
+//! One step of training.
 
+use std::fmt;
 use std::ops::Add;
 
 use rayon::prelude::*;
 
-use super::gradient::{Fit, Pass};
 use super::labels::Example;
 use super::model::{Model, Weights};
 use super::optimiser::Adam;
+use super::{policy, value};
 use crate::eval::network::{BUCKETS, bucket};
 use crate::system::cpu::accelerated;
 
-const WEIGHT_DECAY: f32 = 0.01;
+/// Without it the weights grow until many units are never active.
+const WEIGHT_DECAY: f32 = 0.03;
+
+/// How well a model did, summed over examples.
+#[derive(Clone, Copy, Default, derive_more::Add, derive_more::AddAssign)]
+pub struct Fit {
+    examples: u64,
+    squared_error: f64,
+    best_moves: u64,
+}
+
+impl fmt::Display for Fit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.examples == 0 {
+            return f.write_str("no positions");
+        }
+        let [error, best] = [self.squared_error, 100.0 * self.best_moves as f64].map(|sum| sum / self.examples as f64);
+        write!(f, "error {error:.5}, best move {best:.1}%")
+    }
+}
 
 pub struct Trainer {
     pub model: Model,
     /// The batches that it has learnt from.
     pub steps: u64,
     adams: [Adam; BUCKETS],
-    factoriser: Adam,
     gradients: Model,
 }
 
 impl Trainer {
     pub fn new(model: Model) -> Self {
-        let (adam, gradients) = (Adam::new(model.width()), Model::zeroed(model.width()));
-        Self { model, steps: 0, adams: std::array::from_fn(|_| adam.clone()), factoriser: adam, gradients }
+        let (adam, gradients) = (Adam::new(model.widths()), Model::zeroed(model.widths()));
+        Self { model, steps: 0, adams: std::array::from_fn(|_| adam.clone()), gradients }
     }
 
     /// All that it must remember between steps, the weights first.
     pub fn state_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        let adams = self.adams.iter_mut().chain([&mut self.factoriser]);
-        let moments = adams.flat_map(|adam| [&mut adam.momentum, &mut adam.variance]);
+        let moments = self.adams.iter_mut().flat_map(|adam| [&mut adam.momentum, &mut adam.variance]);
         self.model.buckets.iter_mut().chain(moments).flat_map(Weights::numbers_mut)
     }
 
-    /// Unless `is_split`, buckets that are alike stay alike.
+    /// Unless `is_split`, each bucket learns from the examples of all, so buckets that are alike stay alike.
     pub fn learn(&mut self, batch: &[Example], rate: f32, is_split: bool) -> Fit {
-        self.steps += 1;
-        let steps = self.steps;
-        let own_rate = if is_split { rate } else { 0.0 };
-        let buckets = (&mut self.model.buckets[..], &mut self.gradients.buckets[..], &mut self.adams[..]);
-        let learn = |(number, (weights, gradient, adam)): (usize, (&mut Weights, &mut Weights, &mut Adam))| {
-            let fit = run_passes(weights, number, batch, Some(gradient));
-            accelerated!(adam.step(weights, gradient, steps, own_rate, WEIGHT_DECAY));
-            fit
+        let buckets = (&self.model.buckets[..], &mut self.gradients.buckets[..], by_bucket(batch));
+        let run = |(weights, gradient, examples): (_, &mut Weights, Vec<_>)| {
+            gradient.clear();
+            run(weights, &examples, Some(gradient))
         };
-        let fits: Vec<Fit> = buckets.into_par_iter().with_max_len(1).enumerate().map(learn).collect();
-        accelerated!({
-            let [total, shared, others @ ..] = &mut self.gradients.buckets;
-            total.add(shared);
+        let fits: Vec<Fit> = buckets.into_par_iter().with_max_len(1).map(run).collect();
+        if !is_split {
+            let [total, others @ ..] = &mut self.gradients.buckets;
             others.iter().for_each(|other| total.add(other));
-            shared.clear();
-            self.factoriser.step(shared, total, steps, rate, 0.0);
-            for weights in &mut self.model.buckets {
-                weights.add(shared);
+        }
+        self.steps += 1;
+        let buckets = (&mut self.model.buckets[..], &mut self.adams[..]);
+        buckets.into_par_iter().enumerate().for_each(|(index, (weights, adam))| {
+            accelerated!({
+                let gradient = &self.gradients.buckets[if is_split { index } else { 0 }];
+                adam.step(weights, gradient, self.steps, rate, WEIGHT_DECAY);
                 weights.clip();
-            }
+            })
         });
         fits.into_iter().fold(Fit::default(), Fit::add)
     }
 }
+
 pub fn measure(model: &Model, examples: &[Example]) -> Fit {
-    let fit = |(number, weights)| run_passes(weights, number, examples, None);
-    model.buckets.iter().enumerate().map(fit).fold(Fit::default(), Fit::add)
+    let fit = |(weights, examples): (_, Vec<_>)| run(weights, &examples, None);
+    model.buckets.iter().zip(by_bucket(examples)).map(fit).fold(Fit::default(), Fit::add)
 }
 
-/// Measures the fit to the examples of bucket `number`, and replaces `gradient`, if there is one, with theirs.
-fn run_passes(weights: &Weights, number: usize, examples: &[Example], mut gradient: Option<&mut Weights>) -> Fit {
-    let (mut pass, mut fit) = (Pass::new(weights), Fit::default());
-    gradient.iter_mut().for_each(|gradient| gradient.clear());
-    accelerated!({
-        for example in examples {
-            if bucket(&example.position) == number {
-                fit += pass.forward(weights, example);
-                if let Some(gradient) = &mut gradient {
-                    pass.backward(weights, example, gradient);
-                }
-            }
-        }
-    });
-    fit
+fn by_bucket(examples: &[Example]) -> [Vec<Example>; BUCKETS] {
+    let mut buckets = [const { Vec::new() }; BUCKETS];
+    examples.iter().for_each(|example| buckets[bucket(&example.position)].push(*example));
+    buckets
+}
+
+fn run(weights: &Weights, examples: &[Example], mut gradient: Option<&mut Weights>) -> Fit {
+    Fit {
+        examples: examples.len() as u64,
+        squared_error: accelerated!(value::run(weights, examples, gradient.as_deref_mut())),
+        best_moves: accelerated!(policy::run(weights, examples, gradient)),
+    }
 }

@@ -1,5 +1,12 @@
 //! Arithmetic on short arrays, in forms that the compiler turns into vector code.
 
+use wide::f32x8;
+
+#[inline(always)]
+pub fn add<const N: usize>(sums: &mut [f32; N], terms: &[f32; N]) {
+    add_scaled(sums, terms, 1.0);
+}
+
 #[inline(always)]
 pub fn add_scaled<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], factor: f32) {
     for index in 0..N {
@@ -31,8 +38,7 @@ impl Lanes {
     #[inline(always)]
     pub fn total(self) -> f32 {
         // Hidden from the optimiser, which would otherwise narrow the vectors to suit this sum.
-        let [a, b, c, d, e, f, g, h] = std::hint::black_box(self.0);
-        ((a + e) + (c + g)) + ((b + f) + (d + h))
+        f32x8::new(std::hint::black_box(self.0)).reduce_add()
     }
 }
 
@@ -49,4 +55,23 @@ pub fn stop_where_clipped<const N: usize>(errors: &mut [f32; N], outputs: &[f32;
     for index in 0..N {
         errors[index] = if (outputs[index] > 0.0) & (outputs[index] < ceiling) { errors[index] } else { 0.0 };
     }
+}
+
+/// A bit for each of up to 64 numbers.
+#[inline(always)]
+pub fn positive<const N: usize>(numbers: &[f32; N]) -> u64 {
+    let mut set = 0;
+    for (index, &eight) in numbers.as_chunks::<8>().0.iter().enumerate() {
+        set |= u64::from(f32x8::new(eight).simd_gt(f32x8::ZERO).to_bitmask()) << (8 * index);
+    }
+    set
+}
+
+#[inline(always)]
+pub fn bits(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize % 64)?;
+        set &= set - 1;
+        Some(lowest)
+    })
 }

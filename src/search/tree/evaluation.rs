@@ -39,8 +39,8 @@ impl<'a> NodeEvaluator<'a> {
         let (evaluation, doubt) = match slot.evaluation {
             Some(known) => known,
             None => {
-                let evaluation = self.evaluator.evaluate(cpu, &node.position) as i16;
-                *slot.evaluation.insert((evaluation, self.evaluator.doubt(cpu)))
+                let (evaluation, doubt) = self.evaluator.evaluate_with_doubt(cpu, &node.position);
+                *slot.evaluation.insert((evaluation as i16, doubt))
             }
         };
         let faded = i32::from(evaluation) * (FADE_PLIES - node.quiet_plies as i32) / FADE_PLIES;

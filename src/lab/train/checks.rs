@@ -1,0 +1,57 @@
+//! What the tests of the value and of the policy share.
+
+use fastrand::Rng;
+
+use super::labels::Example;
+use super::model::{Model, Weights};
+use crate::eval::network::{Widths, step_slot};
+use crate::rules::{Color, Position, Rules};
+
+/// Random ones, with none of the outputs at zero.
+pub fn weights() -> Weights {
+    let mut random = Rng::with_seed(1);
+    let [mut weights, ..] = Model::random(Widths { value: 2, policy: 2 }, &mut random).buckets;
+    let steps = weights.policy.iter_mut().flat_map(|block| &mut block.steps);
+    let doubts = weights.value.iter_mut().flat_map(|block| &mut block.doubt);
+    steps.chain(doubts).flatten().for_each(|weight| *weight = random.f32() - 0.5);
+    weights
+}
+
+fn example(position: Position) -> Example {
+    let best_slot = step_slot(Color::Black, position.moves(Rules::STANDARD)[0]) as u8;
+    Example { position, value: 0.2, best_slot }
+}
+
+/// One for each head.
+pub fn examples() -> [Example; 2] {
+    ["B:W18,23,K26,30,31:B1,3,K20,11,12", "B:W18,23,K26,30,31:B1,3,K20,12,14"].map(|fen| example(fen.parse().unwrap()))
+}
+
+/// The positions of a random game that have no capture.
+pub fn game() -> impl Iterator<Item = Example> {
+    let mut random = Rng::with_seed(2);
+    let next = move |position: &Position| Some(position.after(random.choice(position.moves(Rules::STANDARD))?));
+    let positions = std::iter::successors(Some(Position::START), next);
+    let played = positions.take_while(|position| position.occupied().count() > 4 && position.has_move());
+    played.filter(|position| !position.has_capture()).map(|position| example(position.with_black_to_move()))
+}
+
+pub fn assert_is_gradient(gradient: &Weights, mut model: Weights, mut loss: impl FnMut(&Weights) -> f64) {
+    const STEP: f32 = 1.0 / 256.0;
+    let (middle, mut steep) = (loss(&model), 0);
+    for (part, slopes) in gradient.numbers().into_iter().enumerate() {
+        for (index, &slope) in slopes.iter().enumerate().filter(|&(index, &slope)| slope != 0.0 || index % 17 == 0) {
+            let weight = model.numbers()[part][index];
+            let [left, right] = [-STEP, STEP].map(|step| {
+                model.numbers_mut()[part][index] = weight + step;
+                ((loss(&model) - middle) / f64::from(step)) as f32
+            });
+            model.numbers_mut()[part][index] = weight;
+            // At the kink of a clipped unit the two sides differ, and the slope is that of one.
+            let between = left.min(right) - 1e-4..left.max(right) + 1e-4;
+            assert!(between.contains(&slope), "weight {index} of part {part}: {slope} against {left}, {right}");
+            steep += usize::from(slope.abs() > 1e-2);
+        }
+    }
+    assert!(steep > 1000, "{steep}");
+}

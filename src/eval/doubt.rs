@@ -16,6 +16,13 @@ impl Doubt {
         Self((((PRIOR_UNIT + above_least % PRIOR_UNIT) << (above_least / PRIOR_UNIT)) / PRIOR_UNIT) as u8)
     }
 
+    /// The way back, in sixteenths.
+    #[inline(always)]
+    pub fn doublings(self) -> i32 {
+        let whole = (self.0 | 1).ilog2() as i32;
+        16 * (whole - 5) + (i32::from(self.0) << 4 >> whole)
+    }
+
     pub fn multiple(self) -> f64 {
         f64::from(self.0) / f64::from(Self::USUAL.0)
     }
@@ -35,5 +42,6 @@ mod tests {
     fn each_unit_of_output_doubles_a_margin_within_limits() {
         let margin = |units: i32| Doubt::from_doublings(units * PRIOR_UNIT).scale(16);
         assert_eq!([-1000, -4, -1, 0, 1, 2, 1000].map(margin), [1, 1, 8, 16, 32, 64, 127]);
+        assert_eq!([1, 8, 16, 24, 32].map(|doubt| Doubt(doubt).doublings()), [-64, -16, 0, 8, 16]);
     }
 }

@@ -15,13 +15,15 @@ struct FirstLayer {
     /// In the same order, and then by block.
     sums: Vec<Sums>,
     activations: Vec<Activations>,
+    changes: Changes,
 }
 
 impl FirstLayer {
     fn new<'a>(width: usize, block: impl Fn(usize, usize) -> &'a Transformer) -> Self {
         let mut sums = Vec::with_capacity(2 * BUCKETS * width);
         (0..2 * BUCKETS).for_each(|view| sums.extend((0..width).map(|index| Sums(block(view / 2, index).bias))));
-        Self { black_features: [[0; 2]; BUCKETS], sums, activations: vec![Activations([0; ACTIVATIONS]); width] }
+        let activations = vec![Activations([0; ACTIVATIONS]); width];
+        Self { black_features: [[0; 2]; BUCKETS], sums, activations, changes: Changes::default() }
     }
 
     /// Brings it to `position`, with the `blocks` of that position's `bucket`.
@@ -36,10 +38,10 @@ impl FirstLayer {
     ) {
         let (turn, features) = (position.turn(), black_features(position));
         let before = std::mem::replace(&mut self.black_features[bucket][turn as usize], features);
-        let changes = Changes::new(before, features, view_mask(turn));
+        self.changes.find(before, features, view_mask(turn));
         let sums = &mut self.sums[(2 * bucket + turn as usize) * self.activations.len()..];
         for ((block, sums), activations) in blocks.zip(sums).zip(&mut self.activations) {
-            cpu.activate(block, &changes, sums, activations);
+            cpu.activate(block, &self.changes, sums, activations);
         }
     }
 }

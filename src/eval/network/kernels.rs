@@ -22,22 +22,22 @@ pub struct Activations(pub [u8; ACTIVATIONS]);
 
 /// The features that differ between two positions, in pairs of one that came and one that went.
 /// Where one kind runs out, an index past the last feature stands in.
+#[derive(Default)]
 pub struct Changes(ArrayVec<[u8; 2], { 2 * MAX_PIECES as usize }>);
 
 impl Changes {
     #[inline(always)]
-    pub fn new(before: u128, after: u128, view_mask: usize) -> Self {
-        let mut pairs = ArrayVec::new();
+    pub fn find(&mut self, before: u128, after: u128, view_mask: usize) {
         let (mut came, mut went) = (after & !before, before & !after);
         let take_lowest = |features: &mut u128| {
             let lowest = features.trailing_zeros() as usize;
             *features &= features.wrapping_sub(1);
             (lowest ^ view_mask) as u8
         };
+        self.0.clear();
         while came | went != 0 {
-            pairs.push([take_lowest(&mut came), take_lowest(&mut went)]);
+            self.0.push([take_lowest(&mut came), take_lowest(&mut went)]);
         }
-        Self(pairs)
     }
 
     /// The weights to add and to subtract.

@@ -10,7 +10,8 @@ use std::iter;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -25,7 +26,9 @@ use games_file::{GameId, Sample};
 use playout::Player;
 
 /// Games that may wait for the disk before the players do.
-const MAX_UNSAVED: usize = 1024;
+const MAX_UNSAVED: usize = 1 << 14;
+/// Each write waits for the disk, which costs as much as several games.
+const SAVING_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -86,10 +89,11 @@ pub fn run(args: Args) -> Result<()> {
     )?)
 }
 
-/// Returns the number of positions. All games that ended during one wait for the disk share the next.
+/// Returns the number of positions.
 fn save(games: Receiver<Result<(GameId, Vec<Sample>)>>, mut file: AppendFile, progress: Progress) -> Result<usize> {
     let (mut positions, started) = (0, Instant::now());
     while let Ok(first) = games.recv() {
+        thread::sleep(SAVING_INTERVAL);
         let batch = iter::once(first).chain(games.try_iter().take(MAX_UNSAVED)).collect::<Result<Vec<_>>>()?;
         file.append(&Vec::from_iter(batch.iter().flat_map(|(id, samples)| games_file::to_bytes(*id, samples))))?;
         positions += batch.iter().map(|(_, samples)| samples.len()).sum::<usize>();

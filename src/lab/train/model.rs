@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::slice;
 
-use bytemuck::{Pod, Zeroable, cast_slice, zeroed_vec};
+use bytemuck::{Pod, Zeroable, cast_slice, zeroed_box, zeroed_vec};
 use fastrand::Rng;
 
 use crate::eval::network::*;
@@ -58,7 +58,7 @@ pub struct Outputs {
 pub struct Weights {
     pub value: Vec<ValueBlock>,
     pub policy: Vec<PolicyBlock>,
-    pub outputs: Outputs,
+    pub outputs: Box<Outputs>,
 }
 
 // Within these limits no sum of the quantised network overflows.
@@ -69,7 +69,7 @@ const MAX_HEAD_WEIGHT: f32 = 6.0;
 
 impl Weights {
     pub fn zeroed(widths: Widths) -> Self {
-        Self { value: zeroed_vec(widths.value), policy: zeroed_vec(widths.policy), outputs: Outputs::zeroed() }
+        Self { value: zeroed_vec(widths.value), policy: zeroed_vec(widths.policy), outputs: zeroed_box() }
     }
 
     pub fn widths(&self) -> Widths {
@@ -77,11 +77,11 @@ impl Weights {
     }
 
     pub fn numbers(&self) -> [&[f32]; 3] {
-        [cast_slice(&self.value), cast_slice(&self.policy), cast_slice(slice::from_ref(&self.outputs))]
+        [cast_slice(&self.value), cast_slice(&self.policy), cast_slice(slice::from_ref(&*self.outputs))]
     }
 
     pub fn numbers_mut(&mut self) -> [&mut [f32]; 3] {
-        [floats(&mut self.value), floats(&mut self.policy), floats(slice::from_mut(&mut self.outputs))]
+        [floats(&mut self.value), floats(&mut self.policy), floats(slice::from_mut(&mut *self.outputs))]
     }
 
     pub fn clear(&mut self) {
@@ -127,22 +127,27 @@ impl Model {
         let mut head = ValueHead { first_bias: [0.2; _], second_bias: [0.2; _], ..Zeroable::zeroed() };
         scatter(floats(&mut head.second), 0.4, random);
         scatter(&mut head.output, 0.1, random);
-        let outputs = Outputs { heads: [head; HEADS], ..Zeroable::zeroed() };
-        let buckets = from_fn(|_| Weights { value: Vec::new(), policy: Vec::new(), outputs });
-        Self { buckets }.widened(widths, 0.25, random)
+        let mut model = Self::zeroed(Widths { value: 0, policy: 0 });
+        model.buckets.iter_mut().for_each(|weights| weights.outputs.heads = [head; HEADS]);
+        model.widened(widths, 0.25, random)
     }
 
     /// The blocks that it lacks are random. Those of the value count by `reach` at first, and the policy's not at all.
     pub fn widened(mut self, widths: Widths, reach: f32, random: &mut Rng) -> Self {
-        for _ in self.widths().value..widths.value {
-            let mut block = ValueBlock { transformer: random_transformer(random), ..Zeroable::zeroed() };
+        let Widths { value, policy } = self.widths();
+        let mut added = Weights::zeroed(Widths {
+            value: widths.value.saturating_sub(value),
+            policy: widths.policy.saturating_sub(policy),
+        });
+        for block in &mut added.value {
+            scatter_transformer(&mut block.transformer, random);
             scatter(floats(&mut block.first[0]), reach, random);
             block.first = [block.first[0]; HEADS];
-            self.buckets.iter_mut().for_each(|weights| weights.value.push(block));
         }
-        for _ in self.widths().policy..widths.policy {
-            let block = PolicyBlock { transformer: random_transformer(random), ..Zeroable::zeroed() };
-            self.buckets.iter_mut().for_each(|weights| weights.policy.push(block));
+        added.policy.iter_mut().for_each(|block| scatter_transformer(&mut block.transformer, random));
+        for weights in &mut self.buckets {
+            weights.value.extend(&added.value);
+            weights.policy.extend(&added.policy);
         }
         self
     }
@@ -161,10 +166,11 @@ fn floats<T: Pod>(items: &mut [T]) -> &mut [f32] {
     bytemuck::cast_slice_mut(items)
 }
 
-fn random_transformer(random: &mut Rng) -> Transformer {
-    let mut halves = [Half { bias: [0.3; _], ..Zeroable::zeroed() }; 2];
-    halves.iter_mut().for_each(|half| scatter(floats(&mut half.features), 0.12, random));
-    halves
+fn scatter_transformer(halves: &mut Transformer, random: &mut Rng) {
+    for half in halves {
+        half.bias = [0.3; _];
+        scatter(floats(&mut half.features), 0.12, random);
+    }
 }
 
 fn scatter(weights: &mut [f32], reach: f32, random: &mut Rng) {

@@ -130,6 +130,14 @@ impl<'a, K: Kernels> Tree<'a, K> {
         self.evaluator.evaluate(self.cpu, node, self.tables.slot(node))
     }
 
+    /// The node after `mv`. What the tables have on it for about `depth` starts on its way from memory.
+    #[inline(always)]
+    fn child(&self, node: &Node, mv: Move, depth: Depth) -> Node {
+        let child = node.after(mv);
+        self.tables.prefetch(&child, depth);
+        child
+    }
+
     /// Counts `node`, and gives its score if it is not to be searched.
     #[inline(always)]
     fn enter(&mut self, node: &Node) -> Option<Score> {

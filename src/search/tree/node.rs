@@ -27,7 +27,6 @@ impl<K: Kernels> Tree<'_, K> {
     /// The score of `node`, exact within `window`.
     #[inline(always)]
     pub fn search(&mut self, node: &Node, depth: Depth, window: Window) -> Score {
-        self.tables.prefetch(node, depth);
         if depth <= 0 {
             return self.quiesce(node, window);
         }
@@ -136,7 +135,7 @@ impl<K: Kernels> Tree<'_, K> {
                 }
                 continue;
             }
-            let child = frame.node.after(mv);
+            let child = self.child(frame.node, mv, frame.depth - 1);
             if may_skip && self.pruning.futility_pruning(frame, &child) {
                 continue;
             }
@@ -211,7 +210,7 @@ impl<K: Kernels> Tree<'_, K> {
     /// A capture with no alternative needs neither the table nor an order.
     #[inline(always)]
     fn follow_forced_capture(&mut self, node: &Node, capture: Move, depth: Depth, window: Window) -> Score {
-        let score = -self.search(&node.after(capture), depth, -window);
+        let score = -self.search(&self.child(node, capture, depth), depth, -window);
         if window.is_open() {
             self.pv.extend(node.ply, capture);
         }

@@ -15,6 +15,7 @@ const MAX_SKIPPING_DEPTH: Depth = 6;
 const MIN_IIR_DEPTH: Depth = 5;
 /// Within this many hundredths of a man of alpha, each one counts for a reduction.
 const CLOSE: i32 = 16;
+const USUAL_SHORTFALL: i32 = 3 * PRIOR_UNIT / 2;
 
 /// A node whose moves are being searched.
 pub struct Frame<'a> {
@@ -109,15 +110,20 @@ impl Pruning {
         let Some(eval) = frame.eval.filter(|_| frame.depth >= 2 && !self.is_exhaustive) else { return 0 };
         let tuning = &self.tuning;
         let behind = frame.window.alpha.centi() - eval.score.centi();
+        let (log_depth, shortfall) = (logarithm(frame.depth as usize), candidate.shortfall.min(8 * PRIOR_UNIT));
         let fraction = tuning.reduction
-            + tuning.lmr_late * logarithm(frame.depth as usize) * logarithm(place + 1) / (16 * 16)
-            + tuning.lmr_unlikely * candidate.shortfall.min(8 * PRIOR_UNIT) / PRIOR_UNIT
+            + tuning.lmr_late * log_depth * logarithm(place + 1) / (16 * 16)
+            + tuning.lmr_unlikely * shortfall / PRIOR_UNIT
+            + tuning.lmr_unlikely_deep * (shortfall - USUAL_SHORTFALL) * (log_depth - logarithm(4)) / (16 * PRIOR_UNIT)
+            + tuning.lmr_king * i32::from(child.quiet_plies > 0)
+            - tuning.lmr_doubt * eval.doubt.doublings() / 16
             + tuning.lmr_behind * behind.clamp(0, 100) / 100
             + tuning.lmr_close * behind.clamp(-CLOSE, CLOSE) / CLOSE
             - tuning.lmr_forcing * i32::from(child.position.has_capture())
             - tuning.lmr_pv * i32::from(frame.window.is_open());
-        let caution = if frame.is_blockade { 3 } else { 1 + i32::from(frame.is_combination) };
-        (fraction / (256 * caution)).clamp(0, frame.depth - 1)
+        let plies = fraction / 256;
+        let cautious = if frame.is_blockade { plies / 3 } else { plies >> u32::from(frame.is_combination) };
+        cautious.clamp(0, frame.depth - 1)
     }
 }
 

@@ -38,7 +38,7 @@ impl<K: Kernels> Tree<'_, K> {
                 break;
             }
             window.alpha = window.alpha.max(best);
-            let score = -self.quiesce(&node.after(capture), -window);
+            let score = -self.quiesce(&self.child(node, capture, 0), -window);
             if score > window.alpha && window.is_open() {
                 self.pv.extend(node.ply, capture);
             }

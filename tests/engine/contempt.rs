@@ -7,7 +7,8 @@ use crownhead::rules::{Game, Position, Rules};
 
 use super::support::*;
 
-const OPENINGS: [&str; 6] = ["11-15 23-19", "9-14 22-18", "10-15 21-17", "11-16 24-20", "9-13 23-18", "10-14 24-19"];
+const FIRST_MOVES: [&str; 5] = ["9-13", "9-14", "10-14", "11-15", "11-16"];
+const REPLIES: [&str; 5] = ["22-17", "22-18", "23-19", "24-19", "24-20"];
 
 /// A timed search that its depth ends, so that it is the same on every machine.
 fn timed() -> Limits {
@@ -15,12 +16,12 @@ fn timed() -> Limits {
 }
 
 fn analyses(options: &[(&str, &str)], limits: &Limits) -> Vec<(Game, Analysis)> {
-    let analysis = |opening| {
-        let game = game(START, opening, Rules::STANDARD);
+    let analysis = |opening: String| {
+        let game = game(START, &opening, Rules::STANDARD);
         let analysis = think(&mut engine(options), &game, Goal::Play, limits);
         (game, analysis)
     };
-    OPENINGS.map(analysis).into()
+    FIRST_MOVES.iter().flat_map(|first| REPLIES.map(|reply| format!("{first} {reply}"))).map(analysis).collect()
 }
 
 #[test]
@@ -32,7 +33,7 @@ fn contempt_keeps_pieces_on_the_board_and_stays_out_of_the_score() {
             let end: Position = line.moves.iter().take(8).fold(game.position(), |position, &mv| position.after(mv));
             (pieces, score) = (pieces + end.occupied().count(), score + line.score.centi());
         }
-        (pieces, score / OPENINGS.len() as i32)
+        (pieces, score / (FIRST_MOVES.len() * REPLIES.len()) as i32)
     };
     let (plain, contemptuous) = (totals("0"), totals("100"));
     assert!(contemptuous.0 > plain.0, "{plain:?} {contemptuous:?}");

@@ -121,7 +121,7 @@ fn in_a_proven_draw_the_move_sets_more_traps_than_the_one_that_looks_best() {
             let next = play(&mut engine, *position, draws.collect(), 2);
             !is_drawn(&play(&mut unaided(), next, Vec::new(), 1))
         };
-        quiet_positions(2, 2).filter(is_drawn).take(1500).filter(goes_wrong).count()
+        quiet_positions(2, 2).filter(is_drawn).take(6000).filter(goes_wrong).count()
     };
     let (pressed, unpressed) = (errors(engine(&[])), errors(unaided()));
     assert!(2 * pressed > 3 * unpressed, "{pressed} against {unpressed}");

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::labels::Example;
-use super::model::{Model, Weights};
+use super::model::{Model, STEP_GAIN, Weights};
 use crate::eval::network::{Widths, step_slot};
 use crate::rules::{Color, Position, Rules};
 
@@ -13,7 +13,7 @@ pub fn weights() -> Weights {
     let [mut weights, ..] = Model::random(Widths { value: 2, policy: 2 }, &mut random).buckets;
     let steps = weights.policy.iter_mut().flat_map(|block| &mut block.steps);
     let doubts = weights.value.iter_mut().flat_map(|block| &mut block.doubt);
-    steps.chain(doubts).flatten().for_each(|weight| *weight = random.f32() - 0.5);
+    steps.chain(doubts).flatten().for_each(|weight| *weight = (random.f32() - 0.5) / STEP_GAIN);
     weights
 }
 

@@ -35,6 +35,9 @@ pub struct PolicyBlock {
     pub steps: [Row; POLICY_SLOTS],
 }
 
+/// What `PolicyBlock::steps` are multiplied by. They must grow larger than the other weights, and so they learn faster.
+pub const STEP_GAIN: f32 = 4.0;
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct ValueHead {
@@ -106,7 +109,7 @@ impl Weights {
         }
         for block in &mut self.policy {
             clip(floats(&mut block.transformer), MAX_FEATURE_WEIGHT);
-            clip(floats(&mut block.steps), MAX_LINEAR_WEIGHT);
+            clip(floats(&mut block.steps), MAX_LINEAR_WEIGHT / STEP_GAIN);
         }
         clip(floats(&mut self.outputs.heads), MAX_HEAD_WEIGHT);
     }

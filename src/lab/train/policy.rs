@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::first_layer::{CHUNK, FirstLayer};
 use super::labels::Example;
-use super::model::{Row, Weights};
+use super::model::{Row, STEP_GAIN, Weights};
 use super::vectors::{Lanes, add_scaled};
 use crate::eval::network::{ACTIVATIONS, MAX_BLOCKS, STEP_SLOTS, policy_slot};
 use crate::rules::{MAX_PIECES, Position};
@@ -37,8 +37,8 @@ pub fn run(weights: &Weights, examples: &[Example], mut gradient: Option<&mut We
             for (number, (block, gradient)) in weights.policy.iter().zip(&mut gradient.policy).enumerate() {
                 let mut activation_error = [0.0; ACTIVATIONS];
                 for &(slot, error) in &steps {
-                    add_scaled(&mut gradient.steps[slot], &activations[number], error);
-                    add_scaled(&mut activation_error, &block.steps[slot], error);
+                    add_scaled(&mut gradient.steps[slot], &activations[number], STEP_GAIN * error);
+                    add_scaled(&mut activation_error, &block.steps[slot], STEP_GAIN * error);
                 }
                 layer.blame(index, number, &activation_error);
             }
@@ -61,7 +61,7 @@ fn softmax(weights: &Weights, activations: &[Row], position: &Position, steps: &
         for (block, activations) in weights.policy.iter().zip(activations) {
             lanes.add_products(activations, &block.steps[*slot]);
         }
-        *output = weights.outputs.policy_bias[*slot] + lanes.total();
+        *output = weights.outputs.policy_bias[*slot] + STEP_GAIN * lanes.total();
         highest = highest.max(*output);
     }
     for (_, weight) in steps.iter_mut() {

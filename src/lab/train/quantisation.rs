@@ -1,6 +1,6 @@
 //! The way between the model's floats and the network's integers. One description serves both directions.
 
-use super::model::{self, Model, Weights};
+use super::model::{self, Model, STEP_GAIN, Weights};
 use crate::eval::network::*;
 
 impl Model {
@@ -76,7 +76,11 @@ impl Conversion {
         }
         for (block, twin) in weights.policy.iter_mut().zip(twin.policy) {
             self.transformer(&mut block.transformer, &mut twin.transformer);
-            self.all(block.steps.as_flattened_mut(), twin.steps.as_flattened_mut(), LINEAR_WEIGHT_UNIT);
+            self.all(
+                block.steps.as_flattened_mut(),
+                twin.steps.as_flattened_mut(),
+                STEP_GAIN as i32 * LINEAR_WEIGHT_UNIT,
+            );
         }
         let (outputs, twin) = (&mut weights.outputs, twin.outputs);
         self.all(&mut outputs.policy_bias, &mut twin.policy_bias, ACTIVATION_UNIT * LINEAR_WEIGHT_UNIT);

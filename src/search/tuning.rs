@@ -92,7 +92,7 @@ tuning! {
     /// A side is sacrificing only if its evaluation is this far behind...
     sacrifice_margin = 60, step 30;
     /// ...and, unless it is in a combination, the node has this depth.
-    sacrifice_depth = 8, step 1;
+    sacrifice_depth = 5, step 1;
     /// From this depth of the root on, every short series of shots is tried.
     forcing_depth = 9, step 2;
     /// A position of five pieces is looked up if it has this depth...

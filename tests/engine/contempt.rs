@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crownhead::engine::{Analysis, Control, Goal, Limits};
-use crownhead::rules::{Game, Position, Rules};
+use crownhead::rules::{Game, Rules};
 
 use super::support::*;
 
@@ -28,10 +28,14 @@ fn analyses(options: &[(&str, &str)], limits: &Limits) -> Vec<(Game, Analysis)> 
 fn contempt_keeps_pieces_on_the_board_and_stays_out_of_the_score() {
     let totals = |contempt| {
         let (mut pieces, mut score) = (0, 0);
-        for (game, analysis) in analyses(&[("Contempt", contempt)], &timed()) {
-            let line = &analysis.lines[0];
-            let end: Position = line.moves.iter().take(8).fold(game.position(), |position, &mv| position.after(mv));
-            (pieces, score) = (pieces + end.occupied().count(), score + line.score.centi());
+        // The line cannot show it, since the opponent in it seeks exchanges for the same reason.
+        let mut player = engine(&[("Contempt", contempt)]);
+        for (mut game, analysis) in analyses(&[("Contempt", contempt)], &timed()) {
+            for _ in 0..8 {
+                game.play(think(&mut player, &game, Goal::Play, &timed()).best_move().unwrap()).unwrap();
+            }
+            pieces += game.position().occupied().count();
+            score += analysis.lines[0].score.centi();
         }
         (pieces, score / (FIRST_MOVES.len() * REPLIES.len()) as i32)
     };

@@ -10,6 +10,18 @@ use crate::common::{Run, crownhead};
 /// More than a megabyte can hold.
 const POSITIONS: u64 = (1 << 20) / 80;
 
+/// Wins for White that take about as much as a megabyte can do. Which of them it settles depends on the network.
+const PROBLEMS: [&str; 8] = [
+    "W:W15,20,22,27,28:B6,9,18",
+    "W:W5,14,15,23,24:B7,27,28",
+    "W:W13,16,18,25,28:B10,19,26",
+    "W:W9,10,17,19,24:B11,20,23",
+    "W:W6,12,13,16,24:B9,18,19",
+    "W:W6,9,10,12,20:B8,15,26",
+    "W:W7,8,K16,24,K28:B18,21,22",
+    "W:W7,20,21,24,27:B12,18,25",
+];
+
 fn run(fen: &str, proof: &str, memory: &str, seconds: &str) -> (Value, Run) {
     let flags = ["--memory", memory, "--seconds", seconds, "--threads", "1", "--value-only", "--json"];
     let run = crownhead(&[&["solve", "--fen", fen, "--proof", proof], &flags[..]].concat(), "");
@@ -19,32 +31,32 @@ fn run(fen: &str, proof: &str, memory: &str, seconds: &str) -> (Value, Run) {
 #[test]
 fn a_search_far_larger_than_the_memory_leaves_a_sound_proof() {
     let folder = tempfile::tempdir().unwrap();
-    let proof = folder.path().join("proof");
-    let (report, _) = run("W:W7,8,K16,24,K28:B18,21,22", text(&proof), "1", "3600");
-    assert!(report["value"] == "win" && report["positions"].as_u64().unwrap() > 3 * POSITIONS, "{report}");
+    let proof_of_a_long_search = |(number, fen): (usize, &&str)| {
+        let proof = folder.path().join(number.to_string());
+        let (report, _) = run(fen, text(&proof), "1", "3600");
+        (report["value"] == "win" && report["positions"].as_u64().unwrap() > 3 * POSITIONS).then_some(proof)
+    };
+    let proof = PROBLEMS.iter().enumerate().find_map(proof_of_a_long_search).unwrap();
     assert!(verify(&fs::read_to_string(proof).unwrap()).success().contains("White wins"));
 }
 
 #[test]
 fn an_unsettled_problem_goes_on_from_its_work_unless_that_is_damaged() {
-    const FEN: &str = "W:W7,20,21,24,27:B12,18,25";
     let folder = tempfile::tempdir().unwrap();
     let (proof, work) = (folder.path().join("proof"), folder.path().join("proof.work"));
-    let (report, first) = run(FEN, text(&proof), "1", "3600");
-    assert!(
-        report["value"] == "unknown" && first.stderr.contains("proof.work; the same command goes on"),
-        "{first:#?}"
-    );
+    let mut runs = PROBLEMS.into_iter().map(|fen| (fen, run(fen, text(&proof), "1", "3600")));
+    let (fen, (_, first)) = runs.find(|(_, (report, _))| report["value"] == "unknown").unwrap();
+    assert!(first.stderr.contains("proof.work; the same command goes on"), "{first:#?}");
     let path = fs::read_dir(&work).unwrap().next().unwrap().unwrap().path();
     let whole = fs::read(&path).unwrap();
 
-    let at_once = || run(FEN, text(&proof), "16", "0.000001");
+    let at_once = || run(fen, text(&proof), "16", "0.000001");
     assert!(at_once().0["positions"].as_u64().unwrap() > 500);
     fs::write(&path, &whole[..whole.len() - 1]).unwrap();
     let (report, damaged) = at_once();
     assert!(report["positions"].as_u64().unwrap() < 100 && damaged.stderr.contains("is cut off"), "{damaged:#?}");
 
     fs::write(&path, whole).unwrap();
-    assert_eq!(run(FEN, text(&proof), "16", "3600").0["value"], "win");
+    assert_eq!(run(fen, text(&proof), "16", "3600").0["value"], "win");
     assert!(verify(&fs::read_to_string(&proof).unwrap()).success().contains("White wins") && !work.exists());
 }

@@ -92,6 +92,21 @@ fn a_power_cut_costs_only_the_games_that_it_tore() {
 }
 
 #[test]
+fn new_games_steer_clear_of_known_positions() {
+    let folder = Folder::new();
+    folder.selfplay("old --games 40");
+    // With the same seed, they would all be the same again.
+    folder.selfplay("new --games 40 --known old");
+    let distinct = |games: &str| -> u32 {
+        let output = folder.run(&format!("train {games} --output a.net --width 128 --epochs 1")).success();
+        output.split(' ').next().unwrap().parse().unwrap()
+    };
+    let (old, new, both) = (distinct("old"), distinct("new"), distinct("old new"));
+    assert!(new > old / 2 && both > old + new * 2 / 3, "{old}, {new}, {both}");
+    assert!(folder.run("selfplay other --known missing").failure(1).contains("cannot read games from missing"));
+}
+
+#[test]
 fn an_absurd_number_of_threads_is_refused() {
     for command in ["selfplay games", "train games --output a.net", "tune"] {
         assert!(Folder::new().run(&format!("{command} --threads 100000")).failure(2).contains("from 1 to"));

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 use std::io::{BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
@@ -13,7 +13,7 @@ use crate::eval::network::STEP_SLOTS;
 use crate::rules::{Bitboard, Color, Position};
 use crate::search::Score;
 use crate::support::outputs::{AppendFile, Force};
-use crate::system::container::{Format, HEADER_BYTES};
+use crate::system::container::{Format, HEADER_BYTES, open_plain};
 
 const FORMAT: Format = Format { name: "self-play game", magic: *b"CROWNGAM", version: 1 };
 pub const MAX_SAMPLES: usize = 400;
@@ -115,6 +115,16 @@ pub fn read(source: impl Read, mut visit: impl FnMut(GameId, &[Sample])) -> Resu
         ahead.drain(..length);
         place += length as u64;
     }
+}
+
+pub fn read_path(path: &Path, visit: impl FnMut(GameId, &[Sample])) -> Result<()> {
+    let read = open_plain(path).and_then(|file| read(file, visit));
+    read.map(drop).with_context(|| format!("cannot read games from {}", path.display()))
+}
+
+/// A file that is missing counts for nothing here, and is reported when it is read.
+pub fn total_bytes(paths: &[PathBuf]) -> u64 {
+    paths.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum()
 }
 
 /// The length and the contents of the game that `bytes` start with.

@@ -2,6 +2,7 @@
 
 pub mod engine_flags;
 pub mod games_file;
+mod known;
 pub mod playout;
 mod random_positions;
 
@@ -23,6 +24,7 @@ use crate::support::threads::Threads;
 use crate::system::lock;
 use engine_flags::EngineFlags;
 use games_file::{GameId, Sample};
+use known::Known;
 use playout::Player;
 
 /// Games that may wait for the disk before the players do.
@@ -43,6 +45,9 @@ pub struct Args {
     /// Runs with different seeds play different games
     #[arg(long, default_value_t = 0)]
     seed: u32,
+    /// Earlier games, whose positions the new ones steer clear of
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    known: Vec<PathBuf>,
     /// Play only part I of N of the games
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
@@ -57,7 +62,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let files = args.engine.load()?;
-    let settings = files.settings();
+    let (settings, known) = (files.settings(), Known::read(&args.known)?);
 
     let (file, present) = games_file::open(&args.output, args.force)
         .with_context(|| format!("cannot add games to {}", args.output.display()))?;
@@ -73,7 +78,7 @@ pub fn run(args: Args) -> Result<()> {
     let play = |finished: &SyncSender<_>| {
         let mut player = Player::new(settings, args.nodes)?;
         while let Some(id) = next_id() {
-            finished.send(Ok((id, player.play(id)?)))?;
+            finished.send(Ok((id, player.play(id, |position| known.contains(position))?)))?;
         }
         anyhow::Ok(())
     };

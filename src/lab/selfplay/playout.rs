@@ -16,6 +16,7 @@ pub const STALL_PLIES: usize = 24;
 /// A side that is this far ahead gets twice as long, since a short search wins slowly.
 const PROMISING_SCORE: i32 = 55;
 const MAX_OPENING_SCORE: i32 = 70;
+const MAX_LOOSE_PLIES: usize = 16;
 /// Samples that a game may have in positions that a database calls drawn.
 const DRAWN_SAMPLES: usize = 12;
 /// From this score on a game is decided, and has one chance in `DECIDED_SAMPLES` to end at each move.
@@ -62,8 +63,11 @@ impl<'a> Player<'a> {
         Ok(Self { searcher: Searcher::new(table_megabytes(nodes))?, settings, nodes, favourites: Vec::new() })
     }
 
-    /// The result depends only on `id` and on how this player was made.
-    pub fn play(&mut self, id: GameId) -> Result<Vec<Sample>> {
+    /// The result depends only on the arguments and on how this player was made.
+    pub fn play(&mut self, id: GameId, is_known: impl Fn(&Position) -> bool) -> Result<Vec<Sample>> {
+        let Settings { evaluation, databases, .. } = self.settings;
+        // Endings of the databases cost little, and random moves would spoil the lesson in how to win them.
+        let is_known = |position: &Position| is_known(position) && !databases.has_material_of(position);
         let mut random = Rng::with_seed(bytemuck::cast(id));
         self.searcher.clear();
         let converts = random.u32(..CONVERSION_INTERVAL) == 0;
@@ -76,11 +80,10 @@ impl<'a> Player<'a> {
         };
         let start = match start {
             Some(start) => start,
-            None => random_positions::after_likely_moves(
-                self.opening(&mut random)?.position(),
-                self.settings.evaluation,
-                &mut random,
-            ),
+            None => {
+                let (opening, plies) = (self.opening(&mut random)?.position(), random.usize(2..=MAX_LOOSE_PLIES));
+                random_positions::after_likely_moves(opening, plies, is_known, evaluation, &mut random)
+            }
         };
         let mut game = Game::new(start, Rules::STANDARD);
         let mut samples: Vec<Sample> = Vec::new();
@@ -96,13 +99,15 @@ impl<'a> Player<'a> {
                 game.play(best.moves[0])?;
                 continue;
             }
-            let stray = if result.is_some() { slip } else { self.stray_move(&game, &best, &mut random) };
+            // A known position is searched only for the sake of the targets before it.
+            let is_repeat = is_known(&position);
+            let stray = if result.is_some() || is_repeat { slip } else { self.stray_move(&game, &best, &mut random) };
             samples.push(Sample {
                 position,
                 score: best.score,
                 best_slot: step_slot(position.turn(), best.moves[0]) as u8,
                 result,
-                strays: stray.is_some(),
+                strays: stray.is_some() || is_repeat,
             });
             let drawn = samples.iter().rev().take_while(|sample| sample.result == Some(Value::Draw));
             let is_decided = best.score.centi().abs() >= DECIDED_SCORE;
@@ -113,7 +118,15 @@ impl<'a> Player<'a> {
             {
                 return Ok(samples);
             }
-            game.play(stray.unwrap_or(best.moves[0]))?;
+            if is_repeat {
+                let next = random_positions::after_likely_moves(position, 1, is_known, evaluation, &mut random);
+                if is_known(&next) {
+                    return Ok(samples);
+                }
+                game = Game::new(next, Rules::STANDARD);
+            } else {
+                game.play(stray.unwrap_or(best.moves[0]))?;
+            }
         }
         if game.outcome().is_none_or(|outcome| outcome.winner.is_none())
             && let Some(last) = samples.last_mut().filter(|last| !last.strays)

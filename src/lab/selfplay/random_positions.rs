@@ -9,14 +9,23 @@ use crate::eval::{Evaluation, Evaluator};
 use crate::rules::{Color, Piece, Position, Rank, Rules, Square};
 use crate::system::cpu::with_best_cpu;
 
-/// Where up to sixteen moves lead that are as loosely chosen as those in a search's tree. Games that start from there
-/// repeat few of each other's positions. A move that decides the game is taken back.
-pub fn after_likely_moves(start: Position, evaluation: Evaluation, random: &mut Rng) -> Position {
-    const MAX_PLIES: usize = 16;
+/// Where so many `plies` lead, and a few more while the position `is_known`. The moves are as loosely chosen as those in
+/// a search's tree, and one that decides the game is taken back.
+pub fn after_likely_moves(
+    start: Position,
+    plies: usize,
+    is_known: impl Fn(&Position) -> bool,
+    evaluation: Evaluation,
+    random: &mut Rng,
+) -> Position {
+    const MAX_MORE_PLIES: usize = 24;
     const LOOSENESS: i32 = 6 * PRIOR_UNIT;
     let (mut evaluator, mut undecided, mut position) = (Evaluator::new(evaluation), start, start);
     let max_lead = random.i32(30..110);
-    for _ in 0..random.usize(2..=MAX_PLIES) {
+    for ply in 0..plies + MAX_MORE_PLIES {
+        if ply >= plies && !is_known(&undecided) {
+            break;
+        }
         let moves = position.moves(Rules::STANDARD);
         let mv = if position.has_capture() {
             random.choice(moves)

@@ -15,7 +15,6 @@ use rayon::slice::ParallelSliceMut;
 use super::labels::{Example, label};
 use crate::lab::selfplay::games_file;
 use crate::rules::{Bitboard, Color, Position};
-use crate::system::container::open_plain;
 
 const PILE_BYTES: u64 = 512 << 20;
 /// One game in this many is kept out of training...
@@ -86,8 +85,7 @@ pub struct Dataset {
 impl Dataset {
     /// `folder` needs about as much room as the games take.
     pub fn prepare(paths: &[PathBuf], lookahead: f32, folder: &Path) -> Result<Self> {
-        let bytes: u64 = paths.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
-        Self::in_piles(1 + (bytes / PILE_BYTES) as usize, paths, lookahead, folder)
+        Self::in_piles(1 + (games_file::total_bytes(paths) / PILE_BYTES) as usize, paths, lookahead, folder)
     }
 
     fn in_piles(count: usize, paths: &[PathBuf], lookahead: f32, folder: &Path) -> Result<Self> {
@@ -106,8 +104,7 @@ impl Dataset {
                     *length += 1;
                 }
             };
-            let read = open_plain(path).and_then(|file| games_file::read(file, deal));
-            read.with_context(|| format!("cannot read games from {}", path.display()))?;
+            games_file::read_path(path, deal)?;
             written.with_context(no_room)?;
         }
 

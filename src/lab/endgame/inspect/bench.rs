@@ -56,7 +56,7 @@ fn level_positions(settings: Settings, count: usize) -> Result<Vec<Position>> {
     for number in 0.. {
         let pieces = 10 + 2 * (positions.len() as u32 % 3);
         let is_wanted = |it: &&Sample| it.position.occupied().count() == pieces && it.score.centi().abs() < 25;
-        let samples = player.play(GameId { seed: 0, number })?;
+        let samples = player.play(GameId { seed: 0, number }, |_| false)?;
         positions.extend(samples.iter().skip(1).find(is_wanted).map(|sample| sample.position));
         if positions.len() == count {
             break;

@@ -1,12 +1,10 @@
 //! The choice between the network and the counting evaluations.
 
-use arrayvec::ArrayVec;
-
 use super::counting;
 use super::doubt::Doubt;
 use super::network::{Accumulators, Kernels, Network};
 use super::priors::Priors;
-use crate::rules::{MAX_MOVES, Move, Position};
+use crate::rules::{Move, Position};
 
 /// No evaluation is further from zero than this.
 pub const MAX_EVAL: i32 = 2400;
@@ -57,8 +55,6 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     pub fn priors(&mut self, cpu: impl Kernels, position: &Position, steps: &[Move]) -> Priors {
         let Self::Network(accumulators) = self else { return Priors::EVEN };
-        let mut priors = ArrayVec::<i32, MAX_MOVES>::new();
-        accumulators.priors(cpu, position, steps, |prior| priors.push(prior));
-        Priors::new(&priors)
+        Priors::new(&accumulators.priors(cpu, position, steps))
     }
 }

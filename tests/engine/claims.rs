@@ -45,7 +45,9 @@ fn stopped_everywhere(engine: &mut Engine, game: &Game, limits: impl Iterator<It
 
 #[test]
 fn part_of_an_iteration_gives_neither_a_false_mate_nor_a_move_shown_to_lose() {
-    let (game, options) = (standard("W:WK9,K23,K29:BK17,K21"), [("Hash", "1"), ("EndgamePieces", "4")]);
+    // The count changes its mind here, which a network may not.
+    let options = [("Hash", "1"), ("EndgamePieces", "4"), ("Eval", "material")];
+    let game = standard("W:WK9,K23,K29:BK17,K21");
     let results = stopped_everywhere(&mut engine(&options), &game, 1..300);
     for analysis in &results {
         assert!(analysis.lines[0].score.centi() > -7000, "{analysis:?}");

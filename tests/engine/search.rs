@@ -78,7 +78,7 @@ fn every_processor_path_has_the_same_signature() {
 #[test]
 fn the_bench_signature_is_pinned() {
     let output = run(Command::new(BINARY).arg("bench"), "").success();
-    assert_eq!(output.lines().last().unwrap().split(' ').next(), Some("2300527"));
+    assert_eq!(output.lines().last().unwrap().split(' ').next(), Some("1814147"));
 }
 
 #[test]

@@ -161,7 +161,8 @@ fn a_score_that_is_not_exact_is_marked() {
     let stopped = String::from_iter(
         (20..200).step_by(5).map(|nodes| format!(" / new-game / {kings} / level nodes={nodes} / go think")),
     );
-    let lines = hub(&format!("set-param name=hash value=1 / set-param name=endgame-pieces value=4{stopped}"));
+    let options = "set-param name=hash value=1 / set-param name=endgame-pieces value=4";
+    let lines = hub(&format!("{options} / set-param name=eval value=material{stopped}"));
     let bounds = Vec::from_iter(lines.iter().filter(|line| line.contains(" bound=")).map(|line| value(line, "bound")));
     assert!(
         !bounds.is_empty() && bounds.iter().all(|bound| ["lowerbound", "upperbound"].contains(bound)),

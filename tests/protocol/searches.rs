@@ -119,7 +119,8 @@ fn a_score_that_is_not_exact_is_marked() {
             .step_by(5)
             .map(|nodes| format!(" / ucinewgame / position fen W:WK9,K23,K29:BK17,K21 / go nodes {nodes}")),
     );
-    let lines = pipe(&format!("setoption name Hash value 1 / setoption name EndgamePieces value 4{stopped}"));
+    let options = "setoption name Hash value 1 / setoption name EndgamePieces value 4";
+    let lines = pipe(&format!("{options} / setoption name Eval value material{stopped}"));
     let bounds = Vec::from_iter(results(&lines).into_iter().filter(|(last, _)| last.contains("bound nodes")));
     assert!(!bounds.is_empty(), "{lines:#?}");
     assert!(bounds.iter().all(|&(last, best)| number(last, "cp") > 0 && best != "23-26"), "{bounds:#?}");

@@ -2,11 +2,13 @@
 
 use std::array::from_fn;
 
+use arrayvec::ArrayVec;
+
 use super::features::*;
 use super::kernels::{Activations, Changes, Kernels, Sums};
 use super::sparse::WideWeights;
 use super::weights::*;
-use crate::rules::{Move, Position};
+use crate::rules::{MAX_MOVES, Move, Position};
 
 /// The accumulators of one of the two networks.
 struct FirstLayer {
@@ -56,11 +58,11 @@ pub struct Accumulators<'a> {
 
 impl<'a> Accumulators<'a> {
     pub fn new(network: &'a Network) -> Self {
-        let (buckets, widths) = (from_fn(|index| network.bucket(index)), network.widths());
+        let buckets = from_fn(|index| network.bucket(index));
         Self {
             buckets,
-            value: FirstLayer::new(widths.value, |bucket, block| &buckets[bucket].value[block].transformer),
-            policy: FirstLayer::new(widths.policy, |bucket, block| &buckets[bucket].policy[block].transformer),
+            value: FirstLayer::new(network.blocks(), |bucket, block| &buckets[bucket].blocks[block].value),
+            policy: FirstLayer::new(network.blocks(), |bucket, block| &buckets[bucket].blocks[block].policy),
             wide_weights: Default::default(),
         }
     }
@@ -70,8 +72,8 @@ impl<'a> Accumulators<'a> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn evaluate<K: Kernels>(&mut self, cpu: K, position: &Position) -> (i32, i32) {
         let (bucket, head) = (bucket(position), head(position));
-        let Bucket { outputs, value: blocks, .. } = self.buckets[bucket];
-        self.value.activate(cpu, position, bucket, blocks.iter().map(|block| &block.transformer));
+        let Bucket { outputs, blocks } = self.buckets[bucket];
+        self.value.activate(cpu, position, bucket, blocks.iter().map(|block| &block.value));
         let (activations, mut hidden) = (&self.value.activations, outputs.heads[head].first_bias);
         if K::MULTIPLIES_BYTES {
             for (block, activations) in blocks.iter().zip(activations) {
@@ -86,17 +88,18 @@ impl<'a> Accumulators<'a> {
         (material(position) + output, in_prior_units(doubt, outputs.doubt_bias[head]))
     }
 
-    /// Gives `take` the prior of each of `steps`.
+    /// The prior of each of `steps`.
     #[inline(always)]
-    pub fn priors(&mut self, cpu: impl Kernels, position: &Position, steps: &[Move], mut take: impl FnMut(i32)) {
-        let bucket = bucket(position);
-        let Bucket { outputs, policy: blocks, .. } = self.buckets[bucket];
-        self.policy.activate(cpu, position, bucket, blocks.iter().map(|block| &block.transformer));
+    pub fn priors(&mut self, cpu: impl Kernels, position: &Position, steps: &[Move]) -> ArrayVec<i32, MAX_MOVES> {
+        let (bucket, mut priors) = (bucket(position), ArrayVec::new());
+        let Bucket { outputs, blocks } = self.buckets[bucket];
+        self.policy.activate(cpu, position, bucket, blocks.iter().map(|block| &block.policy));
         for &step in steps {
             let slot = policy_slot(position, step);
             let sum = cpu.linear(blocks.iter().map(|block| &block.steps[slot]), &self.policy.activations);
-            take(in_prior_units(sum, outputs.policy_bias[slot]));
+            priors.push(in_prior_units(sum, outputs.policy_bias[slot]));
         }
+        priors
     }
 }
 
@@ -113,7 +116,7 @@ mod tests {
 
     /// Weights of every size, so that each overflow and saturation is met.
     fn noise(random: &mut fastrand::Rng) -> Network {
-        let mut network = Network::zeroed(Widths { value: 3, policy: 2 });
+        let mut network = Network::zeroed(3);
         random.fill(bytemuck::cast_slice_mut(network.memory.to_mut()));
         network
     }
@@ -135,11 +138,11 @@ mod tests {
     }
 
     fn value_and_doubt(network: &Network, position: &Position) -> (i32, i32) {
-        let (Bucket { outputs, value: blocks, .. }, index) = (network.bucket(bucket(position)), head(position));
+        let (Bucket { outputs, blocks }, index) = (network.bucket(bucket(position)), head(position));
         let head = &outputs.heads[index];
         let (mut first, mut doubt) = (head.first_bias, outputs.doubt_bias[index]);
         for block in blocks {
-            let inputs = activations(&block.transformer, position);
+            let inputs = activations(&block.value, position);
             first = from_fn(|out| dot(first[out], &inputs, |i| block.first[index][i / 4][out][i % 4].into()));
             doubt = dot(doubt, &inputs, |i| block.doubt[index][i].into());
         }
@@ -149,15 +152,13 @@ mod tests {
             (sum / HEAD_WEIGHT_UNIT).clamp(0, HIDDEN_UNIT)
         });
         let output = dot(0, &second, |i| head.output[i].into()) / (HIDDEN_UNIT * HEAD_WEIGHT_UNIT / OUTPUT_UNIT);
-        (material(position) + output, in_prior_units(doubt, 0))
+        (material(position) + output, doubt / 16)
     }
 
     fn prior(network: &Network, position: &Position, slot: usize) -> i32 {
-        let Bucket { outputs, policy: blocks, .. } = network.bucket(bucket(position));
-        let add = |sum, block: &PolicyBlock| {
-            dot(sum, &activations(&block.transformer, position), |i| block.steps[slot][i].into())
-        };
-        in_prior_units(blocks.iter().fold(0, add), outputs.policy_bias[slot])
+        let Bucket { outputs, blocks } = network.bucket(bucket(position));
+        let add = |sum, block: &Block| dot(sum, &activations(&block.policy, position), |i| block.steps[slot][i].into());
+        blocks.iter().fold(outputs.policy_bias[slot], add) / 16
     }
 
     fn assert_agrees_with_the_definition(cpu: impl Kernels) {
@@ -168,10 +169,10 @@ mod tests {
             for _ in 0..300 {
                 let (mv, turned) = (random.choice(position.moves(Rules::STANDARD)), position.turned());
                 assert_eq!(updated.evaluate(cpu, &position), value_and_doubt(network, &turned), "{position}");
-                if let Some(step) = mv.filter(|mv| !mv.is_capture()) {
-                    let mut found = Vec::new();
-                    updated.priors(cpu, &position, &[step], |prior| found.push(prior));
-                    assert_eq!(found, [prior(network, &turned, policy_slot(&position, step))], "{position}");
+                if !position.has_capture() {
+                    let steps = position.moves(Rules::STANDARD);
+                    let priors = steps.iter().map(|&step| prior(network, &turned, policy_slot(&position, step)));
+                    assert_eq!(updated.priors(cpu, &position, &steps)[..], Vec::from_iter(priors), "{position}");
                 }
                 position = mv.map_or(Position::START, |mv| position.after(mv));
             }

@@ -14,7 +14,7 @@ use crate::notation::Printable;
 use crate::system::container::{Format, HEADER_BYTES, Sealed, Shape, open_plain};
 
 const FORMAT: Format = Format { name: "network", magic: *b"CROWNNET", version: 2 };
-const MAX_PAYLOAD: usize = BUCKETS * Widths { value: MAX_BLOCKS, policy: MAX_BLOCKS }.bucket_bytes();
+const MAX_PAYLOAD: usize = BUCKETS * bucket_bytes(MAX_BLOCKS);
 const _: () = assert!(cfg!(target_endian = "little"), "network files are read as little-endian memory");
 
 /// A file whose payload starts a cache line.
@@ -26,8 +26,8 @@ impl Network {
         static FILE: &Aligned<[u8]> = &Aligned([0; _], *include_bytes!("built-in.net"));
         static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
             let sealed = FORMAT.open(&FILE.1).expect("the built-in network is whole");
-            let widths = widths(&sealed).expect("the built-in network is of this version");
-            Arc::new(Network { widths, memory: Cow::Borrowed(bytemuck::cast_slice(sealed.payload)) })
+            let weights = weights(&sealed).expect("the built-in network is of this version");
+            Arc::new(Network { memory: Cow::Borrowed(bytemuck::cast_slice(weights)) })
         });
         Arc::clone(&BUILT_IN)
     }
@@ -46,23 +46,24 @@ impl Network {
             if sealed.version == 1 {
                 return version_1::read(&sealed);
             }
-            Ok(Self { widths: widths(&sealed)?, memory: bytemuck::pod_collect_to_vec(sealed.payload).into() })
+            Ok(Self { memory: bytemuck::pod_collect_to_vec(weights(&sealed)?).into() })
         };
         read().with_context(|| format!("cannot load the network {}", Printable(path.display())))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.seal(shape(self.widths), bytemuck::cast_slice(&self.memory))
+        FORMAT.seal(shape(self.blocks()), bytemuck::cast_slice(&self.memory))
     }
 }
 
-fn widths(&Sealed { shape: found, payload, .. }: &Sealed) -> Result<Widths> {
-    let widths = Widths { value: found[0].into(), policy: found[5].into() };
-    let is_known = widths.are_possible() && found == shape(widths) && payload.len() == BUCKETS * widths.bucket_bytes();
+fn weights<'a>(&Sealed { shape: found, payload, .. }: &Sealed<'a>) -> Result<&'a [u8]> {
+    let blocks = found[0].into();
+    let is_known =
+        (1..=MAX_BLOCKS).contains(&blocks) && found == shape(blocks) && payload.len() == BUCKETS * bucket_bytes(blocks);
     ensure!(is_known, "its shape {found:?} is unknown");
-    Ok(widths)
+    Ok(payload)
 }
 
-fn shape(widths: Widths) -> Shape {
-    [widths.value, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, BUCKETS, widths.policy, 0, 0].map(|size| size as u8)
+fn shape(blocks: usize) -> Shape {
+    [blocks, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, BUCKETS, 0, 0, 0].map(|size| size as u8)
 }

@@ -7,7 +7,7 @@ use bytemuck::cast;
 use wide::{i8x16, i16x8, i32x4, u8x16};
 
 use super::kernels::Activations;
-use super::weights::{ACTIVATIONS, FIRST_HIDDEN, ValueBlock};
+use super::weights::{ACTIVATIONS, Block, FIRST_HIDDEN};
 
 const PAIRS: usize = ACTIVATIONS / 2;
 
@@ -16,8 +16,8 @@ const PAIRS: usize = ACTIVATIONS / 2;
 pub struct WideWeights(Vec<[[i16x8; FIRST_HIDDEN / 4]; PAIRS]>);
 
 impl WideWeights {
-    pub fn new(blocks: &[ValueBlock], head: usize) -> Self {
-        let widen = |block: &ValueBlock| {
+    pub fn new(blocks: &[Block], head: usize) -> Self {
+        let widen = |block: &Block| {
             let first = &block.first[head];
             from_fn(|pair| cast(first[pair / 2].map(|four| [0, 1].map(|i| i16::from(four[pair % 2 * 2 + i])))))
         };

@@ -31,15 +31,14 @@ struct SharedOutputs {
 
 pub fn read(&Sealed { shape, payload, .. }: &Sealed) -> Result<Network> {
     let (width, is_split) = (usize::from(shape[0]), shape[5] == 1);
-    let widths = Widths { value: width, policy: width };
     let expected = [width, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, STAGES, is_split.into(), 0, 0];
     let length = size_of::<SharedOutputs>() + width * if is_split { STAGES } else { 1 } * size_of::<SharedBlock>();
-    let is_known = widths.are_possible() && shape.map(usize::from) == expected && payload.len() == length;
+    let is_known = (1..=MAX_BLOCKS).contains(&width) && shape.map(usize::from) == expected && payload.len() == length;
     ensure!(is_known, "its shape {shape:?} is unknown");
 
     let (outputs, blocks) = payload.split_at(size_of::<SharedOutputs>());
     let SharedOutputs { heads, policy_bias } = pod_read_unaligned(outputs);
-    let mut network = Network::zeroed(widths);
+    let mut network = Network::zeroed(width);
     for (index, stage) in STAGE_OF_BUCKET.into_iter().enumerate() {
         let bucket = network.bucket_mut(index);
         bucket.outputs.heads = [heads[stage]; HEADS];
@@ -48,9 +47,13 @@ pub fn read(&Sealed { shape, payload, .. }: &Sealed) -> Result<Network> {
         let blocks = blocks.chunks_exact(size_of::<SharedBlock>()).skip(if is_split { stage * width } else { 0 });
         for (index, block) in blocks.take(width).enumerate() {
             let SharedBlock { transformer, first, policy } = pod_read_unaligned(block);
-            bucket.value[index] =
-                ValueBlock { transformer, first: [first[stage]; HEADS], doubt: [policy[DOUBT_SLOT]; HEADS] };
-            bucket.policy[index] = PolicyBlock { transformer, steps: cast([policy; 2]) };
+            bucket.blocks[index] = Block {
+                value: transformer,
+                first: [first[stage]; HEADS],
+                doubt: [policy[DOUBT_SLOT]; HEADS],
+                policy: transformer,
+                steps: cast([policy; 2]),
+            };
         }
     }
     Ok(network)

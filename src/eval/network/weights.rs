@@ -36,18 +36,14 @@ pub struct Transformer {
     pub features: [[i16; BLOCK_WIDTH]; FEATURES],
 }
 
+/// A slice of both networks. A wider pair has more of them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct ValueBlock {
-    pub transformer: Transformer,
+pub struct Block {
+    pub value: Transformer,
     pub first: [FirstWeights; HEADS],
     pub doubt: [LinearWeights; HEADS],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct PolicyBlock {
-    pub transformer: Transformer,
+    pub policy: Transformer,
     pub steps: [LinearWeights; POLICY_SLOTS],
 }
 
@@ -68,7 +64,7 @@ pub struct ValueHead {
     pub output: [i16; SECOND_HIDDEN],
 }
 
-/// The weights of a bucket whose number does not depend on the widths.
+/// The weights of a bucket whose number does not depend on the width.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Outputs {
@@ -78,34 +74,19 @@ pub struct Outputs {
     padding: [i32; 16 - HEADS],
 }
 
-/// The blocks that a bucket has.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Widths {
-    pub value: usize,
-    pub policy: usize,
-}
-
-impl Widths {
-    pub fn are_possible(self) -> bool {
-        [self.value, self.policy].iter().all(|blocks| (1..=MAX_BLOCKS).contains(blocks))
-    }
-
-    pub(super) const fn bucket_bytes(self) -> usize {
-        size_of::<Outputs>() + self.value * size_of::<ValueBlock>() + self.policy * size_of::<PolicyBlock>()
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Bucket<'a> {
     pub outputs: &'a Outputs,
-    pub value: &'a [ValueBlock],
-    pub policy: &'a [PolicyBlock],
+    pub blocks: &'a [Block],
 }
 
 pub struct BucketMut<'a> {
     pub outputs: &'a mut Outputs,
-    pub value: &'a mut [ValueBlock],
-    pub policy: &'a mut [PolicyBlock],
+    pub blocks: &'a mut [Block],
+}
+
+pub(super) const fn bucket_bytes(blocks: usize) -> usize {
+    size_of::<Outputs>() + blocks * size_of::<Block>()
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -114,32 +95,31 @@ pub(super) struct CacheLine([u8; 64]);
 
 #[derive(Clone)]
 pub struct Network {
-    pub(super) widths: Widths,
     /// The parts of each [`Bucket`] in turn, as in the file, so that the built-in network is used where it lies.
     pub(super) memory: Cow<'static, [CacheLine]>,
 }
 
 impl Network {
-    pub fn zeroed(widths: Widths) -> Self {
-        let lines = BUCKETS * widths.bucket_bytes() / size_of::<CacheLine>();
-        Self { widths, memory: vec![CacheLine::zeroed(); lines].into() }
+    pub fn zeroed(blocks: usize) -> Self {
+        Self { memory: vec![CacheLine::zeroed(); BUCKETS * bucket_bytes(blocks) / size_of::<CacheLine>()].into() }
     }
 
-    pub fn widths(&self) -> Widths {
-        self.widths
+    /// Those of one bucket.
+    pub fn blocks(&self) -> usize {
+        self.bucket(0).blocks.len()
     }
 
     pub fn bucket(&self, index: usize) -> Bucket<'_> {
-        let (bytes, length): (&[u8], _) = (cast_slice(&self.memory), self.widths.bucket_bytes());
+        let bytes: &[u8] = cast_slice(&self.memory);
+        let length = bytes.len() / BUCKETS;
         let (outputs, blocks) = bytes[index * length..][..length].split_at(size_of::<Outputs>());
-        let (value, policy) = blocks.split_at(self.widths.value * size_of::<ValueBlock>());
-        Bucket { outputs: from_bytes(outputs), value: cast_slice(value), policy: cast_slice(policy) }
+        Bucket { outputs: from_bytes(outputs), blocks: cast_slice(blocks) }
     }
 
     pub fn bucket_mut(&mut self, index: usize) -> BucketMut<'_> {
-        let (bytes, length): (&mut [u8], _) = (cast_slice_mut(self.memory.to_mut()), self.widths.bucket_bytes());
+        let bytes: &mut [u8] = cast_slice_mut(self.memory.to_mut());
+        let length = bytes.len() / BUCKETS;
         let (outputs, blocks) = bytes[index * length..][..length].split_at_mut(size_of::<Outputs>());
-        let (value, policy) = blocks.split_at_mut(self.widths.value * size_of::<ValueBlock>());
-        BucketMut { outputs: from_bytes_mut(outputs), value: cast_slice_mut(value), policy: cast_slice_mut(policy) }
+        BucketMut { outputs: from_bytes_mut(outputs), blocks: cast_slice_mut(blocks) }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::model::Model;
 use super::trainer::Trainer;
-use crate::eval::network::Widths;
+use crate::eval::network::MAX_BLOCKS;
 use crate::support::outputs;
 use crate::system::container::{Format, open_plain};
 
@@ -27,8 +27,7 @@ pub fn path_beside(network: &Path) -> PathBuf {
 
 impl Checkpoint {
     pub fn save(&mut self, path: &Path) -> Result<()> {
-        let Widths { value, policy } = self.trainer.model.widths();
-        let shape = bytemuck::cast([(value | policy << 16) as u32, self.recipe]);
+        let shape = bytemuck::cast([self.trainer.model.blocks() as u32, self.recipe]);
         let mut payload = bytemuck::bytes_of(&[self.piles_done, self.trainer.steps]).to_vec();
         self.trainer.state_mut().for_each(|numbers| payload.extend(bytemuck::cast_slice::<_, u8>(numbers)));
         outputs::write(path, &FORMAT.seal(shape, &payload))
@@ -43,9 +42,9 @@ impl Checkpoint {
         let mut bytes = Vec::new();
         let sealed = FORMAT.read(open_plain(path)?, MAX_BYTES, &mut bytes)?;
         let [blocks, recipe]: [u32; 2] = bytemuck::cast(sealed.shape);
-        let widths = Widths { value: blocks as usize & 0xffff, policy: blocks as usize >> 16 };
-        ensure!(widths.are_possible(), "its shape {:?} is unknown", sealed.shape);
-        let (mut trainer, mut counts, mut rest) = (Trainer::new(Model::zeroed(widths)), [0; 2], sealed.payload);
+        let blocks = blocks as usize;
+        ensure!((1..=MAX_BLOCKS).contains(&blocks), "its shape {:?} is unknown", sealed.shape);
+        let (mut trainer, mut counts, mut rest) = (Trainer::new(Model::zeroed(blocks)), [0; 2], sealed.payload);
         let state = trainer.state_mut().map(bytemuck::cast_slice_mut);
         for part in [bytemuck::bytes_of_mut(&mut counts)].into_iter().chain(state) {
             part.copy_from_slice(rest.split_off(..part.len()).context("it is too short for its shape")?);

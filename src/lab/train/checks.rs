@@ -4,16 +4,15 @@ use fastrand::Rng;
 
 use super::labels::Example;
 use super::model::{Model, STEP_GAIN, Weights};
-use crate::eval::network::{Widths, step_slot};
+use crate::eval::network::step_slot;
 use crate::rules::{Color, Position, Rules};
 
 /// Random ones, with none of the outputs at zero.
 pub fn weights() -> Weights {
     let mut random = Rng::with_seed(1);
-    let [mut weights, ..] = Model::random(Widths { value: 2, policy: 2 }, &mut random).buckets;
-    let steps = weights.policy.iter_mut().flat_map(|block| &mut block.steps);
-    let doubts = weights.value.iter_mut().flat_map(|block| &mut block.doubt);
-    steps.chain(doubts).flatten().for_each(|weight| *weight = (random.f32() - 0.5) / STEP_GAIN);
+    let [mut weights, ..] = Model::random(2, &mut random).buckets;
+    let outputs = weights.blocks.iter_mut().flat_map(|block| block.steps.iter_mut().chain(&mut block.doubt));
+    outputs.flatten().for_each(|weight| *weight = (random.f32() - 0.5) / STEP_GAIN);
     weights
 }
 
@@ -40,7 +39,7 @@ pub fn assert_is_gradient(gradient: &Weights, mut model: Weights, mut loss: impl
     const STEP: f32 = 1.0 / 256.0;
     let (middle, mut steep) = (loss(&model), 0);
     for (part, slopes) in gradient.numbers().into_iter().enumerate() {
-        for (index, &slope) in slopes.iter().enumerate().filter(|&(index, &slope)| slope != 0.0 || index % 17 == 0) {
+        for (index, &slope) in slopes.iter().enumerate().filter(|&(index, &slope)| slope != 0.0 || index % 7 == 0) {
             let weight = model.numbers()[part][index];
             let [left, right] = [-STEP, STEP].map(|step| {
                 model.numbers_mut()[part][index] = weight + step;
@@ -48,7 +47,7 @@ pub fn assert_is_gradient(gradient: &Weights, mut model: Weights, mut loss: impl
             });
             model.numbers_mut()[part][index] = weight;
             // At the kink of a clipped unit the two sides differ, and the slope is that of one.
-            let between = left.min(right) - 1e-4..left.max(right) + 1e-4;
+            let between = left.min(right) - 1e-5..left.max(right) + 1e-5;
             assert!(between.contains(&slope), "weight {index} of part {part}: {slope} against {left}, {right}");
             steep += usize::from(slope.abs() > 1e-2);
         }

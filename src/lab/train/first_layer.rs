@@ -7,20 +7,30 @@ use arrayvec::ArrayVec;
 use super::labels::Example;
 use super::model::{Row, Transformer};
 use super::vectors::{add, bits, clipped, stop_where_clipped};
-use crate::eval::network::{ACCUMULATOR_CEILING, ACCUMULATOR_UNIT, ACTIVATIONS, FEATURES, black_features};
+use crate::eval::network::{ACCUMULATOR_CEILING, ACCUMULATOR_UNIT, ACTIVATIONS, FEATURES, MAX_BLOCKS, black_features};
 use crate::rules::MAX_PIECES;
 
 /// The examples that are taken together. A power of two would crowd the halves into the same lines of the cache.
 pub const CHUNK: usize = 60;
 const CEILING: f32 = ACCUMULATOR_CEILING as f32 / ACCUMULATOR_UNIT as f32;
 
+/// Half a block's, for each example.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Half([Row; CHUNK]);
+struct Sums([Row; CHUNK]);
+
+/// A row for each block.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Activations(pub [Row; MAX_BLOCKS]);
+
+impl Activations {
+    pub const ZERO: Self = Self([[0.0; _]; _]);
+}
 
 pub struct FirstLayer {
     /// For each block, its two halves: clipped sums on the way forwards, and their errors on the way back.
-    blocks: Vec<[Half; 2]>,
+    blocks: Vec<[Sums; 2]>,
     /// For each feature, the examples that have it.
     owners: [u64; FEATURES],
     examples: usize,
@@ -28,7 +38,7 @@ pub struct FirstLayer {
 
 impl FirstLayer {
     pub fn new(width: usize) -> Self {
-        Self { blocks: vec![[Half([[0.0; ACTIVATIONS]; CHUNK]); 2]; width], owners: [0; FEATURES], examples: 0 }
+        Self { blocks: vec![[Sums([[0.0; ACTIVATIONS]; CHUNK]); 2]; width], owners: [0; FEATURES], examples: 0 }
     }
 
     #[inline(always)]
@@ -55,9 +65,8 @@ impl FirstLayer {
         }
     }
 
-    /// Writes those of each block.
     #[inline(always)]
-    pub fn activate(&self, example: usize, activations: &mut [Row]) {
+    pub fn activate(&self, example: usize, Activations(activations): &mut Activations) {
         for ([left, right], activations) in self.blocks.iter().zip(activations) {
             let (left, right) = (&left.0[example], &right.0[example]);
             (0..ACTIVATIONS).for_each(|index| activations[index] = left[index] * right[index]);
@@ -93,7 +102,7 @@ impl FirstLayer {
 }
 
 #[inline(always)]
-fn add_errors(row: &mut Row, errors: &Half, examples: u64) {
+fn add_errors(row: &mut Row, errors: &Sums, examples: u64) {
     let mut sums = *row;
     for example in bits(examples) {
         add(&mut sums, &errors.0[example]);

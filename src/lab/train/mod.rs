@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
-use crate::eval::network::{BLOCK_WIDTH, BUCKETS, MAX_BLOCKS, Network, Widths};
+use crate::eval::network::{BLOCK_WIDTH, BUCKETS, MAX_BLOCKS, Network};
 use crate::support::outputs::{self, AtomicFile, Force};
 use crate::support::progress::{Progress, note};
 use crate::support::threads::Threads;
@@ -47,7 +47,7 @@ pub struct Args {
     /// Continue from this network instead of from random weights
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// The value's accumulators, a multiple of 128 up to 1024; the policy gets half as many [default: 256, or as in --from]
+    /// Accumulators for the value, and as many for the policy: a multiple of 128 up to 1024 [default: 256, or as in --from]
     #[arg(long = "width", value_name = "WIDTH", value_parser = parse_width)]
     blocks: Option<usize>,
     /// Give each stage of the game weights of its own, which takes more games to fill
@@ -148,14 +148,13 @@ fn recipe(args: &Args, first_model: &Model, dataset: &Dataset) -> u32 {
 }
 
 fn first_model(args: &Args, random: &mut Rng) -> Result<Model> {
-    let widths = |value: usize| Widths { value, policy: value.div_ceil(2) };
     let Some(path) = &args.from else {
-        return Ok(Model::random(widths(args.blocks.unwrap_or(DEFAULT_BLOCKS)), random));
+        return Ok(Model::random(args.blocks.unwrap_or(DEFAULT_BLOCKS), random));
     };
     let model = unrounded(path)?;
-    let blocks = args.blocks.unwrap_or(model.widths().value);
-    ensure!(blocks >= model.widths().value, "{} is wider than --width, and a network cannot shrink", path.display());
-    Ok(model.widened(widths(blocks), 0.02, random))
+    let blocks = args.blocks.unwrap_or(model.blocks());
+    ensure!(blocks >= model.blocks(), "{} is wider than --width, and a network cannot shrink", path.display());
+    Ok(model.widened(blocks, 0.02, random))
 }
 
 /// The network at `path`, in the full precision of its checkpoint if that is still beside it.

@@ -22,20 +22,15 @@ pub type Transformer = [Half; 2];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct ValueBlock {
-    pub transformer: Transformer,
+pub struct Block {
+    pub value: Transformer,
     pub first: [[[f32; FIRST_HIDDEN]; ACTIVATIONS]; HEADS],
     pub doubt: [Row; HEADS],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct PolicyBlock {
-    pub transformer: Transformer,
+    pub policy: Transformer,
     pub steps: [Row; POLICY_SLOTS],
 }
 
-/// What `PolicyBlock::steps` are multiplied by. They must grow larger than the other weights, and so they learn faster.
+/// What `Block::steps` are multiplied by. They must grow larger than the other weights, and so they learn faster.
 pub const STEP_GAIN: f32 = 4.0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -59,8 +54,7 @@ pub struct Outputs {
 /// The weights of one bucket, or anything else with a number for each of them, such as a gradient.
 #[derive(Clone)]
 pub struct Weights {
-    pub value: Vec<ValueBlock>,
-    pub policy: Vec<PolicyBlock>,
+    pub blocks: Vec<Block>,
     pub outputs: Box<Outputs>,
 }
 
@@ -71,20 +65,16 @@ const MAX_LINEAR_WEIGHT: f32 = 127.0 / LINEAR_WEIGHT_UNIT as f32;
 const MAX_HEAD_WEIGHT: f32 = 6.0;
 
 impl Weights {
-    pub fn zeroed(widths: Widths) -> Self {
-        Self { value: zeroed_vec(widths.value), policy: zeroed_vec(widths.policy), outputs: zeroed_box() }
+    pub fn zeroed(blocks: usize) -> Self {
+        Self { blocks: zeroed_vec(blocks), outputs: zeroed_box() }
     }
 
-    pub fn widths(&self) -> Widths {
-        Widths { value: self.value.len(), policy: self.policy.len() }
+    pub fn numbers(&self) -> [&[f32]; 2] {
+        [cast_slice(&self.blocks), cast_slice(slice::from_ref(&*self.outputs))]
     }
 
-    pub fn numbers(&self) -> [&[f32]; 3] {
-        [cast_slice(&self.value), cast_slice(&self.policy), cast_slice(slice::from_ref(&*self.outputs))]
-    }
-
-    pub fn numbers_mut(&mut self) -> [&mut [f32]; 3] {
-        [floats(&mut self.value), floats(&mut self.policy), floats(slice::from_mut(&mut *self.outputs))]
+    pub fn numbers_mut(&mut self) -> [&mut [f32]; 2] {
+        [floats(&mut self.blocks), floats(slice::from_mut(&mut *self.outputs))]
     }
 
     pub fn clear(&mut self) {
@@ -102,13 +92,11 @@ impl Weights {
     pub fn clip(&mut self) {
         let clip =
             |weights: &mut [f32], max: f32| weights.iter_mut().for_each(|weight| *weight = weight.clamp(-max, max));
-        for block in &mut self.value {
-            clip(floats(&mut block.transformer), MAX_FEATURE_WEIGHT);
+        for block in &mut self.blocks {
+            clip(floats(&mut block.value), MAX_FEATURE_WEIGHT);
             clip(floats(&mut block.first), MAX_FIRST_WEIGHT);
             clip(floats(&mut block.doubt), MAX_LINEAR_WEIGHT);
-        }
-        for block in &mut self.policy {
-            clip(floats(&mut block.transformer), MAX_FEATURE_WEIGHT);
+            clip(floats(&mut block.policy), MAX_FEATURE_WEIGHT);
             clip(floats(&mut block.steps), MAX_LINEAR_WEIGHT / STEP_GAIN);
         }
         clip(floats(&mut self.outputs.heads), MAX_HEAD_WEIGHT);
@@ -121,42 +109,36 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn zeroed(widths: Widths) -> Self {
-        Self { buckets: from_fn(|_| Weights::zeroed(widths)) }
+    pub fn zeroed(blocks: usize) -> Self {
+        Self { buckets: from_fn(|_| Weights::zeroed(blocks)) }
     }
 
     /// Its buckets are alike.
-    pub fn random(widths: Widths, random: &mut Rng) -> Self {
+    pub fn random(blocks: usize, random: &mut Rng) -> Self {
         let mut head = ValueHead { first_bias: [0.2; _], second_bias: [0.2; _], ..Zeroable::zeroed() };
         scatter(floats(&mut head.second), 0.4, random);
         scatter(&mut head.output, 0.1, random);
-        let mut model = Self::zeroed(Widths { value: 0, policy: 0 });
+        let mut model = Self::zeroed(0);
         model.buckets.iter_mut().for_each(|weights| weights.outputs.heads = [head; HEADS]);
-        model.widened(widths, 0.25, random)
+        model.widened(blocks, 0.25, random)
     }
 
-    /// The blocks that it lacks are random. Those of the value count by `reach` at first, and the policy's not at all.
-    pub fn widened(mut self, widths: Widths, reach: f32, random: &mut Rng) -> Self {
-        let Widths { value, policy } = self.widths();
-        let mut added = Weights::zeroed(Widths {
-            value: widths.value.saturating_sub(value),
-            policy: widths.policy.saturating_sub(policy),
-        });
-        for block in &mut added.value {
-            scatter_transformer(&mut block.transformer, random);
+    /// The blocks that it lacks are random. At first they count by `reach` for the value, and not at all for the policy.
+    pub fn widened(mut self, blocks: usize, reach: f32, random: &mut Rng) -> Self {
+        let mut added: Vec<Block> = zeroed_vec(blocks.saturating_sub(self.blocks()));
+        for block in &mut added {
+            scatter_transformer(&mut block.value, random);
             scatter(floats(&mut block.first[0]), reach, random);
             block.first = [block.first[0]; HEADS];
+            scatter_transformer(&mut block.policy, random);
         }
-        added.policy.iter_mut().for_each(|block| scatter_transformer(&mut block.transformer, random));
-        for weights in &mut self.buckets {
-            weights.value.extend(&added.value);
-            weights.policy.extend(&added.policy);
-        }
+        self.buckets.iter_mut().for_each(|weights| weights.blocks.extend(&added));
         self
     }
 
-    pub fn widths(&self) -> Widths {
-        self.buckets[0].widths()
+    /// Those of one bucket.
+    pub fn blocks(&self) -> usize {
+        self.buckets[0].blocks.len()
     }
 
     /// Whether its buckets differ.

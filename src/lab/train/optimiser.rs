@@ -1,7 +1,6 @@
 //! Adam.
 
 use super::model::Weights;
-use crate::eval::network::Widths;
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.998;
@@ -16,8 +15,8 @@ pub struct Adam {
 }
 
 impl Adam {
-    pub fn new(widths: Widths) -> Self {
-        Self { momentum: Weights::zeroed(widths), variance: Weights::zeroed(widths) }
+    pub fn new(blocks: usize) -> Self {
+        Self { momentum: Weights::zeroed(blocks), variance: Weights::zeroed(blocks) }
     }
 
     /// Takes step number `step`, counted from 1. Each weight also loses `decay` times the rate of itself.

@@ -5,13 +5,13 @@ use crate::eval::network::*;
 
 impl Model {
     pub fn of(network: &Network) -> Self {
-        let mut model = Self::zeroed(network.widths());
+        let mut model = Self::zeroed(network.blocks());
         Conversion::ToFloats.whole(&mut model, &mut network.clone());
         model
     }
 
     pub fn quantised(&self) -> Network {
-        let mut network = Network::zeroed(self.widths());
+        let mut network = Network::zeroed(self.blocks());
         Conversion::ToIntegers.whole(&mut self.clone(), &mut network);
         network
     }
@@ -69,13 +69,11 @@ impl Conversion {
     }
 
     fn bucket(self, weights: &mut Weights, twin: BucketMut) {
-        for (block, twin) in weights.value.iter_mut().zip(twin.value) {
-            self.transformer(&mut block.transformer, &mut twin.transformer);
+        for (block, twin) in weights.blocks.iter_mut().zip(twin.blocks) {
+            self.transformer(&mut block.value, &mut twin.value);
             self.all(block.doubt.as_flattened_mut(), twin.doubt.as_flattened_mut(), LINEAR_WEIGHT_UNIT);
             self.grouped(block.first.as_flattened_mut(), twin.first.as_flattened_mut(), FIRST_WEIGHT_UNIT);
-        }
-        for (block, twin) in weights.policy.iter_mut().zip(twin.policy) {
-            self.transformer(&mut block.transformer, &mut twin.transformer);
+            self.transformer(&mut block.policy, &mut twin.policy);
             self.all(
                 block.steps.as_flattened_mut(),
                 twin.steps.as_flattened_mut(),
@@ -104,8 +102,8 @@ mod tests {
     #[test]
     fn a_network_that_is_silently_widened_says_what_it_said() {
         let mut random = Rng::with_seed(1);
-        let model = Model::random(Widths { value: 1, policy: 1 }, &mut random);
-        let networks = [model.quantised(), model.widened(Widths { value: 3, policy: 2 }, 0.0, &mut random).quantised()];
+        let model = Model::random(1, &mut random);
+        let networks = [model.quantised(), model.widened(3, 0.0, &mut random).quantised()];
         let mut position = Position::START;
         while let Some(mv) = random.choice(position.moves(Rules::STANDARD)) {
             let values = networks.each_ref().map(|network| Accumulators::new(network).evaluate(Portable, &position));

@@ -43,7 +43,7 @@ pub struct Trainer {
 
 impl Trainer {
     pub fn new(model: Model) -> Self {
-        let (adam, gradients) = (Adam::new(model.widths()), Model::zeroed(model.widths()));
+        let (adam, gradients) = (Adam::new(model.blocks()), Model::zeroed(model.blocks()));
         Self { model, steps: 0, adams: std::array::from_fn(|_| adam.clone()), gradients }
     }
 

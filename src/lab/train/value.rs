@@ -1,8 +1,8 @@
 //! Examples forwards through the value's network, and their errors backwards.
 
-use super::first_layer::{CHUNK, FirstLayer};
+use super::first_layer::{Activations, CHUNK, FirstLayer};
 use super::labels::{Example, VALUE_SCALE};
-use super::model::{Row, ValueHead, Weights};
+use super::model::{ValueHead, Weights};
 use super::vectors::{Lanes, add, add_scaled, bits, clipped, dot, positive, stop_where_clipped};
 use crate::eval::network::{ACTIVATIONS, FIRST_HIDDEN, MAX_BLOCKS, OUTPUT_UNIT, SECOND_HIDDEN, head, material};
 use crate::rules::Position;
@@ -13,9 +13,9 @@ const USUAL_ERROR: f32 = 0.08;
 /// Returns the sum of the squared errors, and adds the slopes of the cross-entropy and of the doubt's loss to `gradient`.
 #[inline(always)]
 pub fn run(weights: &Weights, examples: &[Example], mut gradient: Option<&mut Weights>) -> f64 {
-    let (mut layer, mut pass, mut squares) = (FirstLayer::new(weights.value.len()), Pass::new(), 0.0);
+    let (mut layer, mut pass, mut squares) = (FirstLayer::new(weights.blocks.len()), Pass::new(), 0.0);
     for chunk in examples.chunks(CHUNK) {
-        layer.forward(weights.value.iter().map(|block| &block.transformer), chunk);
+        layer.forward(weights.blocks.iter().map(|block| &block.value), chunk);
         for (index, example) in chunk.iter().enumerate() {
             layer.activate(index, &mut pass.activations);
             pass.forward(weights, &example.position);
@@ -27,39 +27,39 @@ pub fn run(weights: &Weights, examples: &[Example], mut gradient: Option<&mut We
             }
         }
         if let Some(gradient) = &mut gradient {
-            layer.backward(gradient.value.iter_mut().map(|block| &mut block.transformer));
+            layer.backward(gradient.blocks.iter_mut().map(|block| &mut block.value));
         }
     }
     squares
 }
 
 /// What the forward pass of one example leaves for the backward one.
-#[repr(C, align(64))]
-pub struct Pass {
-    pub activations: [Row; MAX_BLOCKS],
+#[repr(C)]
+struct Pass {
+    activations: Activations,
     first: [f32; FIRST_HIDDEN],
     second: [f32; SECOND_HIDDEN],
     /// For each block, the activations that are not zero. They are only about one in five.
     live: [u64; MAX_BLOCKS],
     head: usize,
-    pub evaluation: f32,
+    evaluation: f32,
     /// In doublings of the usual one.
-    pub doubt: f32,
+    doubt: f32,
 }
 
 impl Pass {
-    pub fn new() -> Self {
-        let (activations, first, second) = ([[0.0; _]; _], [0.0; _], [0.0; _]);
+    fn new() -> Self {
+        let (activations, first, second) = (Activations::ZERO, [0.0; _], [0.0; _]);
         Self { activations, first, second, live: [0; _], head: 0, evaluation: 0.0, doubt: 0.0 }
     }
 
     /// Goes on from the activations.
     #[inline(always)]
-    pub fn forward(&mut self, weights: &Weights, position: &Position) {
+    fn forward(&mut self, weights: &Weights, position: &Position) {
         self.head = head(position);
         let head = &weights.outputs.heads[self.head];
         let (mut first, mut doubt) = (head.first_bias, Lanes::default());
-        for ((block, activations), live) in weights.value.iter().zip(&self.activations).zip(&mut self.live) {
+        for ((block, activations), live) in weights.blocks.iter().zip(&self.activations.0).zip(&mut self.live) {
             *live = positive(activations);
             for input in bits(*live) {
                 add_scaled(&mut first, &block.first[self.head][input], activations[input]);
@@ -80,10 +80,10 @@ impl Pass {
     fn backward(&self, weights: &Weights, error: f32, gradient: &mut Weights, layer: &mut FirstLayer, example: usize) {
         let head = self.head;
         let first_error = self.backward_head(&weights.outputs.heads[head], error, &mut gradient.outputs.heads[head]);
-        for (index, (block, gradient)) in weights.value.iter().zip(&mut gradient.value).enumerate() {
+        for (index, (block, gradient)) in weights.blocks.iter().zip(&mut gradient.blocks).enumerate() {
             let mut activation_error = [0.0; ACTIVATIONS];
             for input in bits(self.live[index]) {
-                add_scaled(&mut gradient.first[head][input], &first_error, self.activations[index][input]);
+                add_scaled(&mut gradient.first[head][input], &first_error, self.activations.0[index][input]);
                 activation_error[input] = dot(&block.first[head][input], &first_error);
             }
             layer.blame(example, index, &activation_error);
@@ -114,7 +114,7 @@ impl Pass {
     #[inline(always)]
     fn backward_doubt(&self, error: f32, gradient: &mut Weights) {
         gradient.outputs.doubt_bias[self.head] += error;
-        for (gradient, activations) in gradient.value.iter_mut().zip(&self.activations) {
+        for (gradient, activations) in gradient.blocks.iter_mut().zip(&self.activations.0) {
             add_scaled(&mut gradient.doubt[self.head], activations, error);
         }
     }
@@ -137,8 +137,8 @@ mod tests {
     use crate::system::cpu::Portable;
 
     fn forward(weights: &Weights, example: &Example) -> Pass {
-        let (mut layer, mut pass) = (FirstLayer::new(weights.value.len()), Pass::new());
-        layer.forward(weights.value.iter().map(|block| &block.transformer), &[*example]);
+        let (mut layer, mut pass) = (FirstLayer::new(weights.blocks.len()), Pass::new());
+        layer.forward(weights.blocks.iter().map(|block| &block.value), &[*example]);
         layer.activate(0, &mut pass.activations);
         pass.forward(weights, &example.position);
         pass
@@ -147,7 +147,7 @@ mod tests {
     #[test]
     fn the_gradient_agrees_with_finite_differences() {
         let (model, examples) = (weights(), examples());
-        let mut gradient = Weights::zeroed(model.widths());
+        let mut gradient = Weights::zeroed(model.blocks.len());
         run(&model, &examples, Some(&mut gradient));
         // The doubt aims at the value's error, and moves neither that nor the activations.
         let mut passes = examples.map(|example| forward(&model, &example));

@@ -3,8 +3,10 @@
 pub mod engine_flags;
 pub mod games_file;
 mod known;
+pub mod player;
 pub mod playout;
 mod random_positions;
+mod starts;
 
 use std::io::{self, Write};
 use std::iter;
@@ -25,7 +27,7 @@ use crate::system::lock;
 use engine_flags::EngineFlags;
 use games_file::{GameId, Sample};
 use known::Known;
-use playout::Player;
+use player::Player;
 
 /// Games that may wait for the disk before the players do.
 const MAX_UNSAVED: usize = 1 << 14;

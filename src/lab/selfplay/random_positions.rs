@@ -4,45 +4,7 @@ use std::iter;
 
 use fastrand::Rng;
 
-use crate::eval::network::PRIOR_UNIT;
-use crate::eval::{Evaluation, Evaluator};
-use crate::rules::{Color, Piece, Position, Rank, Rules, Square};
-use crate::system::cpu::with_best_cpu;
-
-/// Where so many `plies` lead, and a few more while the position `is_known`. The moves are as loosely chosen as those in
-/// a search's tree, and one that decides the game is taken back.
-pub fn after_likely_moves(
-    start: Position,
-    plies: usize,
-    is_known: impl Fn(&Position) -> bool,
-    evaluation: Evaluation,
-    random: &mut Rng,
-) -> Position {
-    const MAX_MORE_PLIES: usize = 24;
-    const LOOSENESS: i32 = 6 * PRIOR_UNIT;
-    let (mut evaluator, mut undecided, mut position) = (Evaluator::new(evaluation), start, start);
-    let max_lead = random.i32(30..110);
-    for ply in 0..plies + MAX_MORE_PLIES {
-        if ply >= plies && !is_known(&undecided) {
-            break;
-        }
-        let moves = position.moves(Rules::STANDARD);
-        let mv = if position.has_capture() {
-            random.choice(moves)
-        } else {
-            let priors = with_best_cpu!(|cpu| evaluator.priors(cpu, &position, &moves));
-            (0..moves.len()).min_by_key(|&index| priors.gap(index) + random.i32(0..LOOSENESS)).map(|i| moves[i])
-        };
-        position = mv.map_or(undecided, |mv| position.after(mv));
-        if !position.has_capture() {
-            if with_best_cpu!(|cpu| evaluator.evaluate(cpu, &position)).abs() <= max_lead {
-                undecided = position;
-            }
-            position = undecided;
-        }
-    }
-    undecided
-}
+use crate::rules::{Color, Piece, Position, Rank, Square};
 
 /// Sides that are as level as `pieces` in all can be, anywhere on the board.
 pub fn ending(pieces: usize, random: &mut Rng) -> Option<Position> {

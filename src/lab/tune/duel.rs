@@ -4,7 +4,8 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use crate::endgame::Value;
-use crate::lab::selfplay::playout::{Player, STALL_PLIES, table_megabytes};
+use crate::lab::selfplay::player::{Player, table_megabytes};
+use crate::lab::selfplay::playout::STALL_PLIES;
 use crate::rules::{Color, Game};
 use crate::search::{Bound, Limits, Searcher, Settings};
 

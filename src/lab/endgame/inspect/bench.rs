@@ -8,7 +8,7 @@ use crate::endgame::Databases;
 use crate::eval::Evaluation;
 use crate::eval::network::Network;
 use crate::lab::selfplay::games_file::{GameId, Sample};
-use crate::lab::selfplay::playout::Player;
+use crate::lab::selfplay::player::Player;
 use crate::rules::{Game, Position, Rules};
 use crate::search::{Analysis, Limits, Searcher, Settings};
 use crate::support::endgame_flags::EndgameFlags;

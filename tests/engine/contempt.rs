@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crownhead::engine::{Analysis, Control, Goal, Limits};
+use crownhead::engine::{Control, Goal, Limits};
 use crownhead::rules::{Game, Rules};
 
 use super::support::*;
@@ -15,13 +15,9 @@ fn timed() -> Limits {
     Limits { move_time: Some(Duration::from_secs(3600)), ..depth(10) }
 }
 
-fn analyses(options: &[(&str, &str)], limits: &Limits) -> Vec<(Game, Analysis)> {
-    let analysis = |opening: String| {
-        let game = game(START, &opening, Rules::STANDARD);
-        let analysis = think(&mut engine(options), &game, Goal::Play, limits);
-        (game, analysis)
-    };
-    FIRST_MOVES.iter().flat_map(|first| REPLIES.map(|reply| format!("{first} {reply}"))).map(analysis).collect()
+fn openings() -> impl Iterator<Item = Game> {
+    let lines = FIRST_MOVES.iter().flat_map(|first| REPLIES.map(|reply| format!("{first} {reply}")));
+    lines.map(|line| game(START, &line, Rules::STANDARD))
 }
 
 #[test]
@@ -30,12 +26,13 @@ fn contempt_keeps_pieces_on_the_board_and_stays_out_of_the_score() {
         let (mut pieces, mut score) = (0, 0);
         // The line cannot show it, since the opponent in it seeks exchanges for the same reason.
         let mut player = engine(&[("Contempt", contempt)]);
-        for (mut game, analysis) in analyses(&[("Contempt", contempt)], &timed()) {
-            for _ in 0..8 {
-                game.play(think(&mut player, &game, Goal::Play, &timed()).best_move().unwrap()).unwrap();
+        for mut game in openings() {
+            for ply in 0..8 {
+                let analysis = think(&mut player, &game, Goal::Play, &timed());
+                score += if ply == 0 { analysis.lines[0].score.centi() } else { 0 };
+                game.play(analysis.best_move().unwrap()).unwrap();
             }
             pieces += game.position().occupied().count();
-            score += analysis.lines[0].score.centi();
         }
         (pieces, score / (FIRST_MOVES.len() * REPLIES.len()) as i32)
     };
@@ -49,8 +46,8 @@ fn contempt_keeps_pieces_on_the_board_and_stays_out_of_the_score() {
 fn there_is_no_contempt_in_analysis() {
     for (lines, limits) in [("1", depth(10)), ("1", nodes(5000)), ("2", timed())] {
         let lines = |contempt| {
-            let analyses = analyses(&[("Contempt", contempt), ("MultiPV", lines)], &limits);
-            Vec::from_iter(analyses.into_iter().map(|(_, analysis)| analysis.lines))
+            let options = [("Contempt", contempt), ("MultiPV", lines)];
+            Vec::from_iter(openings().map(|game| think(&mut engine(&options), &game, Goal::Play, &limits).lines))
         };
         assert_eq!(lines("0"), lines("100"));
     }

@@ -25,7 +25,9 @@ const PROBLEMS: [&str; 8] = [
 fn run(fen: &str, proof: &str, memory: &str, seconds: &str) -> (Value, Run) {
     let flags = ["--memory", memory, "--seconds", seconds, "--threads", "1", "--value-only", "--json"];
     let run = crownhead(&[&["solve", "--fen", fen, "--proof", proof], &flags[..]].concat(), "");
-    (serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:#?}")), run)
+    let report: Value = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:#?}"));
+    assert!(report["value"] == "win" || report["value"] == "unknown", "{run:#?}");
+    (report, run)
 }
 
 #[test]

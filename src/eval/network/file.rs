@@ -59,7 +59,7 @@ impl Network {
 fn weights<'a>(&Sealed { shape: found, payload, .. }: &Sealed<'a>) -> Result<&'a [u8]> {
     let blocks = found[0].into();
     let is_known =
-        (1..=MAX_BLOCKS).contains(&blocks) && found == shape(blocks) && payload.len() == BUCKETS * bucket_bytes(blocks);
+        BLOCK_COUNTS.contains(&blocks) && found == shape(blocks) && payload.len() == BUCKETS * bucket_bytes(blocks);
     ensure!(is_known, "its shape {found:?} is unknown");
     Ok(payload)
 }

@@ -33,7 +33,7 @@ pub fn read(&Sealed { shape, payload, .. }: &Sealed) -> Result<Network> {
     let (width, is_split) = (usize::from(shape[0]), shape[5] == 1);
     let expected = [width, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, STAGES, is_split.into(), 0, 0];
     let length = size_of::<SharedOutputs>() + width * if is_split { STAGES } else { 1 } * size_of::<SharedBlock>();
-    let is_known = (1..=MAX_BLOCKS).contains(&width) && shape.map(usize::from) == expected && payload.len() == length;
+    let is_known = BLOCK_COUNTS.contains(&width) && shape.map(usize::from) == expected && payload.len() == length;
     ensure!(is_known, "its shape {shape:?} is unknown");
 
     let (outputs, blocks) = payload.split_at(size_of::<SharedOutputs>());

@@ -1,6 +1,7 @@
 //! The weights, and the units that they are in.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut, from_bytes, from_bytes_mut};
 
@@ -9,6 +10,8 @@ use super::features::{BUCKETS, FEATURES, HEADS, POLICY_SLOTS};
 /// Accumulators in a block.
 pub const BLOCK_WIDTH: usize = 128;
 pub const MAX_BLOCKS: usize = 8;
+/// The blocks that a bucket can have.
+pub const BLOCK_COUNTS: RangeInclusive<usize> = 1..=MAX_BLOCKS;
 /// Activations from a block.
 pub const ACTIVATIONS: usize = BLOCK_WIDTH / 2;
 pub const FIRST_HIDDEN: usize = 16;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::model::Model;
 use super::trainer::Trainer;
-use crate::eval::network::MAX_BLOCKS;
+use crate::eval::network::BLOCK_COUNTS;
 use crate::support::outputs;
 use crate::system::container::{Format, open_plain};
 
@@ -43,7 +43,7 @@ impl Checkpoint {
         let sealed = FORMAT.read(open_plain(path)?, MAX_BYTES, &mut bytes)?;
         let [blocks, recipe]: [u32; 2] = bytemuck::cast(sealed.shape);
         let blocks = blocks as usize;
-        ensure!((1..=MAX_BLOCKS).contains(&blocks), "its shape {:?} is unknown", sealed.shape);
+        ensure!(BLOCK_COUNTS.contains(&blocks), "its shape {:?} is unknown", sealed.shape);
         let (mut trainer, mut counts, mut rest) = (Trainer::new(Model::zeroed(blocks)), [0; 2], sealed.payload);
         let state = trainer.state_mut().map(bytemuck::cast_slice_mut);
         for part in [bytemuck::bytes_of_mut(&mut counts)].into_iter().chain(state) {

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
+use super::first_layer::{Activations, FirstLayer};
 use super::labels::Example;
-use super::model::{Model, STEP_GAIN, Weights};
+use super::model::{Block, Model, STEP_GAIN, Transformer, Weights};
 use crate::eval::network::step_slot;
 use crate::rules::{Color, Position, Rules};
 
@@ -33,6 +34,14 @@ pub fn game() -> impl Iterator<Item = Example> {
     let positions = std::iter::successors(Some(Position::START), next);
     let played = positions.take_while(|position| position.occupied().count() > 4 && position.has_move());
     played.filter(|position| !position.has_capture()).map(|position| example(position.with_black_to_move()))
+}
+
+/// Those of the value or of the policy, as `transformer` chooses.
+pub fn activations(weights: &Weights, transformer: fn(&Block) -> &Transformer, example: &Example) -> Activations {
+    let (mut layer, mut activations) = (FirstLayer::new(weights.blocks.len()), Activations::ZERO);
+    layer.forward(weights.blocks.iter().map(transformer), &[*example]);
+    layer.activate(0, &mut activations);
+    activations
 }
 
 pub fn assert_is_gradient(gradient: &Weights, mut model: Weights, mut loss: impl FnMut(&Weights) -> f64) {

@@ -16,6 +16,7 @@ const DISCOUNT_PER_PLY_TO_MATE: f32 = 0.998;
 const LOOKAHEAD_IN_WON_ENDINGS: f32 = 0.95;
 /// No proven win has a lower value, however little the network sees in it.
 const LEAST_WIN: f32 = 0.7;
+
 #[derive(Clone, Copy)]
 pub struct Example {
     /// With Black to move.

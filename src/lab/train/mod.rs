@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
-use crate::eval::network::{BLOCK_WIDTH, BUCKETS, MAX_BLOCKS, Network};
+use crate::eval::network::{BLOCK_COUNTS, BLOCK_WIDTH, BUCKETS, MAX_BLOCKS, Network};
 use crate::support::outputs::{self, AtomicFile, Force};
 use crate::support::progress::{Progress, note};
 use crate::support::threads::Threads;
@@ -73,7 +73,7 @@ pub struct Args {
 }
 
 fn parse_width(text: &str) -> Result<usize> {
-    let blocks = (1..=MAX_BLOCKS).find(|blocks| text.parse() == Ok(blocks * BLOCK_WIDTH));
+    let blocks = BLOCK_COUNTS.into_iter().find(|blocks| text.parse() == Ok(blocks * BLOCK_WIDTH));
     blocks.with_context(|| format!("it must be a multiple of {BLOCK_WIDTH} up to {}", MAX_BLOCKS * BLOCK_WIDTH))
 }
 

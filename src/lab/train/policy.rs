@@ -72,21 +72,14 @@ fn softmax(weights: &Weights, activations: &Activations, position: &Position, st
 mod tests {
     use super::*;
     use crate::eval::network::{Accumulators, Network, PRIOR_UNIT, bucket, step_slot};
-    use crate::lab::train::checks::{assert_is_gradient, examples, game, weights};
+    use crate::lab::train::checks::{activations, assert_is_gradient, examples, game, weights};
     use crate::lab::train::model::Model;
     use crate::rules::{Color, Move, Rules};
     use crate::system::cpu::Portable;
 
-    fn activations(weights: &Weights, example: &Example) -> Activations {
-        let (mut layer, mut activations) = (FirstLayer::new(weights.blocks.len()), Activations::ZERO);
-        layer.forward(weights.blocks.iter().map(|block| &block.policy), &[*example]);
-        layer.activate(0, &mut activations);
-        activations
-    }
-
     /// In double precision, since the differences are as small as a float's rounding.
     fn cross_entropy(weights: &Weights, example: &Example) -> f64 {
-        let (Activations(inputs), position) = (activations(weights, example), example.position);
+        let (Activations(inputs), position) = (activations(weights, |block| &block.policy, example), example.position);
         let output = |&step: &Move| {
             let slot = policy_slot(&position, step);
             let terms = weights.blocks.iter().flat_map(|block| block.steps[slot]).zip(inputs.as_flattened());
@@ -125,7 +118,7 @@ mod tests {
             let position = example.position;
             let priors = engine.priors(Portable, &position, &position.moves(Rules::STANDARD));
             let (weights, mut steps) = (&model.buckets[bucket(&position)], Steps::new());
-            softmax(weights, &activations(weights, &example), &position, &mut steps);
+            softmax(weights, &activations(weights, |block| &block.policy, &example), &position, &mut steps);
             assert_eq!(steps.len(), priors.len());
             for (steps, priors) in steps.windows(2).zip(priors.windows(2)) {
                 let gap = (priors[0] - priors[1]) as f32 / PRIOR_UNIT as f32;

@@ -132,14 +132,12 @@ fn doubt_error(doublings: f32, value: f32, target: f32) -> f32 {
 mod tests {
     use super::*;
     use crate::eval::network::{Accumulators, Network, PRIOR_UNIT, bucket};
-    use crate::lab::train::checks::{assert_is_gradient, examples, game, weights};
+    use crate::lab::train::checks::{activations, assert_is_gradient, examples, game, weights};
     use crate::lab::train::model::Model;
     use crate::system::cpu::Portable;
 
     fn forward(weights: &Weights, example: &Example) -> Pass {
-        let (mut layer, mut pass) = (FirstLayer::new(weights.blocks.len()), Pass::new());
-        layer.forward(weights.blocks.iter().map(|block| &block.value), &[*example]);
-        layer.activate(0, &mut pass.activations);
+        let mut pass = Pass { activations: activations(weights, |block| &block.value, example), ..Pass::new() };
         pass.forward(weights, &example.position);
         pass
     }

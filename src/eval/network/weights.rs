@@ -1,6 +1,7 @@
 //! The weights, and the units that they are in.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::ops::RangeInclusive;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut, from_bytes, from_bytes_mut};
@@ -114,15 +115,19 @@ impl Network {
 
     pub fn bucket(&self, index: usize) -> Bucket<'_> {
         let bytes: &[u8] = cast_slice(&self.memory);
-        let length = bytes.len() / BUCKETS;
-        let (outputs, blocks) = bytes[index * length..][..length].split_at(size_of::<Outputs>());
+        let (outputs, blocks) = bytes[self.byte_range(index)].split_at(size_of::<Outputs>());
         Bucket { outputs: from_bytes(outputs), blocks: cast_slice(blocks) }
     }
 
     pub fn bucket_mut(&mut self, index: usize) -> BucketMut<'_> {
+        let range = self.byte_range(index);
         let bytes: &mut [u8] = cast_slice_mut(self.memory.to_mut());
-        let length = bytes.len() / BUCKETS;
-        let (outputs, blocks) = bytes[index * length..][..length].split_at_mut(size_of::<Outputs>());
+        let (outputs, blocks) = bytes[range].split_at_mut(size_of::<Outputs>());
         BucketMut { outputs: from_bytes_mut(outputs), blocks: cast_slice_mut(blocks) }
+    }
+
+    fn byte_range(&self, bucket: usize) -> Range<usize> {
+        let length = size_of_val(&*self.memory) / BUCKETS;
+        bucket * length..(bucket + 1) * length
     }
 }

@@ -140,8 +140,8 @@ fn a_build_in_many_segments_agrees_with_the_built_in_table() {
     }
 }
 
-/// In some random positions, of which one takes more than `least` plies.
-fn assert_agrees_with_the_search(table: &ConversionTable, material: Material, least: u8) {
+/// In some random positions, of which one takes more than 20 plies.
+fn assert_agrees_with_the_search(table: &ConversionTable, material: Material) {
     let (databases, mut search, mut rng) = (Databases::default(), Conversions::default(), Rng::with_seed(6));
     let mut longest = 0;
     for position in (0..300).map(|_| random_position(material, &mut rng).with_black_to_move()) {
@@ -151,14 +151,14 @@ fn assert_agrees_with_the_search(table: &ConversionTable, material: Material, le
         assert_eq!(table.plies(&position).unwrap(), plies, "{position}");
         longest = longest.max(plies.unwrap_or(0));
     }
-    assert!(longest > least, "{longest}");
+    assert!(longest > 20, "{longest}");
 }
 
 #[test]
 fn a_stored_table_of_conversions_still_opens() {
     let material = Material { mover: Force { kings: 1, men: 0 }, waiter: Force { kings: 2, men: 0 } };
     let table = ConversionTable::open("tests/data/conversions-1".as_ref(), material).unwrap();
-    assert_agrees_with_the_search(&table, material, 20);
+    assert_agrees_with_the_search(&table, material);
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn a_table_of_conversions_agrees_with_the_search() {
     let (path, mut bytes) = (conversion_table::path(folder.path(), material), recorder.into_bytes());
     fs::write(&path, &bytes).unwrap();
     let table = ConversionTable::open(folder.path(), material).unwrap();
-    assert_agrees_with_the_search(&table, material, 20);
+    assert_agrees_with_the_search(&table, material);
 
     bytes[1000..].iter_mut().for_each(|byte| *byte ^= 1);
     fs::write(&path, &bytes).unwrap();

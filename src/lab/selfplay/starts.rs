@@ -68,7 +68,7 @@ impl Player<'_> {
                 position = undecided;
             }
         }
-        None
+        Some(undecided).filter(|position| !is_known(position))
     }
 
     /// A few random moves, often with men missing, that leave the game undecided.

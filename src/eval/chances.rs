@@ -25,8 +25,10 @@ impl Chances {
     /// Those of a score of `centi` hundredths of a man in `position`. Only a proven result is certain.
     pub fn new(centi: i32, position: &Position) -> Self {
         let thousandths = |centi: i32| {
-            let chance = Model::FITTED.win(centi.into(), position.occupied().count());
-            if centi > MAX_EVAL { CERTAIN } else { ((chance * f64::from(CERTAIN)).round() as u32).min(CERTAIN - 1) }
+            let chance = Model::LONG_GAMES.win(centi, position.occupied().count());
+            let rounded = (chance * f64::from(CERTAIN)).round() as u32;
+            // A side that is not behind keeps some hope, or the draw would look proven.
+            if centi > MAX_EVAL { CERTAIN } else { rounded.clamp(u32::from(centi >= 0), CERTAIN - 1) }
         };
         let (win, loss) = (thousandths(centi), thousandths(centi.saturating_neg()));
         Self { win, draw: CERTAIN - win - loss, loss }
@@ -52,11 +54,13 @@ pub struct Model {
 }
 
 impl Model {
-    /// As `crownhead tune --chances` prints it. A new network needs a new fit.
-    pub const FITTED: Self = Self { midpoint: [57.85, 17.14], knee: [8.44, 30.10], power: 2.43 };
+    /// What a position is worth in good play, as `crownhead tune --chances` prints it. A new network needs a new fit.
+    pub const LONG_GAMES: Self = Self { midpoint: [57.27, 25.55], knee: [33.48, 62.26], power: 10.76 };
+    /// How easily a position is spoilt by a player who sees little.
+    pub const SHORT_GAMES: Self = Self { midpoint: [57.85, 17.14], knee: [8.44, 30.10], power: 2.43 };
 
-    pub fn win(&self, centi: f64, pieces: u32) -> f64 {
-        let share = f64::from(pieces.clamp(4, 24) - 4) / 20.0;
+    pub fn win(&self, centi: i32, pieces: u32) -> f64 {
+        let (centi, share) = (f64::from(centi), f64::from(pieces.clamp(4, 24) - 4) / 20.0);
         let [midpoint, knee] = [self.midpoint, self.knee].map(|[few, many]| few + share * (many - few));
         1.0 / (1.0 + (self.power * ((midpoint / knee).asinh() - (centi / knee).asinh())).exp())
     }
@@ -65,6 +69,11 @@ impl Model {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_start_is_nearly_always_drawn() {
+        assert!(Chances::new(0, &Position::START).draw > 900);
+    }
 
     #[test]
     fn chances_rise_with_the_score_and_only_a_proof_is_certain() {

@@ -11,6 +11,7 @@ use super::contest::Contest;
 use super::strength::{Level, Strength};
 use crate::endgame::{Databases, Value};
 use crate::engine::{Analysis, Bound, Control, Engine, Goal, Limits, Variation, Warnings};
+use crate::eval::chances::Model;
 use crate::notation::Printable;
 use crate::rules::{Game, Position, Rules};
 use crate::system::lock;
@@ -18,8 +19,8 @@ use crate::system::memory;
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
 const SOLVING_TIME: Duration = Duration::from_secs(10);
-/// The engine declines a draw while its chance to win is this many thousandths.
-const CHANCE_WORTH_PLAYING_FOR: u32 = 50;
+/// The engine declines a draw while it has this chance to win, against a player who makes mistakes.
+const CHANCE_WORTH_PLAYING_FOR: f64 = 0.05;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -122,7 +123,8 @@ impl Opponent {
 
 /// Whether the engine takes a draw from the player, who is to move in `position` and has `best` to play.
 pub fn accepts_draw(position: &Position, best: &Variation) -> bool {
-    best.bound != Bound::Upper && best.chances(position).loss < CHANCE_WORTH_PLAYING_FOR
+    let hope = Model::SHORT_GAMES.win(-best.score.centi(), position.occupied().count());
+    best.bound != Bound::Upper && (best.is_proven_draw || hope < CHANCE_WORTH_PLAYING_FOR)
 }
 
 impl Thought {

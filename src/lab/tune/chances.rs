@@ -32,7 +32,7 @@ pub fn fit(path: &Path) -> Result<String> {
     }
     ensure!(!training.is_empty() && !held_out.is_empty(), "it needs six games or more with the scores of a match");
     let model = likeliest(&training);
-    let losses = [(&model, &training), (&model, &held_out), (&Model::FITTED, &held_out)];
+    let losses = [(&model, &training), (&model, &held_out), (&Model::LONG_GAMES, &held_out)];
     let [trained, tested, built_in] = losses.map(|(model, results)| log_loss(model, results));
     let summary = format!("Log loss: training {trained:.4}, held out {tested:.4} (built-in model {built_in:.4})");
     Ok(format!("{model:.2?}\n{summary}\n\n{}", calibration(&model, &held_out)))
@@ -61,7 +61,7 @@ fn count(record: &Record, results: &mut Results) -> Result<()> {
 }
 
 fn predicted(model: &Model, (centi, pieces): Situation) -> [f64; 3] {
-    let [win, loss] = [centi, -centi].map(|centi| model.win(centi.into(), pieces));
+    let [win, loss] = [centi, -centi].map(|centi| model.win(centi, pieces));
     [win, 1.0 - win - loss, loss]
 }
 
@@ -80,7 +80,8 @@ fn likeliest(results: &Results) -> Model {
         let loss_before = least_loss;
         for (index, factor) in (0..best.len()).flat_map(|index| [(index, 1.0 + step), (index, 1.0 / (1.0 + step))]) {
             let mut numbers = best;
-            numbers[index] *= factor;
+            // A knee would otherwise shrink until it is printed as zero.
+            numbers[index] = f64::max(numbers[index] * factor, 1.0);
             let loss = log_loss(&model(numbers), results);
             if loss < least_loss {
                 (best, least_loss) = (numbers, loss);

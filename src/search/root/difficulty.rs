@@ -2,7 +2,7 @@
 
 use super::moves::RootMove;
 use crate::endgame::Value;
-use crate::eval::chances::Chances;
+use crate::eval::chances::Model;
 use crate::eval::network::Kernels;
 use crate::rules::Position;
 use crate::search::analysis::Variation;
@@ -61,11 +61,11 @@ fn doubt_along(tree: &mut Tree<impl Kernels>, mut node: Node, line: &Variation) 
     if count == 0.0 { 1.0 } else { total / count }
 }
 
-/// How open the result is, as its standard deviation, times the pieces that are left to change it.
+/// How open the result is after hasty moves, as its standard deviation, times the pieces that are left to change it.
 fn stakes(position: &Position, score: Score) -> f64 {
-    let Chances { win, draw, loss } = Chances::new(capped(score), position);
-    let [win, loss] = [win, loss].map(|chance| f64::from(chance) / f64::from(win + draw + loss));
-    (win + loss - (win - loss).powi(2)).sqrt() * f64::from(position.occupied().count())
+    let pieces = position.occupied().count();
+    let [win, loss] = [capped(score), -capped(score)].map(|centi| Model::SHORT_GAMES.win(centi, pieces));
+    (win + loss - (win - loss).powi(2)).sqrt() * f64::from(pieces)
 }
 
 fn capped(score: Score) -> i32 {

@@ -21,13 +21,13 @@ const _: () = assert!(cfg!(target_endian = "little"), "network files are read as
 #[repr(C, align(64))]
 struct Aligned<Bytes: ?Sized>([u8; size_of::<CacheLine>() - HEADER_BYTES], Bytes);
 
+static BUILT_IN_FILE: &Aligned<[u8]> = &Aligned([0; _], *include_bytes!("built-in.net"));
+
 impl Network {
     pub fn built_in() -> Arc<Self> {
-        static FILE: &Aligned<[u8]> = &Aligned([0; _], *include_bytes!("built-in.net"));
+        // A test checks the file, so that the engine need not read all of it to get ready.
         static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            let sealed = FORMAT.open(&FILE.1).expect("the built-in network is whole");
-            let weights = weights(&sealed).expect("the built-in network is of this version");
-            Arc::new(Network { memory: Cow::Borrowed(bytemuck::cast_slice(weights)) })
+            Arc::new(Network { memory: Cow::Borrowed(bytemuck::cast_slice(&BUILT_IN_FILE.1[HEADER_BYTES..])) })
         });
         Arc::clone(&BUILT_IN)
     }
@@ -66,4 +66,15 @@ fn weights<'a>(&Sealed { shape: found, payload, .. }: &Sealed<'a>) -> Result<&'a
 
 fn shape(blocks: usize) -> Shape {
     [blocks, BLOCK_WIDTH, FIRST_HIDDEN, SECOND_HIDDEN, BUCKETS, 0, 0, 0].map(|size| size as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_file_is_whole_and_of_this_version() {
+        assert!(weights(&FORMAT.open(&BUILT_IN_FILE.1).unwrap()).is_ok());
+        assert!(Network::built_in().to_bytes() == BUILT_IN_FILE.1);
+    }
 }

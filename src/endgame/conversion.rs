@@ -24,6 +24,7 @@ const RUN: usize = 32;
 const MAX_RUNS: usize = 3_600_000;
 /// A map that grows stops the search meanwhile, so there are many small ones.
 const SHARDS: usize = 128;
+const MAX_STEPS: usize = 4 * MAX_PIECES as usize;
 const POLL_INTERVAL: u64 = 64;
 const DOUBLE_CORNERS: Bitboard = Bitboard(0x8800_0011);
 
@@ -50,8 +51,11 @@ impl Bounds {
     }
 }
 
+/// A shard, the key of a run in it, and a place in that.
+type Address = (usize, [u32; 2], usize);
+
 /// What stays the same until the next conversion.
-#[derive(Default, PartialEq, Eq)]
+#[derive(Default)]
 struct Phase {
     men: [Bitboard; 2],
     kings: [u32; 2],
@@ -61,7 +65,7 @@ struct Phase {
 
 impl Phase {
     /// The winner tries every move and the loser few, so placements that differ in the winner's kings lie side by side.
-    fn address(&self, position: &Position, is_winner: bool) -> (usize, [u32; 2], usize) {
+    fn address(&self, position: &Position, is_winner: bool) -> Address {
         let mut sides = [position.own(), position.opponent()];
         sides.rotate_left(is_winner.into());
         if position.kings() == position.occupied() && self.draws.is_empty() {
@@ -96,11 +100,30 @@ impl Conversions {
     ) -> Solver<'a> {
         let sides = [Color::Black, Color::White].map(|color| root.pieces(color));
         let (men, kings) = (sides.map(|side| side & !root.kings()), sides.map(|side| (side & root.kings()).count()));
-        let phase = Phase { men, kings, draws: draws.to_vec() };
-        if phase != self.phase || self.runs >= MAX_RUNS {
+        let goes_on = (men, kings) == (self.phase.men, self.phase.kings) && draws.starts_with(&self.phase.draws);
+        if !goes_on || self.runs >= MAX_RUNS {
+            let phase = Phase { men, kings, draws: draws.to_vec() };
             *self = Self { phase, known: vec![HashMap::default(); 4 * SHARDS], runs: 0 };
+        } else if draws.len() > self.phase.draws.len() {
+            self.keep_out_of(draws);
         }
         Solver { memory: self, databases, may_go_on, questions_left: u64::MAX }
+    }
+
+    #[inline(always)]
+    fn bounds(&self, (shard, key, place): Address) -> Bounds {
+        self.known[shard].get(&key).map_or(Bounds::UNKNOWN, |run| run[place])
+    }
+
+    /// More `draws` can only make a win longer, so the lower bounds stand, and they are most of the work.
+    fn keep_out_of(&mut self, draws: &[Position]) {
+        self.phase.draws = draws.to_vec();
+        let all = self.known.iter_mut().flat_map(HashMap::values_mut).flatten();
+        all.filter(|bounds| bounds.most > 1).for_each(|bounds| bounds.most = NEVER);
+        for (draw, is_winner) in draws.iter().flat_map(|draw| [(draw, false), (draw, true)]) {
+            let (shard, key, place) = self.phase.address(draw, is_winner);
+            self.known[shard].entry(key).and_modify(|run| run[place] = Bounds::exactly(NEVER));
+        }
     }
 }
 
@@ -170,13 +193,7 @@ impl Solver<'_> {
             return Err(Unfinished);
         }
 
-        let mut children = ArrayVec::<(Position, Bounds, u16), { 4 * MAX_PIECES as usize }>::new();
-        position.for_each_step(|step| {
-            if position.is_reversible(step) {
-                let child = position.after(step);
-                children.push((child, self.recall(&child, !is_winner), u16::MAX));
-            }
-        });
+        let mut children = self.children(position, is_winner);
         // The winner needs one move that is quick enough, and the loser one that is not. Those that are known to be
         // nearest to that come first, which keeps the search among the positions that it has already met.
         let is_decisive = |bounds: Bounds| bounds.answer(plies - 1) == Some(is_winner);
@@ -207,9 +224,21 @@ impl Solver<'_> {
         self.remember(position, is_winner, Bounds { least, most })
     }
 
+    /// The positions after the kings' steps, each with its bounds and as yet no place in the order.
+    fn children(&self, position: &Position, is_winner: bool) -> ArrayVec<(Position, Bounds, u16), MAX_STEPS> {
+        let mut children = ArrayVec::<_, MAX_STEPS>::new();
+        position.for_each_step(|step| {
+            if position.is_reversible(step) {
+                let child = position.after(step);
+                children.push((child, self.memory.phase.address(&child, !is_winner)));
+            }
+        });
+        // In a loop of their own, the waits for memory overlap.
+        children.iter().map(|&(child, address)| (child, self.memory.bounds(address), u16::MAX)).collect()
+    }
+
     fn recall(&self, position: &Position, is_winner: bool) -> Bounds {
-        let (shard, key, place) = self.memory.phase.address(position, is_winner);
-        self.memory.known[shard].get(&key).map_or(Bounds::UNKNOWN, |run| run[place])
+        self.memory.bounds(self.memory.phase.address(position, is_winner))
     }
 
     /// What the moves that convert tell of a new position.
@@ -261,4 +290,39 @@ fn slack(child: &Position) -> u16 {
         (steps, far) = (steps + far.count(), far & !near);
     }
     (steps + child.step_count()) as u16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The plies of the win at `root`, its line, and the questions that it took.
+    fn solve(memory: &mut Conversions, root: Position, draws: &[Position]) -> (u8, Vec<Move>, u64) {
+        let databases = Databases::default();
+        let mut solver = memory.solver(&root, draws, &databases, &|| true);
+        let plies = solver.plies(&root, true).unwrap();
+        let questions = u64::MAX - solver.questions_left;
+        (plies, if plies == NEVER { Vec::new() } else { solver.line(root, true, plies) }, questions)
+    }
+
+    #[test]
+    fn a_repetition_in_the_game_keeps_the_work_and_gives_the_plies_of_a_fresh_search() {
+        let (mut kept_work, mut fresh_work, mut detours) = (0, 0, 0);
+        for fen in ["B:WK1:BK27,K28", "W:WK23,K27:B12,K28", "W:WK14,K19,K27:BK1,K32"] {
+            let (root, mut memory, mut draws) = (fen.parse().unwrap(), Conversions::default(), Vec::new());
+            let (mut plies, mut line, _) = solve(&mut memory, root, &draws);
+            // The fastest road is barred again and again.
+            for length in [5, 2, 4, 3] {
+                let Some(start) = line.get(..length).filter(|_| length + 1 < line.len()) else { break };
+                draws.push(start.iter().fold(root, |position: Position, &mv| position.after(mv)));
+                let (kept, fresh) =
+                    (solve(&mut memory, root, &draws), solve(&mut Conversions::default(), root, &draws));
+                assert_eq!(kept.0, fresh.0, "{fen} without {draws:?}");
+                (kept_work, fresh_work) = (kept_work + kept.2, fresh_work + fresh.2);
+                detours += usize::from(kept.0 > plies);
+                (plies, line) = (kept.0, kept.1);
+            }
+        }
+        assert!(detours > 0 && kept_work < fresh_work / 2, "{detours}, {kept_work}, {fresh_work}");
+    }
 }

@@ -1,4 +1,4 @@
-//! `selfplay`, `train` and `tune`.
+//! `selfplay`, `train`, `train-costs` and `tune`.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -159,6 +159,24 @@ fn training_lowers_the_error_and_the_engine_plays_with_the_result() {
     let commands = "setoption name EvalFile value wider.net\ngo depth 5\n";
     let answers = run(Command::new(BINARY).current_dir(&folder.0), commands).success();
     assert!(answers.contains("bestmove") && !answers.contains("error"), "{answers}");
+}
+
+#[test]
+fn practice_lowers_the_error_of_the_costs_alike_on_any_threads() {
+    let folder = Folder::new();
+    folder.write("games", RELEASED_GAMES);
+    let output = folder.run("train-costs games --output one --rounds 3 --threads 1").success();
+    let errors = Vec::from_iter(output.split_whitespace().filter_map(|word| word.parse::<f64>().ok()).skip(1));
+    assert!(errors[1] < 0.9 * errors[0], "{output}");
+    folder.write("two", include_bytes!("../src/proof/costs.bin"));
+    folder.run("train-costs games --output two --rounds 3 --threads 2").success();
+    assert!(folder.read("one") == folder.read("two"));
+
+    folder.write("notes", b"my notes");
+    assert!(folder.run("train-costs games --output notes").failure(1).contains("--force"));
+    folder.write("none", b"");
+    assert!(folder.run("train-costs none --output one").failure(1).contains("no position with more pieces"));
+    assert!(folder.read("notes") == b"my notes" && folder.read("one") == folder.read("two"));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The subcommands for makers of databases, books and networks.
 
+mod adam;
 mod book;
+mod costs;
 mod endgame;
 pub mod selfplay;
 mod train;
@@ -20,6 +22,8 @@ pub enum Command {
     Selfplay(selfplay::Args),
     /// Train a network on self-play games
     Train(train::Args),
+    /// Train the network by which the solver guesses the cost of a proof
+    TrainCosts(costs::Args),
     /// Tune the numbers of the search by self-play
     Tune(tune::Args),
 }
@@ -31,6 +35,7 @@ impl Command {
             Self::Book(args) => book::run(args),
             Self::Selfplay(args) => selfplay::run(args),
             Self::Train(args) => train::run(args),
+            Self::TrainCosts(args) => costs::run(args),
             Self::Tune(args) => tune::run(args),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::io::{self, Write};
 
 use super::claim::{Claim, Goal};
-use super::graph::{Edge, Graph, NodeId};
+use super::graph::{Graph, NodeId};
 use crate::rules::{Move, Position, Rules};
 
 const LOST_VALUE: &str = "a database that the proof rests on can no longer be read";
@@ -27,7 +27,7 @@ fn write_rows(graph: &Graph, root: NodeId, claim: Claim, out: &mut dyn Write) ->
     let (mut met, mut pending) = (HashSet::from([root]), VecDeque::from([root]));
     while let Some(id) = pending.pop_front() {
         if graph[id].turn() != claim.side {
-            pending.extend(graph.edges(id).map(|edge| edge.child).filter(|&child| met.insert(child)));
+            pending.extend(graph.edges(id).filter(|&child| met.insert(child)));
         } else if let Some((index, child)) = proving_move(graph, id, claim, |child| met.contains(&child)) {
             let position = graph[id].position();
             if let moves @ [_, _, ..] = &position.moves(Rules::STANDARD)[..] {
@@ -49,10 +49,10 @@ pub fn proving_move(
     is_met: impl Fn(NodeId) -> bool,
 ) -> Option<(usize, NodeId)> {
     // A win must come nearer. Beyond that, the best move is one that adds no rows.
-    let burden = |&(_, Edge { child, level }): &(usize, Edge)| {
+    let burden = |&(_, child): &(usize, NodeId)| {
         let rank = if claim.goal == Goal::Wins { graph[child].rank() } else { 0 };
-        (rank, !child.is_end(), !is_met(child), level)
+        (rank, !child.is_end(), !is_met(child))
     };
-    let sound = graph.edges(id).enumerate().filter(|(_, edge)| graph[edge.child].facts().has(claim));
-    sound.min_by_key(burden).map(|(index, edge)| (index, edge.child))
+    let sound = graph.edges(id).enumerate().filter(|&(_, child)| graph[child].facts().has(claim));
+    sound.min_by_key(burden)
 }

@@ -1,4 +1,6 @@
 //! Every position that the solver has met, each once and in full, with an edge for each move.
+//!
+//! An edge also covers any captures after its move that leave no choice.
 
 use std::collections::HashMap;
 use std::ops::Index;
@@ -12,7 +14,7 @@ use foldhash::fast::FixedState;
 use super::claim::Facts;
 use super::node::Node;
 use crate::endgame::{Databases, Value};
-use crate::rules::{Bitboard, Color, MAX_MOVES, Move, MoveList, Position, Rules};
+use crate::rules::{Bitboard, Color, MAX_MOVES, MoveList, Position, Rules};
 use crate::system::cpu::prefetch;
 use crate::system::slab::Slab;
 
@@ -33,6 +35,9 @@ impl NodeId {
     /// The first nodes have no position. Each stands for all the ends of lines that have its facts.
     pub const FIRST_POSITION: usize = Facts::ALL.0 as usize;
 
+    /// Stands for all the moves that a node has no edge for. It is an end of which nothing is known.
+    pub const OTHERS: Self = Self(0);
+
     pub fn number(self) -> usize {
         self.0 as usize
     }
@@ -43,30 +48,6 @@ impl NodeId {
 
     pub fn is_end(self) -> bool {
         (self.0 as usize) < Self::FIRST_POSITION
-    }
-}
-
-/// A move, together with any captures after it that leave no choice.
-#[derive(Clone, Copy)]
-pub struct Edge {
-    pub child: NodeId,
-    /// How unlikely the move is, below `Edge::LEVELS`.
-    pub level: u8,
-}
-
-impl Edge {
-    pub const LEVELS: usize = 1 << (u32::BITS - ID_BITS);
-
-    /// Stands for all the moves that a node has no edge for. It leads to an end of which nothing is known.
-    pub const OTHERS: Self = Self { child: NodeId(0), level: 0 };
-
-    pub fn packed(self) -> u32 {
-        self.child.0 | u32::from(self.level) << ID_BITS
-    }
-
-    #[inline(always)]
-    pub fn unpacked(word: u32) -> Self {
-        Self { child: NodeId(word & ID_MASK), level: (word >> ID_BITS) as u8 }
     }
 }
 
@@ -147,12 +128,12 @@ impl<'a> Graph<'a> {
         self.next_choice(*position).map_or_else(Some, |position| self.look_up(&position, true))
     }
 
-    /// The edges; once the node is expanded, one for each legal move in order.
+    /// Where its edges lead; once the node is expanded, one for each legal move in order.
     #[inline(always)]
-    pub fn edges(&self, id: NodeId) -> impl ExactSizeIterator<Item = Edge> + Clone {
+    pub fn edges(&self, id: NodeId) -> impl ExactSizeIterator<Item = NodeId> + Clone {
         let first = (self[id].first_edge.load(Acquire) & !PARTIAL) as usize;
         let words = &self.edges[first + 1..][..self.edges[first].load(Relaxed) as usize];
-        words.iter().map(|word| Edge::unpacked(word.load(Relaxed)))
+        words.iter().map(|word| NodeId(word.load(Relaxed)))
     }
 
     /// The child that the mover keeps to, unless it is refuted.
@@ -169,32 +150,31 @@ impl<'a> Graph<'a> {
         (1..PARTIAL).contains(&self[id].first_edge.load(Relaxed))
     }
 
-    /// Gives the node an edge for each of its `moves`, which have these `levels`. `None` if there is no room.
-    pub fn expand(&self, id: NodeId, moves: &[Move], levels: &[u8]) -> Option<()> {
+    /// Gives the node an edge for each of its moves. `None` if there is no room.
+    pub fn expand(&self, id: NodeId) -> Option<()> {
         let position = self[id].position();
-        let choices = ArrayVec::<_, MAX_MOVES>::from_iter(moves.iter().map(|&mv| {
+        let choices = ArrayVec::<_, MAX_MOVES>::from_iter(position.moves(Rules::STANDARD).iter().map(|&mv| {
             self.next_choice(position.after(mv)).inspect(|choice| prefetch(&self.index[self.home(choice.key())]))
         }));
-        let edges = choices.into_iter().zip(levels).map(|(choice, &level)| {
-            Some(Edge { child: choice.map_or_else(Some, |position| self.look_up(&position, true))?, level })
-        });
+        let edges =
+            choices.into_iter().map(|choice| choice.map_or_else(Some, |position| self.look_up(&position, true)));
         self[id].first_edge.store(self.store(edges)?, Release);
         Some(())
     }
 
-    /// Gives a node that has none these edges: all, or some and `Edge::OTHERS`. `None` if there is no room.
-    pub fn link(&self, id: NodeId, edges: &[Edge]) -> Option<()> {
+    /// Gives a node that has none these edges: all, or some and `NodeId::OTHERS`. `None` if there is no room.
+    pub fn link(&self, id: NodeId, edges: &[NodeId]) -> Option<()> {
         let first = self.store(edges.iter().copied().map(Some))?;
-        let partial = if edges.iter().any(|edge| edge.child == Edge::OTHERS.child) { PARTIAL } else { 0 };
+        let partial = if edges.contains(&NodeId::OTHERS) { PARTIAL } else { 0 };
         self[id].first_edge.compare_exchange(0, first | partial, Release, Relaxed).ok().map(drop)
     }
 
     /// Returns where they lie. `None` if there is no room for them, or one is missing.
-    fn store(&self, edges: impl ExactSizeIterator<Item = Option<Edge>>) -> Option<u32> {
+    fn store(&self, edges: impl ExactSizeIterator<Item = Option<NodeId>>) -> Option<u32> {
         let first = self.edge_count.fetch_add(edges.len() + 1, Relaxed);
         let (count, words) = self.edges.get(first..=first + edges.len())?.split_first()?;
         for (word, edge) in words.iter().zip(edges) {
-            word.store(edge?.packed(), Relaxed);
+            word.store(edge?.0, Relaxed);
         }
         count.store(words.len() as u32, Relaxed);
         Some(first as u32)
@@ -203,7 +183,7 @@ impl<'a> Graph<'a> {
     /// Gives the node the facts that follow from its children's. Every win is proved here, and so
     /// rests only on wins that were proved before it.
     pub fn deduce(&self, id: NodeId) {
-        let (node, children) = (&self[id], self.edges(id).map(|edge| &self[edge.child]));
+        let (node, children) = (&self[id], self.edges(id).map(|child| &self[child]));
         if children.len() > 0 {
             node.learn(Facts::before(node.turn(), children.clone().map(Node::facts)), |win| {
                 let ranks = children.clone().filter(|child| child.facts().has(win)).map(Node::rank);

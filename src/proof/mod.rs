@@ -7,12 +7,14 @@
 mod certificate;
 pub mod check;
 mod claim;
+pub mod cost_network;
 mod duals;
 mod graph;
 mod guess;
 mod guide;
 mod line;
 mod node;
+mod practice;
 mod round;
 mod settle;
 mod shortcut;
@@ -20,11 +22,13 @@ mod snapshot;
 mod solution;
 mod solver;
 mod strategy;
+mod view;
 mod weigh;
 
 pub use claim::{Claim, Facts, Goal};
 pub use duals::Duals;
 pub use line::has_recurred;
+pub use practice::{Lesson, lessons};
 pub use settle::{Effort, Verdict, settle};
 pub use snapshot::FORMAT as SNAPSHOT_FORMAT;
 pub use solution::{Settings, Solution, Status, solve, solve_from};

@@ -2,8 +2,8 @@
 //! storing and judging the prover's other moves.
 
 use super::claim::Claim;
-use super::graph::{Edge, Graph, NodeId};
-use crate::rules::{MAX_MOVES, Position, Rules};
+use super::graph::{Graph, NodeId};
+use crate::rules::{Position, Rules};
 
 /// No exchange is looked for with more pieces than this above the databases.
 const SURPLUS: u32 = 4;
@@ -20,7 +20,7 @@ pub fn prove(graph: &Graph, id: NodeId, claim: Claim) -> bool {
     let forcing = children.find(|child| child.has_capture() && achieves(graph, *child, claim));
     let Some(child) = forcing.and_then(|child| graph.add(&child)) else { return false };
     play_out(graph, child, claim);
-    graph.link(id, &[Edge { child, level: 0 }, Edge::OTHERS]);
+    graph.link(id, &[child, NodeId::OTHERS]);
     graph.deduce(id);
     graph[id].facts().has(claim)
 }
@@ -43,9 +43,9 @@ fn play_out(graph: &Graph, id: NodeId, claim: Claim) {
     let position = graph[id].position();
     if graph[id].facts().answer(claim).is_none() && position.has_capture() {
         if !graph.is_expanded(id) {
-            graph.expand(id, &position.moves(Rules::STANDARD), &[0; MAX_MOVES]);
+            graph.expand(id);
         }
-        graph.edges(id).for_each(|edge| play_out(graph, edge.child, claim));
+        graph.edges(id).for_each(|child| play_out(graph, child, claim));
         graph.deduce(id);
     }
 }

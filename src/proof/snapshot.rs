@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::certificate::proving_move;
 use super::claim::{Claim, Facts};
-use super::graph::{Edge, Graph, NodeId};
+use super::graph::{Graph, NodeId};
 use super::node::{Cost, Mark, estimate};
 use super::solver::Task;
 use super::strategy::Strategy;
@@ -24,7 +24,7 @@ pub const FORMAT: Format = Format { name: "solver's checkpoint", magic: *b"CRWNS
 const PROVED_COST: Cost = 1e-6;
 const NO_PIN: u8 = u8::MAX;
 
-/// One node. The records are followed by the edges of each in turn: the child's number and the level.
+/// One node. The records are followed by the edges of each in turn: the numbers of its children.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Record {
@@ -60,13 +60,13 @@ pub fn take(graph: &Graph, network: &Network, roots: &[NodeId], tasks: &[Task]) 
     for &(root, claim) in tasks {
         let nodes = Strategy::trace(&mut Scales::new(graph, network, claim), root, &|| false).nodes;
         nodes.iter().for_each(|&id| graph[id].set_mark(Mark::None));
-        let children = nodes.iter().flat_map(|&id| graph.edges(id).map(|edge| edge.child).chain([id]));
+        let children = nodes.iter().flat_map(|&id| graph.edges(id).chain([id]));
         goals.extend(children.filter(|&id| !id.is_end() && graph[id].facts().has(claim)).map(|id| (id, claim)));
         open.extend(nodes);
     }
     let mut kept = vec![Kept::default(); NodeId::FIRST_POSITION + graph.positions()];
     for id in open {
-        graph.edges(id).map(|edge| edge.child).chain([id]).for_each(|id| kept[id.number()].is_kept = true);
+        graph.edges(id).chain([id]).for_each(|id| kept[id.number()].is_kept = true);
         kept[id.number()].is_open = true;
     }
     while let Some((id, claim)) = goals.pop() {
@@ -81,7 +81,7 @@ pub fn take(graph: &Graph, network: &Network, roots: &[NodeId], tasks: &[Task]) 
             let is_met = |child: NodeId| kept[child.number()].facts.has(claim);
             goals.extend(proving_move(graph, id, claim, is_met).map(|(_, child)| (child, claim)));
         } else {
-            goals.extend(graph.edges(id).map(|edge| (edge.child, claim)));
+            goals.extend(graph.edges(id).map(|child| (child, claim)));
         }
     }
     let essentials = kept.iter().filter(|it| it.is_kept).count();
@@ -92,14 +92,14 @@ pub fn take(graph: &Graph, network: &Network, roots: &[NodeId], tasks: &[Task]) 
 
 fn write(graph: &Graph, kept: &[Kept]) -> Vec<u8> {
     let ids = || graph.ids().filter(|id| kept[id.number()].is_kept);
-    let mut numbers = vec![0; kept.len()];
+    let mut numbers = vec![0_u32; kept.len()];
     let ends = (0..NodeId::FIRST_POSITION).chain(ids().map(NodeId::number));
     ends.zip(0..).for_each(|(old, new)| numbers[old] = new);
     let edges_of = |id: NodeId| {
         let Kept { is_open, facts, .. } = kept[id.number()];
         let all = graph.edges(id).filter(move |_| is_open || facts != Facts::default());
-        let stays = |edge: &Edge| numbers[edge.child.number()] != 0;
-        all.clone().filter(stays).chain(all.clone().any(|edge| !stays(&edge)).then_some(Edge::OTHERS))
+        let stays = |child: &NodeId| numbers[child.number()] != 0;
+        all.clone().filter(stays).chain(all.clone().any(|child| !stays(&child)).then_some(NodeId::OTHERS))
     };
     let mut bytes = Vec::from((ids().count() as u32).to_le_bytes());
     for id in ids() {
@@ -107,7 +107,7 @@ fn write(graph: &Graph, kept: &[Kept]) -> Vec<u8> {
         let facts = kept[id.number()].facts;
         let estimates = Claim::ALL
             .map(|claim| node.cost(claim).map_or(0, |cost| estimate(if cost == 0.0 { PROVED_COST } else { cost })));
-        let pin = edges_of(id).position(|edge| graph.pinned(id) == Some(edge.child));
+        let pin = edges_of(id).position(|child| graph.pinned(id) == Some(child));
         bytes.extend(bytemuck::bytes_of(&Record {
             pieces: [position.pieces(Color::Black).0, position.pieces(Color::White).0, position.kings().0],
             rank: node.rank(),
@@ -118,8 +118,7 @@ fn write(graph: &Graph, kept: &[Kept]) -> Vec<u8> {
             pin: pin.map_or(NO_PIN, |place| place as u8),
         }));
     }
-    let edges = ids().flat_map(edges_of).map(|edge| Edge { child: NodeId(numbers[edge.child.number()]), ..edge });
-    bytes.extend(edges.flat_map(|edge| edge.packed().to_le_bytes()));
+    bytes.extend(ids().flat_map(edges_of).flat_map(|child| numbers[child.number()].to_le_bytes()));
     bytes
 }
 
@@ -129,7 +128,7 @@ pub fn restore(snapshot: &[u8], graph: &mut Graph) -> Result<()> {
     let count = u32::from_le_bytes(*count) as usize;
     let (records, edges) =
         rest.split_at_checked(count.saturating_mul(size_of::<Record>())).context("the checkpoint is cut off")?;
-    let mut edges = edges.as_chunks().0.iter().map(|&word| Edge::unpacked(u32::from_le_bytes(word)));
+    let mut edges = edges.as_chunks().0.iter().map(|&word| NodeId(u32::from_le_bytes(word)));
     let no_room = "the work that was kept needs more memory";
     graph.reserve(count + count / 2);
     for (record, number) in records.chunks(size_of::<Record>()).zip(NodeId::FIRST_POSITION..) {
@@ -138,14 +137,14 @@ pub fn restore(snapshot: &[u8], graph: &mut Graph) -> Result<()> {
         let turn = if record.is_white_to_move == 0 { Color::Black } else { Color::White };
         let id = graph.look_up(&Position::new(turn, black, white, kings)?, true).context(no_room)?;
         let own = ArrayVec::<_, MAX_MOVES>::from_iter(edges.by_ref().take(usize::from(record.edges).min(MAX_MOVES)));
-        let is_known = |edge: &Edge| edge.child.number() < NodeId::FIRST_POSITION + count;
+        let is_known = |child: &NodeId| child.number() < NodeId::FIRST_POSITION + count;
         ensure!(id.number() == number && own.iter().all(is_known), "the checkpoint is malformed");
         graph[id].learn(Facts(record.facts & Facts::ALL.0), |_| record.rank);
         graph[id].set_estimates(record.estimates);
         if !own.is_empty() {
             graph.link(id, &own).context(no_room)?;
         }
-        own.get(usize::from(record.pin)).into_iter().for_each(|edge| graph.pin(id, edge.child));
+        own.get(usize::from(record.pin)).into_iter().for_each(|&child| graph.pin(id, child));
     }
     Ok(())
 }

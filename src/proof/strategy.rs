@@ -49,7 +49,7 @@ impl Strategy {
             if is_cut_short || !graph.is_expanded(id) || graph[id].facts().has(claim.opposite()) {
                 this.tips.push(place);
             } else if graph[id].turn() != claim.side {
-                graph.edges(id).for_each(|edge| this.follow(scales, place, edge.child));
+                graph.edges(id).for_each(|child| this.follow(scales, place, child));
             } else if let Some(choice) = scales.weigh(id, Viewpoint { place, sharers: &[] }).next {
                 this.choices.push(place);
                 this.follow(scales, place, choice.child);

@@ -1,17 +1,20 @@
 //! The cost of a node from those of its children: the cheapest where the prover moves, and the sum elsewhere.
 
 use super::claim::{Claim, Goal};
+use super::cost_network::CostNetwork;
 use super::graph::{Graph, NodeId};
 use super::guess::Guesser;
 use super::node::{Cost, MAX_COST, Mark, Node};
 use super::shortcut;
 use crate::eval::network::Network;
-use crate::rules::{Position, Rules};
+use crate::rules::Position;
 
 /// A score means nothing while there is a capture, so this many choices of capture are played out first.
 const CAPTURE_CHOICES: u32 = 4;
 /// What a cost is multiplied by along an edge that may close a cycle in a win.
 const CYCLE_FACTOR: Cost = 2.0;
+/// What the sum over the opponent's moves is multiplied by, so that a short proof is preferred.
+const DEPTH_FACTOR: Cost = 1.3;
 
 /// From where in a strategy a node is weighed.
 #[derive(Clone, Copy)]
@@ -44,21 +47,21 @@ pub struct Branch {
 pub struct Scales<'a> {
     pub graph: &'a Graph<'a>,
     pub claim: Claim,
-    guesser: Guesser<'a>,
+    pub guesser: Guesser<'a>,
 }
 
 impl<'a> Scales<'a> {
     pub fn new(graph: &'a Graph<'a>, network: &'a Network, claim: Claim) -> Self {
-        Self { graph, claim, guesser: Guesser::new(network, claim, graph.databases.max_pieces()) }
+        Self::with_guesser(graph, Guesser::new(network, CostNetwork::built_in(), claim, graph.databases.max_pieces()))
     }
 
-    /// Does nothing if there is no room.
-    pub fn expand(&mut self, id: NodeId) {
-        if !self.graph.is_full() {
-            let position = self.graph[id].position();
-            let moves = position.moves(Rules::STANDARD);
-            self.graph.expand(id, &moves, &self.guesser.levels(&position, &moves));
-        }
+    pub fn with_guesser(graph: &'a Graph<'a>, guesser: Guesser<'a>) -> Self {
+        Self { graph, claim: guesser.claim, guesser }
+    }
+
+    /// Gives the node its edges, unless it has them. False if there is no room.
+    pub fn expand(&self, id: NodeId) -> bool {
+        self.graph.is_expanded(id) || (!self.graph.is_full() && self.graph.expand(id).is_some())
     }
 
     /// The node's cost as it was last weighed, or else a first guess.
@@ -78,17 +81,17 @@ impl<'a> Scales<'a> {
         let mut weight = Weight { cost: 0.0, next: None, rival: if is_provers { Cost::INFINITY } else { 0.0 } };
         let pinned = is_provers.then(|| graph.pinned(id)).flatten().filter(|&child| self.cost(child).is_finite());
         let mut has_end = false;
-        for edge in graph.edges(id) {
-            let cost = self.cost(edge.child);
+        for child in graph.edges(id) {
+            let cost = self.cost(child);
             has_end |= cost == if is_provers { 0.0 } else { Cost::INFINITY };
-            let (share, goes_back) = self.share(node, &graph[edge.child], viewpoint);
-            let factor = share * self.guesser.factor(edge, is_provers);
+            let (share, goes_back) = self.share(node, &graph[child], viewpoint);
+            let factor = if is_provers { share } else { share * DEPTH_FACTOR };
             let cost = match cost > 0.0 && cost.is_finite() {
-                true if pinned.is_some_and(|child| child != edge.child) => MAX_COST,
+                true if pinned.is_some_and(|pinned| pinned != child) => MAX_COST,
                 true => cost * factor,
                 false => cost,
             };
-            let branch = Branch { child: edge.child, cost, factor, goes_back };
+            let branch = Branch { child, cost, factor, goes_back };
             weight.cost += cost;
             if is_provers || !goes_back {
                 let precedes = |cost: Cost, other: Cost| if is_provers { cost < other } else { cost > other };
@@ -134,13 +137,11 @@ impl<'a> Scales<'a> {
             return 0.0;
         }
         if capture_choices > 0 && position.has_capture() {
-            if !graph.is_expanded(id) {
-                self.expand(id);
-            }
+            self.expand(id);
             graph.deduce(id);
-            for edge in graph.edges(id) {
-                if node.cost(self.claim).is_none() && graph[edge.child].cost(self.claim).is_none() {
-                    self.guess(edge.child, capture_choices - 1);
+            for child in graph.edges(id) {
+                if node.cost(self.claim).is_none() && graph[child].cost(self.claim).is_none() {
+                    self.guess(child, capture_choices - 1);
                 }
             }
         }

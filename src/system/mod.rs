@@ -1,9 +1,10 @@
-//! What the engine needs from an operating system, and WebAssembly gets from its host instead.
+//! What the engine needs from the processor and the operating system. WebAssembly gets the latter from its host.
 
 pub mod container;
 pub mod cpu;
 pub mod memory;
 pub mod slab;
+pub mod vectors;
 #[cfg(target_family = "wasm")]
 mod wasm;
 

@@ -24,7 +24,7 @@ const RECORDER: &str = r#"
 "#;
 
 /// A call with any of these words takes minutes or more, or needs other programs.
-const LONG_JOBS: [&str; 7] = ["match", "selfplay", "train", "tune", "build", "distances", "--seconds"];
+const LONG_JOBS: [&str; 8] = ["match", "selfplay", "train", "train-costs", "tune", "build", "distances", "--seconds"];
 const OUTPUT_FLAGS: [&str; 2] = ["--pdn", "--output"];
 
 /// It is short and within the built-in databases, so it is analysed and solved at once.

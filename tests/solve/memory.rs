@@ -10,8 +10,11 @@ use crate::common::{Run, crownhead};
 /// More than a megabyte can hold.
 const POSITIONS: u64 = (1 << 20) / 80;
 
-/// Wins for White that take about as much as a megabyte can do. Which of them it settles depends on the network.
-const PROBLEMS: [&str; 8] = [
+/// Wins for White that take about as much as a megabyte can do. Which of them it settles depends on the networks.
+const PROBLEMS: [&str; 11] = [
+    "W:W11,12,13,14,22:B3,19,27",
+    "W:W18,22,26,30,31:B7,11,20,27",
+    "W:W9,17,20,26,28:B2,14,21,23",
     "W:W15,20,22,27,28:B6,9,18",
     "W:W5,14,15,23,24:B7,27,28",
     "W:W13,16,18,25,28:B10,19,26",
@@ -61,4 +64,16 @@ fn an_unsettled_problem_goes_on_from_its_work_unless_that_is_damaged() {
     fs::write(&path, whole).unwrap();
     assert_eq!(run(fen, text(&proof), "16", "3600").0["value"], "win");
     assert!(verify(&fs::read_to_string(&proof).unwrap()).success().contains("White wins") && !work.exists());
+}
+
+#[test]
+fn a_checkpoint_of_version_1_is_gone_on_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let (fen, proof, work) =
+        ("W:W11,12,13,14,22:B3,19,27", folder.path().join("proof"), folder.path().join("proof.work"));
+    fs::create_dir(&work).unwrap();
+    fs::write(work.join("64572b5bb75ca51a-5"), include_bytes!("../data/version-1.checkpoint")).unwrap();
+    assert!(run(fen, text(&proof), "16", "0.000001").0["positions"].as_u64().unwrap() >= 685);
+    assert_eq!(run(fen, text(&proof), "16", "3600").0["value"], "win");
+    assert!(verify(&fs::read_to_string(&proof).unwrap()).success().contains("White wins"));
 }

@@ -6,9 +6,9 @@ use arrayvec::ArrayVec;
 
 use super::labels::Example;
 use super::model::{Row, Transformer};
-use super::vectors::{add, bits, clipped, stop_where_clipped};
 use crate::eval::network::{ACCUMULATOR_CEILING, ACCUMULATOR_UNIT, ACTIVATIONS, FEATURES, MAX_BLOCKS, black_features};
 use crate::rules::MAX_PIECES;
+use crate::system::vectors::{add, bits, clipped, stop_where_clipped};
 
 /// The examples that are taken together. A power of two would crowd the halves into the same lines of the cache.
 pub const CHUNK: usize = 60;

@@ -7,12 +7,10 @@ mod dataset;
 mod first_layer;
 mod labels;
 mod model;
-mod optimiser;
 mod policy;
 mod quantisation;
 mod trainer;
 mod value;
-mod vectors;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

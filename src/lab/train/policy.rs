@@ -5,9 +5,9 @@ use arrayvec::ArrayVec;
 use super::first_layer::{Activations, CHUNK, FirstLayer};
 use super::labels::Example;
 use super::model::{STEP_GAIN, Weights};
-use super::vectors::{Lanes, add_scaled};
 use crate::eval::network::{ACTIVATIONS, STEP_SLOTS, policy_slot};
 use crate::rules::{MAX_PIECES, Position};
+use crate::system::vectors::{Lanes, add_scaled};
 
 /// Each legal step's slot and probability.
 type Steps = ArrayVec<(usize, f32), { 4 * MAX_PIECES as usize }>;

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::labels::Example;
 use super::model::{Model, Weights};
-use super::optimiser::Adam;
 use super::{policy, value};
 use crate::eval::network::{BUCKETS, bucket};
+use crate::lab::adam::Step;
 use crate::system::cpu::accelerated;
 
 /// Without it the weights grow until many units are never active.
@@ -37,20 +37,20 @@ pub struct Trainer {
     pub model: Model,
     /// The batches that it has learnt from.
     pub steps: u64,
-    adams: [Adam; BUCKETS],
+    /// For each bucket, Adam's momenta and variances.
+    moments: [[Weights; 2]; BUCKETS],
     gradients: Model,
 }
 
 impl Trainer {
     pub fn new(model: Model) -> Self {
-        let (adam, gradients) = (Adam::new(model.blocks()), Model::zeroed(model.blocks()));
-        Self { model, steps: 0, adams: std::array::from_fn(|_| adam.clone()), gradients }
+        let moments = std::array::from_fn(|_| [(); 2].map(|()| Weights::zeroed(model.blocks())));
+        Self { steps: 0, moments, gradients: Model::zeroed(model.blocks()), model }
     }
 
     /// All that it must remember between steps, the weights first.
     pub fn state_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        let moments = self.adams.iter_mut().flat_map(|adam| [&mut adam.momentum, &mut adam.variance]);
-        self.model.buckets.iter_mut().chain(moments).flat_map(Weights::numbers_mut)
+        self.model.buckets.iter_mut().chain(self.moments.as_flattened_mut()).flat_map(Weights::numbers_mut)
     }
 
     /// Unless `is_split`, each bucket learns from the examples of all, so buckets that are alike stay alike.
@@ -66,11 +66,16 @@ impl Trainer {
             others.iter().for_each(|other| total.add(other));
         }
         self.steps += 1;
-        let buckets = (&mut self.model.buckets[..], &mut self.adams[..]);
-        buckets.into_par_iter().enumerate().for_each(|(index, (weights, adam))| {
+        let step = Step::new(self.steps, rate, WEIGHT_DECAY);
+        let buckets = (&mut self.model.buckets[..], &mut self.moments[..]);
+        buckets.into_par_iter().enumerate().for_each(|(index, (weights, [momentum, variance]))| {
             accelerated!({
                 let gradient = &self.gradients.buckets[if is_split { index } else { 0 }];
-                adam.step(weights, gradient, self.steps, rate, WEIGHT_DECAY);
+                let moments = momentum.numbers_mut().into_iter().zip(variance.numbers_mut());
+                let parts = weights.numbers_mut().into_iter().zip(gradient.numbers());
+                for ((numbers, slopes), moments) in parts.zip(moments) {
+                    step.take(numbers, slopes, moments.into());
+                }
                 weights.clip();
             })
         });

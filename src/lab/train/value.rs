@@ -3,9 +3,9 @@
 use super::first_layer::{Activations, CHUNK, FirstLayer};
 use super::labels::{Example, VALUE_SCALE};
 use super::model::{ValueHead, Weights};
-use super::vectors::{Lanes, add, add_scaled, bits, clipped, dot, positive, stop_where_clipped};
 use crate::eval::network::{ACTIVATIONS, FIRST_HIDDEN, MAX_BLOCKS, OUTPUT_UNIT, SECOND_HIDDEN, head, material};
 use crate::rules::Position;
+use crate::system::vectors::{Lanes, add, add_scaled, bits, clipped, dot, positive, stop_where_clipped};
 
 /// The mean error of a value that has the usual doubt.
 const USUAL_ERROR: f32 = 0.08;

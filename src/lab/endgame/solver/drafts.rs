@@ -79,17 +79,20 @@ impl Draft {
         draft
     }
 
-    /// Decides what the OR of the positions after each step allows, and leaves in `steps` the bits that this
-    /// flips. Returns the lanes that changed, and whether any position is still open.
+    /// Notes the draws that the OR of the positions after some `exits` secures, and leaves of it only what is open.
     #[inline(always)]
-    pub fn decide(&mut self, steps: &mut Tile) -> (u64, bool) {
-        let (mut changes, mut left) = (0, 0);
-        for (row, step) in steps.iter_mut().enumerate() {
-            let (won, lost) = (self.open[row] & step.lost, self.open[row] & !step.not_won & !self.safe[row]);
-            *step = Cell { lost, not_won: won };
-            self.open[row] ^= won | lost;
-            (changes, left) = (changes | won | lost, left | self.open[row]);
+    pub fn take_exits(&mut self, exits: &mut Tile) {
+        for (row, exit) in exits.iter_mut().enumerate() {
+            self.safe[row] |= exit.not_won;
+            *exit = *exit & self.open[row];
         }
-        (changes, left != 0)
+    }
+
+    /// Decides in a row what the OR of the positions after its `steps` allows, and returns the bits that this flips.
+    #[inline(always)]
+    pub fn decide(&mut self, row: usize, steps: Cell) -> Cell {
+        let (won, lost) = (self.open[row] & steps.lost, self.open[row] & !steps.not_won & !self.safe[row]);
+        self.open[row] ^= won | lost;
+        Cell { lost, not_won: won }
     }
 }

@@ -13,7 +13,7 @@ use crate::lab::endgame::conversions::Recorder;
 use crate::lab::endgame::tables::layout::cut;
 use crate::lab::endgame::tables::lineup::Meeting;
 use crate::lab::endgame::tables::table::Table;
-use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Tile, ones, transpose};
+use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Tile, ones, rows_where, transpose};
 use crate::lab::endgame::work::Shelf;
 use crate::system::cpu::accelerated;
 
@@ -29,7 +29,7 @@ struct Packed {
 impl Packed {
     #[inline(always)]
     fn new(tile: &Tile) -> Option<Self> {
-        let rows = (0..LANES).fold(0, |rows, row| rows | u64::from(tile[row] != Cell::CLEAR) << row);
+        let rows = rows_where(tile, |&cell| cell != Cell::CLEAR);
         let mut cells = Vec::with_capacity(rows.count_ones() as usize);
         cells.extend(ones(rows).map(|row| tile[row]));
         (rows != 0).then(|| Self { rows, cells: cells.into() })

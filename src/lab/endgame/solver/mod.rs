@@ -4,6 +4,7 @@ mod captures;
 mod drafts;
 mod kings;
 mod retrograde;
+mod sweep;
 
 use anyhow::Result;
 

@@ -116,15 +116,27 @@ impl Links {
         Self { bundles: bundles.collect(), rows: rows.collect() }
     }
 
+    /// The row that each step starts from, and the slot that it leads to.
+    pub fn all(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.bundles.iter().flat_map(|bundle| {
+            self.rows_of(bundle).iter().map(|&[from, to]| (from.into(), bundle.block * LANES + usize::from(to)))
+        })
+    }
+
     /// ORs into each row of `sum` the rows that its steps lead to. `tile` gives a block's rows, if they count.
     #[inline(always)]
     pub fn gather<'a>(&self, sum: &mut Tile, tile: impl Fn(usize) -> Option<&'a Tile>) {
         for bundle in &self.bundles {
             let Some(tile) = tile(bundle.block) else { continue };
-            for &[from, to] in &self.rows[bundle.rows.start.into()..bundle.rows.end.into()] {
+            for &[from, to] in self.rows_of(bundle) {
                 sum[usize::from(from) % LANES] |= tile[usize::from(to) % LANES];
             }
         }
+    }
+
+    #[inline(always)]
+    fn rows_of(&self, bundle: &Bundle) -> &[[u8; 2]] {
+        &self.rows[bundle.rows.start.into()..bundle.rows.end.into()]
     }
 }
 

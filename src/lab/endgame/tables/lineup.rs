@@ -16,8 +16,6 @@ pub struct Jump {
     pub is_forward: bool,
 }
 
-const JUMP_COUNT: usize = 72;
-
 pub static JUMPS: LazyLock<Vec<Jump>> = LazyLock::new(|| {
     let jump = |from: Square, direction: Direction| {
         let (victim, landing) = (Bitboard::of(from).step(direction), Bitboard::of(from).leap(direction));
@@ -32,6 +30,9 @@ pub struct Lineup {
     pub present: u64,
     pieces_on: [u64; 32],
     kings_on: [u64; 32],
+    /// Where any of the armies has one.
+    pieces: Bitboard,
+    kings: Bitboard,
 }
 
 impl Lineup {
@@ -51,6 +52,7 @@ impl Lineup {
     #[inline(always)]
     pub fn add(&mut self, lane: usize, army: Army) {
         self.present |= 1 << lane;
+        (self.pieces, self.kings) = (self.pieces | army.squares(), self.kings | army.kings);
         army.squares().into_iter().for_each(|square| self.pieces_on[square.index()] |= 1 << lane);
         army.kings.into_iter().for_each(|square| self.kings_on[square.index()] |= 1 << lane);
     }
@@ -91,34 +93,24 @@ impl Meeting<'_> {
     #[inline(always)]
     pub fn possible(self) -> Mask {
         let Self { rows, lanes } = self;
-        let mut overlaps = Rectangles::new();
-        overlaps.add(!rows.present, u64::MAX);
-        for square in Square::all() {
-            overlaps.add(rows.pieces_on[square.index()], lanes.pieces_on[square.turned().index()]);
-        }
         let mut mask = [lanes.present; LANES];
-        overlaps.remove_from(&mut mask);
+        remove(&mut mask, !rows.present, u64::MAX);
+        for square in rows.pieces & lanes.pieces.turned() {
+            remove(&mut mask, rows.pieces_on[square.index()], lanes.pieces_on[square.turned().index()]);
+        }
         mask
     }
 
     /// Removes from `mask` the positions in which the row's army could capture.
     #[inline(always)]
     pub fn remove_row_captures(self, mask: &mut Mask) {
-        let mut captures = Rectangles::new();
-        for jump in JUMPS.iter() {
-            captures.add(self.rows.able_to(jump), self.lanes.exposed_to(jump));
-        }
-        captures.remove_from(mask);
+        remove_captures::<true>(mask, self.rows, self.lanes);
     }
 
     /// Removes from `mask` the positions in which the lane's army could capture.
     #[inline(always)]
     pub fn remove_lane_captures(self, mask: &mut Mask) {
-        let mut captures = Rectangles::new();
-        for jump in JUMPS.iter() {
-            captures.add(self.rows.exposed_to(jump), self.lanes.able_to(jump));
-        }
-        captures.remove_from(mask);
+        remove_captures::<false>(mask, self.lanes, self.rows);
     }
 
     /// The positions that a file has the value of.
@@ -131,31 +123,26 @@ impl Meeting<'_> {
     }
 }
 
-/// Sets of positions that are each some rows against some lanes.
-struct Rectangles {
-    all: [(u64, u64); JUMP_COUNT],
-    count: usize,
+#[inline(always)]
+fn remove_captures<const BY_ROWS: bool>(mask: &mut Mask, jumpers: &Lineup, victims: &Lineup) {
+    let mut left = *mask;
+    for direction in Direction::ALL {
+        let (is_forward, back) = (direction.is_down(), direction.opposite());
+        let starts = if is_forward { jumpers.pieces } else { jumpers.kings };
+        let landings = (starts.step(direction) & victims.pieces.turned()).step(direction);
+        for ((from, victim), landing) in landings.leap(back).into_iter().zip(landings.step(back)).zip(landings) {
+            let jump = Jump { from, victim, landing, is_forward };
+            let (able, exposed) = (jumpers.able_to(&jump), victims.exposed_to(&jump));
+            if BY_ROWS { remove(&mut left, able, exposed) } else { remove(&mut left, exposed, able) }
+        }
+    }
+    *mask = left;
 }
 
-impl Rectangles {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { all: [(0, 0); _], count: 0 }
-    }
-
-    /// Most are empty, and are dropped without a branch that could be mispredicted.
-    #[inline(always)]
-    fn add(&mut self, rows: u64, lanes: u64) {
-        self.all[self.count] = (rows, lanes);
-        self.count += usize::from((rows != 0) & (lanes != 0));
-    }
-
-    #[inline(always)]
-    fn remove_from(&self, mask: &mut Mask) {
-        for &(rows, lanes) in &self.all[..self.count] {
-            for (row, word) in mask.iter_mut().enumerate() {
-                *word &= if rows & 1 << row == 0 { u64::MAX } else { !lanes };
-            }
-        }
+/// Removes the positions of some rows against some lanes.
+#[inline(always)]
+fn remove(mask: &mut Mask, rows: u64, lanes: u64) {
+    for (row, word) in mask.iter_mut().enumerate() {
+        *word &= if rows & 1 << row == 0 { u64::MAX } else { !lanes };
     }
 }

@@ -4,5 +4,6 @@ pub mod armies;
 pub mod army_graph;
 pub mod layout;
 pub mod lineup;
+pub mod steps;
 pub mod table;
 pub mod tile;

@@ -1,5 +1,6 @@
 //! The values of 64 armies against 64 others, two bits a position.
 
+use std::hint::black_box;
 use std::ops::BitAnd;
 
 use bytemuck::{Pod, Zeroable};
@@ -66,6 +67,34 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     )
 }
 
+/// A bit for each row that passes a test.
+#[inline(always)]
+pub fn rows_where<T>(rows: &[T; LANES], test: impl Fn(&T) -> bool) -> u64 {
+    (0..LANES).fold(0, |mask, row| mask | u64::from(test(&rows[row])) << row)
+}
+
+/// Flips in `tile` the bits that `flips` has with rows and lanes swapped, and returns the rows that changed. `flips` has bits
+/// only in `rows`, and is spoilt.
+#[inline(always)]
+pub fn flip_transposed(tile: &mut Tile, flips: &mut Tile, rows: u64) -> u64 {
+    /// Up to so many are quicker bit by bit.
+    const FEW_ROWS: u32 = 5;
+    if rows.count_ones() > FEW_ROWS {
+        transpose(flips);
+        (0..LANES).for_each(|row| tile[row] ^= flips[row]);
+        return rows_where(flips, |&cell| cell != Cell::CLEAR);
+    }
+    let mut changes = 0;
+    for row in ones(rows) {
+        let Cell { lost, not_won } = flips[row % LANES];
+        for lane in ones(lost | not_won) {
+            tile[lane % LANES] ^= Cell { lost: (lost >> lane & 1) << row, not_won: (not_won >> lane & 1) << row };
+        }
+        changes |= lost | not_won;
+    }
+    changes
+}
+
 /// Swaps rows and lanes, by swapping ever smaller squares across the diagonal.
 #[inline(always)]
 pub fn transpose(tile: &mut Tile) {
@@ -73,6 +102,8 @@ pub fn transpose(tile: &mut Tile) {
     fn swap_squares<const SIZE: usize>(tile: &mut Tile) {
         let low_lanes = u64::MAX / ((1 << SIZE) + 1);
         for rows in bytemuck::cast_mut::<Tile, [u64; 2 * LANES]>(tile).chunks_exact_mut(4 * SIZE) {
+            // Vectorised across these chunks, with gathers and scatters, it takes four times as long.
+            black_box(());
             let (uppers, lowers) = rows.split_at_mut(2 * SIZE);
             for word in 0..2 * SIZE {
                 let difference = (uppers[word] >> SIZE ^ lowers[word]) & low_lanes;

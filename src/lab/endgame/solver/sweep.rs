@@ -1,0 +1,146 @@
+//! One side's turn in the retrograde analysis of two groups.
+//!
+//! A step changes only the mover's army. So one army's results against a whole block of enemies are the OR of one cell for
+//! each of its steps, and can change only after one of those has.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::Turn;
+use super::drafts::{Draft, draft};
+use crate::lab::endgame::tables::steps::Steps;
+use crate::lab::endgame::tables::table::Table;
+use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Tile, flip_transposed, ones, rows_where};
+use crate::lab::endgame::work::Shelf;
+use crate::system::cpu::accelerated;
+
+/// Fewer tiles are not worth sharing between threads.
+const SHARED_TILES: usize = 256;
+
+/// If one reply has changed for so many open rows, nearly all of those are due, and finding which would not pay.
+const OPEN_ROWS_A_CHANGE: u32 = 3;
+
+/// Some blocks with one side to move.
+#[derive(Clone)]
+pub struct Work<'a> {
+    turn: Turn<'a>,
+    /// `None` once every position is decided.
+    open: Table<Open>,
+    /// The values so far.
+    pub values: Table,
+}
+
+#[derive(Clone)]
+struct Open {
+    /// Those of the draft that have an open position.
+    rows: u64,
+    draft: Box<Draft>,
+}
+
+/// What a sweep has to take in.
+#[derive(Clone, Copy)]
+pub enum News<'a> {
+    /// Every reply, also those in later groups.
+    All(&'a Table),
+    /// For each tile of the replies, the rows that have changed.
+    Rows(&'a [u64]),
+}
+
+impl<'a> Work<'a> {
+    pub fn new(turn: Turn<'a>, shelf: &mut Shelf) -> Result<Self> {
+        let mut work = Self { turn, open: turn.blank(), values: turn.blank() };
+        let prepare = |draft: &Draft, tile: &Tile| {
+            let rows = rows_where(&draft.open, |&lanes| lanes != 0);
+            let open = (rows != 0).then(|| Open { rows, draft: draft.clone().into() });
+            (open, (*tile != CLEAR_TILE).then(|| (*tile).into()))
+        };
+        draft(turn, shelf, prepare, |mover, waiter, tile| {
+            (*work.open.entry(mover, waiter), *work.values.entry(mover, waiter)) = tile;
+        })?;
+        Ok(work)
+    }
+
+    pub fn take(&mut self, movers: Range<usize>, waiters: Range<usize>) -> Self {
+        let open = self.open.take(movers.clone(), waiters.clone());
+        Self { turn: self.turn, open, values: self.values.take(movers, waiters) }
+    }
+
+    /// What is still open is a draw.
+    pub fn finish(mut self) -> Table {
+        self.values.tiles.iter_mut().for_each(|tile| drop(tile.take_if(|tile| **tile == CLEAR_TILE)));
+        self.values
+    }
+
+    /// Improves every open row that has a step into something new. Returns the rows of each tile that changed.
+    pub fn sweep(&mut self, steps: &Steps, replies: &Table, news: News) -> Vec<u64> {
+        let (division, first_waiter) = (self.turn.mover, self.values.row_blocks.start);
+        let movers = &division.graph.blocks[self.values.lane_blocks.clone()];
+        let (width, mut changes) = (movers.len(), vec![0; self.values.tiles.len()]);
+        let (open, tiles) = (self.open.tiles.par_chunks_mut(width), self.values.tiles.par_chunks_mut(width));
+        let strips = (open, tiles, changes.par_chunks_mut(width)).into_par_iter();
+        let strips = strips.with_min_len(SHARED_TILES.div_ceil(width)).enumerate();
+        // Each has a spare block, for what fills up the lists of steps.
+        let room = || (vec![[false; LANES]; width + 1], vec![&CLEAR_TILE; width + 1]);
+        strips.for_each_init(room, |(due, targets), (strip, (open, tiles, changes))| {
+            let waiter = first_waiter + strip;
+            accelerated!({
+                let changed = |block| match news {
+                    News::All(_) => u64::MAX,
+                    News::Rows(rows) => rows[replies.index(waiter, block)],
+                };
+                if !mark_due(due, open, replies.row_blocks.clone().map(changed), steps) {
+                    return;
+                }
+                for (target, block) in targets.iter_mut().zip(replies.row_blocks.clone()) {
+                    *target = replies.tile(waiter, block);
+                }
+                for (mover, own) in movers.iter().enumerate() {
+                    let Some(Open { rows, draft }) = &mut open[mover] else { continue };
+                    let due @ 1.. = *rows & rows_where(&due[mover], |&is_due| is_due) else { continue };
+                    let (mut flips, mut flipped) = (CLEAR_TILE, 0);
+                    if let News::All(solved) = news {
+                        let tile = |block| (block < division.blocks.end).then(|| solved.tile(waiter, block));
+                        own.exits.gather(&mut flips, tile);
+                        draft.take_exits(&mut flips);
+                    }
+                    for row in ones(due).map(|row| row % LANES) {
+                        let mut sum = flips[row];
+                        for slot in steps.successors.of(mover * LANES + row) {
+                            sum |= targets[slot / LANES][slot % LANES];
+                        }
+                        flips[row] = draft.decide(row, sum);
+                        flipped |= u64::from(flips[row] != Cell::CLEAR) << row;
+                        *rows ^= u64::from(draft.open[row] == 0) << row;
+                    }
+                    if let Some(tile) = &mut tiles[mover] {
+                        changes[mover] = flip_transposed(tile, &mut flips, flipped);
+                    }
+                    open[mover].take_if(|open| open.rows == 0);
+                }
+            });
+        });
+        changes
+    }
+}
+
+/// Marks the armies with a step to a row that has `changed`, or more. Returns whether there is anything to do.
+#[inline(always)]
+fn mark_due(
+    due: &mut [[bool; LANES]],
+    open: &[Option<Open>],
+    changed: impl Iterator<Item = u64> + Clone,
+    steps: &Steps,
+) -> bool {
+    let changes @ 1.. = changed.clone().map(u64::count_ones).sum::<u32>() else { return false };
+    let open_rows @ 1.. = open.iter().flatten().map(|open| open.rows.count_ones()).sum::<u32>() else { return false };
+    let (due, are_all_due) = (due.as_flattened_mut(), changes * OPEN_ROWS_A_CHANGE >= open_rows);
+    due.fill(are_all_due);
+    for (block, rows) in changed.enumerate().filter(|_| !are_all_due) {
+        for row in ones(rows) {
+            steps.predecessors.of(block * LANES + row).for_each(|slot| due[slot] = true);
+        }
+    }
+    true
+}

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::view::{HEADS, INPUTS, View};
 use crate::system::container::{Format, HEADER_BYTES};
-use crate::system::vectors::{add, add_scaled, bits, dot, positive};
+use crate::system::vectors::{add, add_scaled, bits, clipped, dot, positive};
 
 pub const FORMAT: Format = Format { name: "cost network", magic: *b"CRWNCST\n", version: 1 };
 
@@ -79,9 +79,7 @@ impl CostNetwork {
                 add_scaled(&mut second, &weights[unit], sums[unit]);
             }
         }
-        for sum in &mut second {
-            *sum = sum.max(0.0);
-        }
+        let second = clipped(second, f32::INFINITY);
         Pass { first, second, log_cost: view.prior + OUTPUT_GAIN * dot(&second, &head.output) }
     }
 }

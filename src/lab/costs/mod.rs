@@ -15,7 +15,7 @@ use crate::proof::cost_network::{CostNetwork, FORMAT};
 use crate::proof::{Claim, Lesson, lessons};
 use crate::rules::Position;
 use crate::support::endgame_flags::EndgameFlags;
-use crate::support::outputs::{self, AtomicFile, Force};
+use crate::support::outputs::{self, Force};
 use crate::support::progress::{Progress, report};
 use crate::support::threads::Threads;
 use crate::system::container::open_plain;
@@ -55,13 +55,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    outputs::ensure_not_input(&args.output, &args.games)?;
-    args.force.claim(&args.output, || {
+    args.force.reserve(&args.output, &args.games, || {
         let (file, limit) = (open_plain(&args.output)?, size_of::<CostNetwork>() as u64);
         FORMAT.read(file, limit, &mut Vec::new()).map(drop).context("only a cost network is overwritten")
     })?;
-    // Finds an unwritable output before the work, not after it.
-    drop(AtomicFile::create(&args.output)?);
     let (databases, mut positions) = (args.endgames.open()?, Vec::new());
     for path in &args.games {
         games_file::read_path(path, |_, samples| {

@@ -8,7 +8,7 @@ use crate::lab::adam::Step;
 use crate::proof::Lesson;
 use crate::proof::cost_network::{BLOCK, CostNetwork, HIDDEN, MAX_WEIGHT, Pass, WIDTH};
 use crate::system::cpu::accelerated;
-use crate::system::vectors::{add, add_scaled, bits, dot, positive};
+use crate::system::vectors::{add, add_scaled, bits, dot, positive, stop_where_clipped};
 
 const BATCH: usize = 512;
 /// It learns from so many of the latest lessons, each about so many times. That takes far less time than making them.
@@ -80,9 +80,8 @@ fn backward(network: &CostNetwork, Lesson { view, log_cost: target }: &Lesson, g
     let (head, slopes) = (&network.heads[view.head], &mut gradient.heads[view.head]);
     add_scaled(&mut slopes.output, &second, error);
     let mut second_error = [0.0; HIDDEN];
-    for unit in 0..HIDDEN {
-        second_error[unit] = if second[unit] > 0.0 { error * head.output[unit] } else { 0.0 };
-    }
+    add_scaled(&mut second_error, &head.output, error);
+    stop_where_clipped(&mut second_error, &second, f32::INFINITY);
     add(&mut slopes.bias, &second_error);
     let mut first_error = [0.0; WIDTH];
     for (block, sums) in first.as_chunks::<BLOCK>().0.iter().enumerate() {

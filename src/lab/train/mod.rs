@@ -19,7 +19,7 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
 use crate::eval::network::{BLOCK_COUNTS, BLOCK_WIDTH, BUCKETS, MAX_BLOCKS, Network};
-use crate::support::outputs::{self, AtomicFile, Force};
+use crate::support::outputs::{self, Force};
 use crate::support::progress::{Progress, note};
 use crate::support::threads::Threads;
 use checkpoint::Checkpoint;
@@ -84,11 +84,9 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn train(args: &Args) -> Result<()> {
-    outputs::ensure_not_input(&args.output, &args.games)?;
-    args.force
-        .claim(&args.output, || Network::load(&args.output).map(drop).context("only a network is overwritten"))?;
-    // Finds an unwritable output before the work, not after it.
-    drop(AtomicFile::create(&args.output)?);
+    args.force.reserve(&args.output, &args.games, || {
+        Network::load(&args.output).map(drop).context("only a network is overwritten")
+    })?;
     let checkpoint_path = checkpoint::path_beside(&args.output);
     outputs::ensure_not_input(&checkpoint_path, &args.games)?;
     let earlier = args.force.overrule(Checkpoint::load(&checkpoint_path))?.flatten();

@@ -51,6 +51,13 @@ impl Force {
         self.overrule(if is_protected { Err(anyhow!("{} is read-only", path.display())) } else { ensure_own() })?;
         Ok(())
     }
+
+    /// Claims an `output` that long work on some `inputs` will write, and finds out now if it cannot be written.
+    pub fn reserve(self, output: &Path, inputs: &[PathBuf], ensure_own: impl FnOnce() -> Result<()>) -> Result<()> {
+        ensure_not_input(output, inputs)?;
+        self.claim(output, ensure_own)?;
+        AtomicFile::create(output).map(drop)
+    }
 }
 
 /// Not even [`Force`] replaces an input.

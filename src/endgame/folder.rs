@@ -59,7 +59,7 @@ impl FromIterator<Result<(Material, Slice), Error>> for Folder {
 impl Folder {
     /// Opens every usable file, and keeps a fault for each of the others. A build that has not ended lacks none yet.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let is_finished = !path.join(UNFINISHED_BUILD).exists();
+        let is_finished = !is_unfinished(path);
         let files = expected_materials(path)?.into_iter().map(|material| Ok((material, Slice::open(path, material)?)));
         let mut folder = Self::from_iter(files.filter(|it| is_finished || !matches!(it, Err(Error::Missing { .. }))));
         match ConversionTable::open(path, conversion_table::MATERIAL) {
@@ -94,20 +94,25 @@ impl Folder {
     }
 }
 
+pub fn is_unfinished(folder: &Path) -> bool {
+    folder.join(UNFINISHED_BUILD).exists()
+}
+
 /// An empty file, which says that `material` was built without the rest of its set.
 pub fn choice_path(folder: &Path, material: Material) -> PathBuf {
     folder.join(format!("{material}.chosen"))
 }
 
 /// The materials that `folder` should have: all that a chosen one leads to, and the whole set of any other that it has.
-/// The fewest pieces come first.
+/// While a build is unfinished, all that it has count as chosen. The fewest pieces come first.
 pub fn expected_materials(folder: &Path) -> Result<Vec<Material>, Error> {
     let entries = fs::read_dir(folder).map_err(|cause| Error::Unreadable { path: folder.to_owned(), cause })?;
     let paths = HashSet::<_>::from_iter(entries.flatten().map(|entry| entry.path()));
     let having = |path: fn(&Path, Material) -> PathBuf| {
         Vec::from_iter(Material::up_to(MAX_DATABASE_PIECES).filter(|&material| paths.contains(&path(folder, material))))
     };
-    let (present, chosen) = (having(slice::path), having(choice_path));
+    let chosen = having(if is_unfinished(folder) { slice::path } else { choice_path });
+    let present = having(slice::path);
     if present.is_empty() {
         return Err(Error::NoDatabases { path: folder.to_owned() });
     }

@@ -135,6 +135,19 @@ fn a_small_build_leaves_the_work_of_a_larger_one() {
 }
 
 #[test]
+fn an_unfinished_build_is_verified_as_far_as_it_has_come() {
+    let folder = TempDir::new().unwrap();
+    endgame("build", folder.path(), &["--pieces", "4", "--part", "1k1m-1k0m:0:0"]).success();
+    let run = endgame("verify", folder.path(), &["--samples", "100"]);
+    assert!(run.stderr.contains("is unfinished"), "{}", run.stderr);
+    assert!(run.success().starts_with("ok: 7 files"));
+    assert_eq!(endgame("stats", folder.path(), &[]).success().lines().count(), 1 + 7);
+
+    fs::remove_file(folder.path().join("2k0m-1k0m.wld")).unwrap();
+    assert!(endgame("verify", folder.path(), &[]).failure(1).contains("2k0m-1k0m.wld is missing"));
+}
+
+#[test]
 fn ten_pieces_are_planned_in_small_jobs_of_eight_gigabytes() {
     let folder = TempDir::new().unwrap();
     let plan = endgame("plan", folder.path(), &["--pieces", "10"]).success();

@@ -5,9 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::folder::Folder;
+use super::folder::{Folder, materials};
 use crate::endgame::army::Placement;
-use crate::endgame::folder::expected_materials;
 use crate::endgame::material::{Force, Material};
 use crate::endgame::slice::{self, Slice};
 use crate::endgame::{DISTANCE_PIECES, Distance, distance};
@@ -28,7 +27,7 @@ pub struct Args {
 /// Prints a table with tabs, one row for each material.
 pub fn run(args: &Args) -> Result<()> {
     let folder = &args.folder.path()?;
-    let materials = expected_materials(folder)?;
+    let materials = materials(folder)?;
     let mut stdout = io::stdout().lock();
     writeln!(stdout, "{HEADER}")?;
     let mut bad_files = 0;

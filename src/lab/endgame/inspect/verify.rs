@@ -7,10 +7,9 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::folder::Folder;
+use super::folder::{Folder, materials};
 use crate::endgame::army::{Army, Placement};
 use crate::endgame::conversion_table::{self, ConversionTable};
-use crate::endgame::folder::expected_materials;
 use crate::endgame::material::{Force, MAN_SQUARES, Material};
 use crate::endgame::slice::{self, Slice};
 use crate::endgame::{DISTANCE_PIECES, Databases, Distance, Error, Value, distance};
@@ -40,7 +39,7 @@ pub fn run(args: Args) -> Result<()> {
             "ok: the driver finds all files of up to {pieces} pieces whole, and {agreeing} random positions agree with the built-in table"
         )?);
     }
-    let materials = expected_materials(folder)?;
+    let materials = materials(folder)?;
     let damage = |&material: &Material| Slice::open(folder, material).and_then(|slice| slice.check_runs()).err();
     let mut errors = Vec::from_par_iter(materials.par_iter().filter_map(damage));
     let conversions = ConversionTable::open(folder, conversion_table::MATERIAL).and_then(|table| table.check());

@@ -58,7 +58,7 @@ impl Builder<'_> {
     fn tidy(&self) -> Result<()> {
         let work = self.folder.work()?;
         let plan = Plan::new(self.grain, |product| self.missing.contains(&product), &work);
-        self.folder.discard(work.difference(&plan.needed))
+        self.folder.discard(work.iter().filter(|&name| !plan.needed.contains_key(name)))
     }
 
     fn take_step(&mut self, step: &Step, progress: &Progress) -> Result<()> {

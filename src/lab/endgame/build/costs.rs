@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::parts::{self, Pair};
-use super::plan::{Product, Step};
+use super::plan::{Plan, Product, Step};
 use crate::endgame::material::{Force, MAN_SQUARES, Material, binomial};
 use crate::lab::endgame::tables::layout::{Grain, Layout};
-use crate::lab::endgame::work::{Content, Rows, Shelf, WorkFile};
+use crate::lab::endgame::work::{Content, Rows, WorkFile};
 
 pub const MEGABYTE: u64 = 1_000_000;
 
@@ -101,13 +101,14 @@ impl Memory {
     }
 }
 
-/// The most that the folder grows during the steps.
-pub fn disk_bytes(steps: &[Step]) -> u64 {
-    let readers =
-        steps.iter().enumerate().flat_map(|(place, step)| Shelf::sequels(step.material).map(move |it| (it.0, place)));
-    let (last_readers, mut freed) = (HashMap::<_, _>::from_iter(readers), vec![0.0; steps.len()]);
+/// The most that the folder grows during a plan. `length` tells that of a file that is there already.
+pub fn disk_bytes(plan: &Plan, length: impl Fn(WorkFile) -> u64) -> u64 {
+    let mut tables = HashMap::<Material, f64>::new();
+    for &file in plan.needed.values().filter(|file| file.content != Content::Runs) {
+        *tables.entry(file.material).or_default() += length(file) as f64;
+    }
     let (mut held, mut peak) = (0.0, 0.0_f64);
-    for (place, step) in steps.iter().enumerate() {
+    for step in &plan.steps {
         let mut passing = 0.0;
         for &file in step.pairs.iter().flat_map(|(_, files)| files) {
             let bytes = file_bytes(file);
@@ -116,7 +117,7 @@ pub fn disk_bytes(steps: &[Step]) -> u64 {
                     passing += bytes * reach(step.material, file.material)
                 }
                 Content::Table(_) => {
-                    last_readers.get(&file.material).inspect(|&&reader| freed[reader] += bytes);
+                    *tables.entry(file.material).or_default() += bytes;
                     held += bytes;
                 }
                 Content::Runs => held += bytes,
@@ -129,7 +130,7 @@ pub fn disk_bytes(steps: &[Step]) -> u64 {
         let copy =
             joined * tiles(step.material, |_, layout| layout.block_count()) as f64 * tile_bytes(step.material)[1];
         peak = peak.max(held + passing + copy);
-        held -= freed[place];
+        held -= step.freed.iter().filter_map(|material| tables.remove(material)).sum::<f64>();
     }
     peak as u64
 }
@@ -156,4 +157,30 @@ fn reach(material: Material, turn: Material) -> f64 {
     let reaches = (0..first.division_count()).map(|division| first.reach(division).len());
     let longest = reaches.filter(|_| turn == material.passed()).max().unwrap_or(0);
     ((longest + parts::SIDE) as f64 / first.division_count() as f64).min(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn a_build_that_fitted_when_it_began_fits_when_it_resumes() {
+        let mut missing = HashSet::<_>::from_iter(Material::up_to(8).flat_map(Product::of));
+        let length = |file| file_bytes(file) as u64;
+        let whole = Plan::new(Grain::USUAL, |product| missing.contains(&product), &HashSet::new());
+        let (room, mut work, mut databases) = (disk_bytes(&whole, length), HashSet::new(), 0);
+        for (place, step) in whole.steps.iter().enumerate() {
+            let files = step.pairs.iter().flat_map(|(_, files)| files);
+            work.extend(files.clone().map(WorkFile::to_string));
+            databases += files.copied().filter(|file| file.content == Content::Runs).map(length).sum::<u64>();
+            missing.retain(|product| !step.missing.contains(product));
+            if place + 15 >= whole.steps.len() {
+                let rest = Plan::new(Grain::USUAL, |product| missing.contains(&product), &work);
+                let used = databases + rest.needed.values().copied().map(length).sum::<u64>();
+                assert!(used + disk_bytes(&rest, length) <= room + MEGABYTE, "after {}", step.material);
+            }
+        }
+    }
 }

@@ -26,7 +26,7 @@ use builder::Builder;
 use costs::{MEGABYTE, Memory};
 use folder::BuildFolder;
 use parts::Part;
-use plan::{Product, Step};
+use plan::{Plan, Product};
 use target::{Target, TargetFlags};
 
 #[derive(clap::Args)]
@@ -60,10 +60,10 @@ pub fn run(args: Args) -> Result<()> {
     let missing = missing(path, &[folder.targets()?, vec![target]].concat(), args.part.is_none());
     let mut builder = Builder { folder: &folder, grain: Grain::USUAL, memory, missing };
 
-    let steps = builder.plan(is_wanted)?.steps;
-    announce(&steps, path, target, memory, args.threads)?;
+    let plan = builder.plan(is_wanted)?;
+    announce(&plan, &folder.scratch, target, memory, args.threads)?;
     folder.begin(target)?;
-    let progress = Progress::new(costs::total_work(&steps), 0);
+    let progress = Progress::new(costs::total_work(&plan.steps), 0);
     let result = args.threads.pool()?.install(|| builder.build(is_wanted, &progress));
     result.context("the build stopped, and the same command resumes it")?;
     drop(progress);
@@ -79,7 +79,8 @@ pub fn run(args: Args) -> Result<()> {
     folder.finish(target)?;
 
     let (name, all) = (Printable(path.display()), target.materials().count());
-    let built = steps.iter().flat_map(|step| &step.missing).filter(|it| matches!(it, Product::Database(_))).count();
+    let built =
+        plan.steps.iter().flat_map(|step| &step.missing).filter(|it| matches!(it, Product::Database(_))).count();
     let summary = match target {
         Target::Pieces(pieces) => format!("of up to {pieces} pieces"),
         Target::Material(material) => format!("of {material} and what it leads to"),
@@ -96,11 +97,12 @@ fn missing(folder: &Path, targets: &[Target], is_thorough: bool) -> HashSet<Prod
     products.into_iter().filter(|product| !product.is_in(folder, is_thorough)).collect()
 }
 
-/// Says what the steps will take, or refuses them.
-fn announce(steps: &[Step], folder: &Path, target: Target, memory: u64, threads: Threads) -> Result<()> {
+/// Says what the plan will take, or refuses it.
+fn announce(plan: &Plan, scratch: &Path, target: Target, memory: u64, threads: Threads) -> Result<()> {
+    let steps = &plan.steps;
     let most_memory = steps.iter().map(|step| Memory::of(step.material).total(memory)).max().unwrap_or(0);
-    let disk = costs::disk_bytes(steps);
-    let free_disk = fs4::available_space(folder);
+    let disk = costs::disk_bytes(plan, |file| file.path(scratch).metadata().map_or(0, |file| file.len()));
+    let free_disk = fs4::available_space(scratch);
     let needs = [("memory", most_memory, memory), ("disk space", disk, free_disk.unwrap_or(u64::MAX))];
     for (resource, needed, available) in needs {
         let (needed_megabytes, megabytes) = (needed.div_ceil(MEGABYTE), available / MEGABYTE);

@@ -1,6 +1,6 @@
 //! What a build still has to do. It follows from the files that are there, so a build has no other state.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::parts::{Pair, Part, pairs};
 use crate::endgame::conversion_table;
@@ -31,29 +31,33 @@ pub struct Step {
     pub missing: Vec<Product>,
     /// The tables that a later step reads.
     pub kept: Vec<(Material, Rows)>,
+    /// The materials whose tables it is the last to read.
+    pub freed: Vec<Material>,
     /// In the order of solving, each with the files that it lacks.
     pub pairs: Vec<(Pair, Vec<WorkFile>)>,
 }
 
 pub struct Plan {
     pub steps: Vec<Step>,
-    /// The names of the files of work in progress that are there and still needed.
-    pub needed: HashSet<String>,
+    /// The files of work in progress that are there and still needed, by name.
+    pub needed: HashMap<String, WorkFile>,
 }
 
 impl Plan {
     /// `is_missing` tells which products are to be made, and `work` has the names of the files of work in progress.
     pub fn new(grain: Grain, mut is_missing: impl FnMut(Product) -> bool, work: &HashSet<String>) -> Self {
-        let (mut plan, mut read_later) = (Self { steps: Vec::new(), needed: HashSet::new() }, BTreeMap::new());
+        let (mut plan, mut read_later) = (Self { steps: Vec::new(), needed: HashMap::new() }, BTreeMap::new());
         for material in Material::in_solving_order(MAX_DATABASE_PIECES).into_iter().rev() {
             let kept =
                 material.both_turns().into_iter().filter_map(|turn| Some((turn, *read_later.get(&turn)?))).collect();
             let missing = Product::of(material).filter(|&product| is_missing(product)).collect();
-            let mut step = Step { material, missing, kept, pairs: Vec::new() };
+            let freed = material.both_turns().into_iter().filter(|turn| !read_later.contains_key(turn)).collect();
+            let mut step = Step { material, missing, kept, freed, pairs: Vec::new() };
             if !step.missing.is_empty() || !step.kept.is_empty() {
                 step.pairs = plan.unsolved(&step, grain, work);
             }
             for (sequel, rows) in (!step.pairs.is_empty()).then(|| Shelf::sequels(material)).into_iter().flatten() {
+                step.freed.extend((!read_later.contains_key(&sequel)).then_some(sequel));
                 let most = read_later.entry(sequel).or_insert(rows);
                 *most = rows.max(*most);
             }
@@ -77,7 +81,7 @@ impl Plan {
                 for content in tables.chain(runs) {
                     for spans in movers.clone().flat_map(|mover| waiters.clone().map(move |waiter| [mover, waiter])) {
                         match (WorkFile { material: turn, spans, content }).or_whole(exists) {
-                            file if exists(file) => drop(self.needed.insert(file.to_string())),
+                            file if exists(file) => drop(self.needed.insert(file.to_string(), file)),
                             file if !files.contains(&file) => files.push(file),
                             _ => {}
                         }

@@ -54,12 +54,13 @@ struct Rule {
 pub fn run(args: &Args) -> Result<()> {
     let (folder, target) = (std::path::absolute(super::folder_or_default(args.folder.clone())?)?, args.target.target());
     let missing = super::missing(&folder, &[target], true);
-    let steps = Plan::new(Grain::USUAL, |product| missing.contains(&product), &HashSet::new()).steps;
+    let plan = Plan::new(Grain::USUAL, |product| missing.contains(&product), &HashSet::new());
+    let (disk, steps) = (costs::disk_bytes(&plan, |_| 0).div_ceil(MEGABYTE), plan.steps);
     let mut rules = Vec::from_iter(steps.iter().flat_map(|step| rules(step, &steps, args)));
     let most = rules.iter().map(|rule| rule.megabytes).max().unwrap_or(0);
     ensure!(most <= args.memory.into(), "building {target} needs {most} MB of memory, but --memory is {}", args.memory);
 
-    let (work, disk) = (costs::total_work(&steps), costs::disk_bytes(&steps).div_ceil(MEGABYTE));
+    let work = costs::total_work(&steps);
     let (program, mut out) =
         (std::env::current_exe().context("cannot find this program")?, BufWriter::new(io::stdout()));
     writeln!(out, "# Crownhead's endgame databases of {target}: {} jobs.", rules.len() + 1)?;

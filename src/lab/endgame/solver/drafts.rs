@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use super::Turn;
 use super::captures::Captures;
 use crate::endgame::material::Material;
+use crate::lab::endgame::tables::army_graph::Span;
 use crate::lab::endgame::tables::layout::cut;
 use crate::lab::endgame::tables::lineup::Meeting;
-use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Mask, Tile, transpose};
+use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Mask, Tile, rows_where, transpose};
 use crate::lab::endgame::work::Shelf;
 use crate::system::cpu::accelerated;
 
@@ -16,50 +17,60 @@ use crate::system::cpu::accelerated;
 const BATCH_BLOCKS: usize = 32;
 
 /// What is still to be decided in a tile. A row is an army of the mover, and a lane an army of the waiter.
-#[derive(Clone)]
 pub struct Draft {
     pub open: Mask,
     /// The positions in which a move out of the group secures at least a draw.
     pub safe: Mask,
 }
 
-/// Drafts each tile that has a position. `prepare` gets the draft and the values so far, on any thread, and `keep` gets
-/// its result with the mover's block and the waiter's.
-pub fn draft<T: Send>(
-    turn: Turn,
-    shelf: &mut Shelf,
-    prepare: impl Fn(&Draft, &Tile) -> T + Sync,
-    mut keep: impl FnMut(usize, usize, T),
-) -> Result<()> {
+/// One block of the mover against each of a span of the waiter.
+pub struct Column {
+    /// The values so far.
+    pub tiles: Vec<Tile>,
+    pub drafts: Vec<Drafted>,
+}
+
+/// A tile that has open positions.
+pub struct Drafted {
+    pub waiter: usize,
+    /// Those that have one.
+    pub rows: u64,
+    pub draft: Draft,
+}
+
+/// Drafts each block of the mover against a span of the waiter, and gives what `keep` makes of it.
+pub fn draft<T: Send>(turn: Turn, span: &Span, shelf: &mut Shelf, keep: impl Fn(Column) -> T + Sync) -> Result<Vec<T>> {
     let (graph, material) = (turn.mover.graph, turn.material());
-    for span in turn.waiter.spans() {
-        let captures = Captures::new(graph.layout, &span);
-        for batch in cut(turn.mover.blocks.clone(), BATCH_BLOCKS) {
-            let later = shelf.table(material.passed());
-            let crowned =
-                material.mover.crowned().and_then(|waiter| shelf.table(Material { waiter, ..material.passed() }));
-            let strip = |mover: usize| {
-                let (own, mut strip) = (&graph.blocks[mover], Vec::new());
-                accelerated!(for (waiter, replies) in span.blocks.clone().zip(&mut captures.replies(own, shelf)) {
-                    let meeting = Meeting { rows: &own.lineup, lanes: &span.graph.blocks[waiter].lineup };
-                    let possible = meeting.possible();
-                    if possible != [0; LANES] {
-                        let mut exits = CLEAR_TILE;
-                        let is_later = |block| block >= turn.mover.blocks.end;
-                        own.exits.gather(&mut exits, |block| later.filter(|_| is_later(block))?.tile(waiter, block));
-                        own.crownings.gather(&mut exits, |block| crowned?.tile(waiter, block));
-                        let draft = Draft::new(meeting, &possible, &exits, replies);
-                        strip.push((mover, waiter, prepare(&draft, replies)));
-                    }
-                });
-                strip
-            };
-            let strips = Vec::from_par_iter(batch.into_par_iter().with_max_len(1).map(strip));
-            strips.into_iter().flatten().for_each(|(mover, waiter, tile)| keep(mover, waiter, tile));
-            shelf.settle()?;
-        }
+    let (captures, mut columns) = (Captures::new(graph.layout, span), Vec::new());
+    for batch in cut(turn.mover.blocks.clone(), BATCH_BLOCKS) {
+        let later = shelf.table(material.passed());
+        let crowned = material.mover.crowned().and_then(|waiter| shelf.table(Material { waiter, ..material.passed() }));
+        let column = |mover: usize| {
+            let (own, mut drafts) = (&graph.blocks[mover], Vec::with_capacity(span.blocks.len()));
+            let mut tiles = accelerated!(captures.replies(own, shelf));
+            accelerated!(for (waiter, tile) in span.blocks.clone().zip(&mut tiles) {
+                let meeting = Meeting { rows: &own.lineup, lanes: &span.graph.blocks[waiter].lineup };
+                let possible = meeting.possible();
+                if possible == [0; LANES] {
+                    *tile = CLEAR_TILE;
+                    continue;
+                }
+                let mut exits = CLEAR_TILE;
+                let is_later = |block| block >= turn.mover.blocks.end;
+                own.exits.gather(&mut exits, |block| later.filter(|_| is_later(block))?.tile(waiter, block));
+                own.crownings.gather(&mut exits, |block| crowned?.tile(waiter, block));
+                let draft = Draft::new(meeting, &possible, &exits, tile);
+                if let rows @ 1.. = rows_where(&draft.open, |&lanes| lanes != 0) {
+                    drafts.push(Drafted { waiter, rows, draft });
+                }
+            });
+            drafts.shrink_to_fit();
+            keep(Column { tiles, drafts })
+        };
+        columns.par_extend(batch.into_par_iter().with_max_len(1).map(column));
+        shelf.settle()?;
     }
-    Ok(())
+    Ok(columns)
 }
 
 impl Draft {

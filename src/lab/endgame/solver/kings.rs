@@ -7,9 +7,10 @@ use std::ops::Range;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::drafts::draft;
+use super::drafts::{Column, draft};
 use super::{Segment, Turn};
 use crate::lab::endgame::conversions::Recorder;
+use crate::lab::endgame::tables::grid::Grid;
 use crate::lab::endgame::tables::layout::cut;
 use crate::lab::endgame::tables::lineup::Meeting;
 use crate::lab::endgame::tables::table::Table;
@@ -61,7 +62,7 @@ type Placed = (usize, usize, Packed);
 /// The work with one side to move.
 struct Work<'a> {
     turn: Turn<'a>,
-    values: Table<Packed>,
+    values: Grid<Packed>,
     /// For each tile, the rows that the other side has not seen as they are now.
     news: Vec<u64>,
     recorder: Option<&'a mut Recorder>,
@@ -81,13 +82,16 @@ pub fn solve(
         plies = plies.saturating_add(1);
         cut(0..turns.len(), sides_at_once).for_each(|sides| round(&mut works, sides, batch, plies));
     }
-    works.into_iter().try_for_each(|Work { turn, mut values, .. }| {
-        turn.try_each_segment(|mover, waiter| {
-            let Table { lane_blocks, row_blocks, tiles } = values.take(mover.blocks.clone(), waiter.blocks.clone());
-            let tiles = tiles.into_par_iter().map(|tile| Some(tile?.unpacked().into())).collect();
-            visit(&Segment { table: &Table { lane_blocks, row_blocks, tiles }, mover, waiter })
-        })
-    })
+    for Work { turn, values, .. } in works {
+        for mover in turn.mover.spans() {
+            for waiter in turn.waiter.spans() {
+                let tile = |lanes, rows| values.get(lanes, rows).map_or(CLEAR_TILE, Packed::unpacked);
+                let table = Table::from_fn(mover.blocks.clone(), waiter.blocks.clone(), tile);
+                visit(&Segment { table: &table, mover: &mover, waiter: &waiter })?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Sweeps some `sides`, a `batch` of the waiter's blocks at a time.
@@ -109,11 +113,15 @@ impl<'a> Work<'a> {
     fn new(turn: Turn<'a>, shelf: &mut Shelf, recorder: Option<&'a mut Recorder>) -> Result<Self> {
         let values = turn.blank();
         let mut work = Self { turn, news: vec![u64::MAX; values.tiles.len()], values, recorder };
-        let keep = |mover, waiter, tile: Option<Packed>| {
-            tile.iter().for_each(|tile| work.record(mover, waiter, tile, 1));
-            *work.values.entry(mover, waiter) = tile;
-        };
-        draft(turn, shelf, |_, tile| Packed::new(tile), keep)?;
+        let pack = |column: Column| Vec::from_iter(column.tiles.iter().map(Packed::new));
+        for span in turn.waiter.spans() {
+            for (mover, column) in turn.mover.blocks.clone().zip(draft(turn, &span, shelf, pack)?) {
+                for (waiter, tile) in span.blocks.clone().zip(column) {
+                    tile.iter().for_each(|tile| work.record(mover, waiter, tile, 1));
+                    *work.values.entry(mover, waiter) = tile;
+                }
+            }
+        }
         Ok(work)
     }
 
@@ -133,7 +141,7 @@ impl<'a> Work<'a> {
 /// The bits that flip in the tiles of some blocks of the waiter. `news` has the rows of each reply that have changed.
 fn sweep(
     Work { turn, values: own, .. }: &Work,
-    replies: &Table<Packed>,
+    replies: &Grid<Packed>,
     news: &[u64],
     waiters: Range<usize>,
 ) -> Vec<Placed> {

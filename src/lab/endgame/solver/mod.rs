@@ -10,6 +10,7 @@ use anyhow::Result;
 
 use super::conversions::Recorder;
 use super::tables::army_graph::{Division, Span};
+use super::tables::grid::Grid;
 use super::tables::table::Table;
 use super::work::Shelf;
 use crate::endgame::material::Material;
@@ -39,12 +40,8 @@ impl Turn<'_> {
         Material { mover: self.mover.graph.layout.force, waiter: self.waiter.graph.layout.force }
     }
 
-    fn blank<T>(self) -> Table<T> {
-        Table::blank(self.mover.blocks.clone(), self.waiter.blocks.clone())
-    }
-
-    fn try_each_segment(self, mut visit: impl FnMut(&Span, &Span) -> Result<()>) -> Result<()> {
-        self.mover.spans().try_for_each(|mover| self.waiter.spans().try_for_each(|waiter| visit(&mover, &waiter)))
+    fn blank<T>(self) -> Grid<T> {
+        Grid::blank(self.mover.blocks.clone(), self.waiter.blocks.clone())
     }
 }
 
@@ -58,9 +55,9 @@ pub fn solve(
     let turns = [Turn { mover: first, waiter: second }, Turn { mover: second, waiter: first }];
     let Material { mover, waiter } = turns[0].material();
     // Against itself, a division is the same with either side to move.
-    let turns = if mover == waiter && first.number == second.number { &turns[..1] } else { &turns };
+    let distinct = if mover == waiter && first.number == second.number { 1 } else { 2 };
     match mover.men + waiter.men {
-        0 => kings::solve(turns, shelf, recorder, visit),
-        _ => retrograde::solve(turns, shelf, visit),
+        0 => kings::solve(&turns[..distinct], shelf, recorder, visit),
+        _ => retrograde::solve(turns, distinct, shelf, visit),
     }
 }

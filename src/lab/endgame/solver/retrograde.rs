@@ -5,34 +5,52 @@ use std::ops::Range;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::sweep::{News, Work};
+use super::drafts::draft;
+use super::sweep::{News, Values, Work};
 use super::{Segment, Turn};
 use crate::lab::endgame::tables::army_graph::Division;
 use crate::lab::endgame::tables::steps::Steps;
 use crate::lab::endgame::tables::table::Table;
 use crate::lab::endgame::work::Shelf;
 
-pub fn solve(turns: &[Turn], shelf: &mut Shelf, mut visit: impl FnMut(&Segment) -> Result<()>) -> Result<()> {
-    let mut wholes = turns.iter().map(|&turn| Work::new(turn, shelf)).collect::<Result<Vec<_>>>()?;
-    let groups = [turns[0].mover, turns[0].waiter].map(groups);
-    let last = wholes.len() - 1;
-    for wave in waves(&groups, last == 0) {
-        let take = |groups: [&Group; 2]| {
-            let [first, second] = groups.map(|group| group.blocks.clone());
-            let work = wholes[0].take(first.clone(), second.clone());
-            let reply = if last == 0 && first == second { work.clone() } else { wholes[last].take(second, first) };
-            [work, reply]
-        };
-        let pairs = Vec::from_iter(wave.iter().copied().map(take));
-        let solve = |(pair, groups)| solve_groups(pair, groups, [&wholes[last].values, &wholes[0].values]);
-        for [values, replies] in Vec::from_par_iter(pairs.into_par_iter().zip(wave).map(solve)) {
-            wholes[0].values.put(values);
-            wholes[last].values.put(replies);
+/// Visits the segments of the first so many `turns`.
+pub fn solve(
+    turns: [Turn; 2],
+    wanted: usize,
+    shelf: &mut Shelf,
+    mut visit: impl FnMut(&Segment) -> Result<()>,
+) -> Result<()> {
+    let mut columns =
+        |turn: Turn| turn.waiter.spans().map(|span| draft(turn, &span, shelf, |it| it)).collect::<Result<Vec<_>>>();
+    let (mut firsts, mut seconds) = (columns(turns[0])?, columns(turns[1])?);
+    solve_divisions(turns[0], [Work::new(turns[0], &mut firsts), Work::new(turns[1], &mut seconds)]);
+    firsts.iter_mut().chain(&mut seconds).flatten().for_each(|column| column.drafts = Vec::new());
+    for (turn, spans) in turns.into_iter().zip([firsts, seconds]).take(wanted) {
+        for (waiter, columns) in turn.waiter.spans().zip(spans) {
+            let columns = columns.into_iter().map(|column| column.tiles).collect();
+            let table = Table { lane_blocks: turn.mover.blocks.clone(), row_blocks: waiter.blocks.clone(), columns };
+            turn.mover
+                .spans()
+                .try_for_each(|mover| visit(&Segment { table: &table, mover: &mover, waiter: &waiter }))?;
         }
     }
-    turns.iter().zip(wholes).try_for_each(|(turn, Work { values, .. })| {
-        turn.try_each_segment(|mover, waiter| visit(&Segment { table: &values, mover, waiter }))
-    })
+    Ok(())
+}
+
+fn solve_divisions(turn: Turn, [mut work, mut reply]: [Work; 2]) {
+    for wave in waves(&[turn.mover, turn.waiter].map(groups)) {
+        let take = |groups: [&Group; 2]| {
+            let [first, second] = groups.map(|group| group.blocks.clone());
+            [work.take(first.clone(), second.clone()), reply.take(second, first)]
+        };
+        let mut pairs = Vec::from_iter(wave.iter().copied().map(take));
+        let solved = [&reply.values, &work.values];
+        pairs.par_iter_mut().zip(wave).for_each(|(pair, groups)| solve_groups(pair, groups, solved));
+        for [first, second] in pairs {
+            work.values.put(first.values);
+            reply.values.put(second.values);
+        }
+    }
 }
 
 struct Group {
@@ -51,11 +69,10 @@ fn groups(division: &Division) -> Vec<Group> {
 }
 
 /// The pairs of one wave lead only to earlier waves, so can be solved at once.
-fn waves([firsts, seconds]: &[Vec<Group>; 2], are_same: bool) -> Vec<Vec<[&Group; 2]>> {
+fn waves([firsts, seconds]: &[Vec<Group>; 2]) -> Vec<Vec<[&Group; 2]>> {
     let mut waves = Vec::new();
     for first in firsts {
-        // Within one division, a pair also solves its mirror image.
-        for second in seconds.iter().filter(|second| !are_same || second.blocks.start <= first.blocks.start) {
+        for second in seconds {
             let wave = first.depth + second.depth;
             waves.resize_with(waves.len().max(wave + 1), Vec::new);
             waves[wave].push([first, second]);
@@ -65,16 +82,14 @@ fn waves([firsts, seconds]: &[Vec<Group>; 2], are_same: bool) -> Vec<Vec<[&Group
 }
 
 /// Sweeps each side in turn until nothing changes. For each, `solved` has what its men's steps within the division lead to.
-fn solve_groups(mut pair: [Work; 2], groups: [&Group; 2], solved: [&Table; 2]) -> [Table; 2] {
-    let mut sweep = |side: usize, news: News| {
-        let [first, second] = &mut pair;
-        let (work, reply) = if side == 0 { (first, second) } else { (second, first) };
-        work.sweep(&groups[side].steps, &reply.values, news)
+fn solve_groups([first, second]: &mut [Work; 2], groups: [&Group; 2], solved: [&Values; 2]) {
+    let mut sweep = |side: usize, news: News| match side {
+        0 => first.sweep(&groups[0].steps, &second.values, news),
+        _ => second.sweep(&groups[1].steps, &first.values, news),
     };
     sweep(0, News::All(solved[0]));
     let (mut changes, mut side) = (sweep(1, News::All(solved[1])), 0);
     while changes.iter().any(|&rows| rows != 0) {
         (changes, side) = (sweep(side, News::Rows(&changes)), 1 - side);
     }
-    pair.map(Work::finish)
 }

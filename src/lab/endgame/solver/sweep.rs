@@ -5,15 +5,14 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
 use rayon::prelude::*;
 
 use super::Turn;
-use super::drafts::{Draft, draft};
+use super::drafts::{Column, Draft, Drafted};
+use crate::lab::endgame::tables::army_graph::Division;
+use crate::lab::endgame::tables::grid::Grid;
 use crate::lab::endgame::tables::steps::Steps;
-use crate::lab::endgame::tables::table::Table;
 use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Tile, flip_transposed, ones, rows_where};
-use crate::lab::endgame::work::Shelf;
 use crate::system::cpu::accelerated;
 
 /// Fewer tiles are not worth sharing between threads.
@@ -22,60 +21,57 @@ const SHARED_TILES: usize = 256;
 /// If one reply has changed for so many open rows, nearly all of those are due, and finding which would not pay.
 const OPEN_ROWS_A_CHANGE: u32 = 3;
 
+/// The values so far, borrowed tile by tile, so that any part can be handed to a thread.
+pub type Values<'a> = Grid<&'a mut Tile>;
+
 /// Some blocks with one side to move.
-#[derive(Clone)]
 pub struct Work<'a> {
-    turn: Turn<'a>,
+    mover: &'a Division<'a>,
     /// `None` once every position is decided.
-    open: Table<Open>,
-    /// The values so far.
-    pub values: Table,
+    open: Grid<Open<'a>>,
+    pub values: Values<'a>,
 }
 
-#[derive(Clone)]
-struct Open {
+struct Open<'a> {
     /// Those of the draft that have an open position.
     rows: u64,
-    draft: Box<Draft>,
+    draft: &'a mut Draft,
 }
 
 /// What a sweep has to take in.
 #[derive(Clone, Copy)]
 pub enum News<'a> {
     /// Every reply, also those in later groups.
-    All(&'a Table),
+    All(&'a Values<'a>),
     /// For each tile of the replies, the rows that have changed.
     Rows(&'a [u64]),
 }
 
 impl<'a> Work<'a> {
-    pub fn new(turn: Turn<'a>, shelf: &mut Shelf) -> Result<Self> {
-        let mut work = Self { turn, open: turn.blank(), values: turn.blank() };
-        let prepare = |draft: &Draft, tile: &Tile| {
-            let rows = rows_where(&draft.open, |&lanes| lanes != 0);
-            let open = (rows != 0).then(|| Open { rows, draft: draft.clone().into() });
-            (open, (*tile != CLEAR_TILE).then(|| (*tile).into()))
-        };
-        draft(turn, shelf, prepare, |mover, waiter, tile| {
-            (*work.open.entry(mover, waiter), *work.values.entry(mover, waiter)) = tile;
-        })?;
-        Ok(work)
+    /// `spans` has the columns of each span of the waiter.
+    pub fn new(turn: Turn<'a>, spans: &'a mut [Vec<Column>]) -> Self {
+        let mut work = Self { mover: turn.mover, open: turn.blank(), values: turn.blank() };
+        for (span, columns) in turn.waiter.spans().zip(spans) {
+            for (mover, Column { tiles, drafts }) in turn.mover.blocks.clone().zip(columns) {
+                for (waiter, tile) in span.blocks.clone().zip(tiles) {
+                    *work.values.entry(mover, waiter) = Some(tile);
+                }
+                for Drafted { waiter, rows, draft } in drafts {
+                    *work.open.entry(mover, *waiter) = Some(Open { rows: *rows, draft });
+                }
+            }
+        }
+        work
     }
 
     pub fn take(&mut self, movers: Range<usize>, waiters: Range<usize>) -> Self {
         let open = self.open.take(movers.clone(), waiters.clone());
-        Self { turn: self.turn, open, values: self.values.take(movers, waiters) }
-    }
-
-    /// What is still open is a draw.
-    pub fn finish(mut self) -> Table {
-        self.values.tiles.iter_mut().for_each(|tile| drop(tile.take_if(|tile| **tile == CLEAR_TILE)));
-        self.values
+        Self { mover: self.mover, open, values: self.values.take(movers, waiters) }
     }
 
     /// Improves every open row that has a step into something new. Returns the rows of each tile that changed.
-    pub fn sweep(&mut self, steps: &Steps, replies: &Table, news: News) -> Vec<u64> {
-        let (division, first_waiter) = (self.turn.mover, self.values.row_blocks.start);
+    pub fn sweep(&mut self, steps: &Steps, replies: &Values, news: News) -> Vec<u64> {
+        let (division, first_waiter) = (self.mover, self.values.row_blocks.start);
         let movers = &division.graph.blocks[self.values.lane_blocks.clone()];
         let (width, mut changes) = (movers.len(), vec![0; self.values.tiles.len()]);
         let (open, tiles) = (self.open.tiles.par_chunks_mut(width), self.values.tiles.par_chunks_mut(width));
@@ -94,14 +90,15 @@ impl<'a> Work<'a> {
                     return;
                 }
                 for (target, block) in targets.iter_mut().zip(replies.row_blocks.clone()) {
-                    *target = replies.tile(waiter, block);
+                    *target = replies.get(waiter, block).map_or(&CLEAR_TILE, |tile| tile);
                 }
                 for (mover, own) in movers.iter().enumerate() {
                     let Some(Open { rows, draft }) = &mut open[mover] else { continue };
                     let due @ 1.. = *rows & rows_where(&due[mover], |&is_due| is_due) else { continue };
                     let (mut flips, mut flipped) = (CLEAR_TILE, 0);
                     if let News::All(solved) = news {
-                        let tile = |block| (block < division.blocks.end).then(|| solved.tile(waiter, block));
+                        let tile =
+                            |block| (block < division.blocks.end).then(|| Some(&**solved.get(waiter, block)?))?;
                         own.exits.gather(&mut flips, tile);
                         draft.take_exits(&mut flips);
                     }

@@ -2,6 +2,7 @@
 
 pub mod armies;
 pub mod army_graph;
+pub mod grid;
 pub mod layout;
 pub mod lineup;
 pub mod steps;

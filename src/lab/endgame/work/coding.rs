@@ -2,9 +2,10 @@
 //! which a row differs from that guess are written.
 
 use std::array::from_fn;
+use std::sync::LazyLock;
 
 use crate::lab::endgame::tables::lineup::Meeting;
-use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Mask, Tile, ones};
+use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Mask, Tile, ones, rows_where};
 
 /// The words of a tile.
 const WORDS: usize = 2 * LANES;
@@ -65,42 +66,92 @@ fn kinds(meeting: Meeting) -> [Mask; 3] {
     [from_fn(|row| possible[row] ^ free[row]), from_fn(|row| free[row] ^ quiet[row]), quiet]
 }
 
+/// How a word's bytes that are not zero move up from its low end to their places.
+#[derive(Default)]
+struct Spread {
+    /// Where bytes arrive that move by so many bits, the longest step first.
+    arrivals: [u64; 3],
+    places: u64,
+}
+
+const STEP_BITS: [u32; 3] = [32, 16, 8];
+
+/// By the set of those bytes.
+static SPREADS: LazyLock<[Spread; 256]> = LazyLock::new(|| {
+    from_fn(|set| {
+        let mut spread = Spread::default();
+        for (rank, place) in ones(set as u64).enumerate() {
+            let (mut at, distance) = (8 * rank as u32, 8 * (place - rank) as u32);
+            for (arrivals, bits) in spread.arrivals.iter_mut().zip(STEP_BITS).filter(|(_, bits)| distance & bits != 0) {
+                at += bits;
+                *arrivals |= 0xff << at;
+            }
+            spread.places |= 0xff << at;
+        }
+        spread
+    })
+});
+
+impl Spread {
+    #[inline(always)]
+    fn unpack(&self, packed: u64) -> u64 {
+        let step = |word: u64, step: usize| word & !self.arrivals[step] | word << STEP_BITS[step] & self.arrivals[step];
+        (0..3).fold(packed, step) & self.places
+    }
+
+    #[inline(always)]
+    fn pack(&self, word: u64) -> u64 {
+        let step =
+            |word: u64, step: usize| word & !self.arrivals[step] | (word & self.arrivals[step]) >> STEP_BITS[step];
+        (0..3).rfold(word, step)
+    }
+}
+
 /// A bit for each word that is not zero; then for each of those, a bit for each byte that is not, and those bytes.
 #[inline(always)]
 fn write_sparse(words: &[u64; WORDS], bytes: &mut Vec<u8>) {
-    let (mut buffer, mut end) = ([0; 9 * LANES + 1], 0);
+    let (mut buffer, spreads) = ([0; 9 * LANES], &*SPREADS);
     for words in words.as_chunks::<LANES>().0 {
-        let used = (0..LANES).fold(0, |used, word| used | u64::from(words[word] != 0) << word);
-        for word in ones(used) {
-            let (heading, mut mask) = (end, 0);
-            end += 1;
-            for (place, byte) in words[word % LANES].to_le_bytes().into_iter().enumerate() {
-                buffer[end] = byte;
-                (end, mask) = (end + usize::from(byte != 0), mask | u8::from(byte != 0) << place);
-            }
-            buffer[heading] = mask;
+        let (used, mut end) = (rows_where(words, |&word| word != 0), 0);
+        for word in ones(used).map(|word| words[word % LANES]) {
+            let set = word.to_le_bytes().into_iter().rfold(0_u8, |set, byte| set << 1 | u8::from(byte != 0));
+            buffer[end] = set;
+            buffer[end + 1..][..8].copy_from_slice(&spreads[usize::from(set)].pack(word).to_le_bytes());
+            end += 1 + set.count_ones() as usize;
         }
         bytes.extend(used.to_le_bytes());
-        bytes.extend(&buffer[..std::mem::take(&mut end)]);
+        bytes.extend(&buffer[..end]);
     }
 }
 
 /// Eight more bytes must follow, so that a whole word can be read anywhere.
 #[inline(always)]
 fn read_sparse(bytes: &mut &[u8]) -> Option<[u64; WORDS]> {
-    let mut words = [0; WORDS];
+    let (mut words, spreads) = ([0; WORDS], &*SPREADS);
     for words in words.as_chunks_mut::<LANES>().0 {
         let used = u64::from_le_bytes(*bytes.split_off(..8)?.first_chunk()?);
         for word in ones(used) {
-            let [mask, packed @ ..] = *bytes.first_chunk::<9>()?;
-            let mut packed = u64::from_le_bytes(packed);
-            for place in 0..8 {
-                let is_there = mask >> place & 1;
-                words[word % LANES] |= (packed & (0xff * u64::from(is_there))) << (8 * place);
-                packed >>= 8 * is_there;
-            }
-            *bytes = &bytes[1 + mask.count_ones() as usize..];
+            let [set, packed @ ..] = *bytes.first_chunk::<9>()?;
+            words[word % LANES] = spreads[usize::from(set)].unpack(u64::from_le_bytes(packed));
+            *bytes = &bytes[1 + set.count_ones() as usize..];
         }
     }
     Some(words)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_set_of_bytes_is_read_back() {
+        let word = |set: usize| u64::from_le_bytes(from_fn(|place| (set >> place & 1) as u8 * (0xf1 + place as u8)));
+        for first in [0, WORDS] {
+            let (words, mut bytes) = (from_fn(|set| word(first + set)), Vec::new());
+            write_sparse(&words, &mut bytes);
+            bytes.extend([0xff; 8]);
+            let mut rest = &bytes[..];
+            assert_eq!((read_sparse(&mut rest), rest.len()), (Some(words), 8));
+        }
+    }
 }

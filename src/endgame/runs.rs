@@ -148,6 +148,7 @@ impl Block {
     }
 
     /// Whether its runs have so many positions, and nothing follows them.
+    #[inline(always)]
     pub fn has_exactly(&self, positions: u32, decoder: &Decoder) -> bool {
         let mut cursor = Cursor::START;
         cursor.advance(positions, &self.bytes, decoder).is_some()

@@ -14,6 +14,7 @@ use super::runs::{Block, Decoder, SYMBOLS};
 use super::source::{Extent, Source};
 use super::value::Value;
 use super::window::{MAX_COLUMNS, Window};
+use crate::system::cpu::accelerated;
 
 /// A block has so many rows of one window.
 pub const BLOCK_ROWS: usize = 256;
@@ -122,12 +123,15 @@ impl Segment {
 
     /// Decodes every block to its end, which a probe has no time for.
     pub fn check_runs(&self, source: &Source) -> Result<()> {
+        let rows = Vec::from_iter(self.rows.force.armies_from(self.rows.armies.start).take(self.rows.armies.len()));
         for (number, extents) in self.blocks.chunks(self.blocks_a_window()).enumerate() {
             let window = self.window(number);
-            let mut rows = self.rows.force.armies_from(self.rows.armies.start).take(self.rows.armies.len());
-            for &extent in extents {
-                let positions = rows.by_ref().take(BLOCK_ROWS).map(|army| window.rank(army, MAX_COLUMNS)).sum();
-                let is_whole = Block::new(&source.read(extent)?, 0).has_exactly(positions, &self.decoder);
+            for (&extent, rows) in extents.iter().zip(rows.chunks(BLOCK_ROWS)) {
+                let (block, mut positions) = (Block::new(&source.read(extent)?, 0), 0);
+                accelerated!(for &army in rows {
+                    positions += window.rank(army, MAX_COLUMNS);
+                });
+                let is_whole = accelerated!(block.has_exactly(positions, &self.decoder));
                 anyhow::ensure!(is_whole, "the runs of a block do not fit its rows");
             }
         }

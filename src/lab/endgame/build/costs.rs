@@ -11,9 +11,9 @@ use crate::lab::endgame::work::{Content, Rows, WorkFile};
 
 pub const MEGABYTE: u64 = 1_000_000;
 
-const TILE_TIME: Duration = Duration::from_micros(25);
+const TILE_TIME: Duration = Duration::from_micros(14);
 
-/// A tile in memory, with what the allocator and its table take for it.
+/// A tile or a draft in memory, with its entry in a grid.
 const TILE_BYTES: u64 = 1056;
 /// The same without its clear rows, as kings alone are kept.
 const PACKED_TILE_BYTES: u64 = 640;
@@ -28,8 +28,8 @@ const BATCH_BYTES: u64 = 450 * MEGABYTE;
 /// A smaller shelf reads the same chunks again and again, and a larger one gains nothing.
 const SHELF_BYTES: [u64; 2] = [250 * MEGABYTE, 2500 * MEGABYTE];
 
-/// A tile in a work table and in a database, by how many pieces one side is ahead.
-const TILE_FILE_BYTES: [[f64; 2]; 3] = [[380.0, 36.0], [200.0, 14.0], [80.0, 4.0]];
+/// A tile in a work table and in a database, from a mover that is two pieces behind to one that is two ahead.
+const TILE_FILE_BYTES: [[f64; 2]; 5] = [[210.0, 4.0], [340.0, 20.0], [380.0, 36.0], [160.0, 8.0], [80.0, 3.0]];
 const SMALLEST_FILE_BYTES: f64 = 4096.0;
 
 fn layouts(material: Material) -> [Layout; 2] {
@@ -125,18 +125,18 @@ pub fn disk_bytes(plan: &Plan, length: impl Fn(WorkFile) -> u64) -> u64 {
         }
         held += if step.conversions().is_some() { CONVERSIONS_BYTES as f64 } else { 0.0 };
         // While a database is joined, its segments are there twice.
-        let joined =
-            step.missing.iter().filter(|product| matches!(product, Product::Database(_))).take(1).count() as f64;
-        let copy =
-            joined * tiles(step.material, |_, layout| layout.block_count()) as f64 * tile_bytes(step.material)[1];
-        peak = peak.max(held + passing + copy);
+        let copy = step.missing.iter().map(|product| match *product {
+            Product::Database(turn) => tiles(turn, |_, layout| layout.block_count()) as f64 * tile_bytes(turn)[1],
+            Product::Conversions(_) => 0.0,
+        });
+        peak = peak.max(held + passing + copy.fold(0.0, f64::max));
         held -= step.freed.iter().filter_map(|material| tables.remove(material)).sum::<f64>();
     }
     peak as u64
 }
 
 fn tile_bytes(material: Material) -> [f64; 2] {
-    TILE_FILE_BYTES[(material.mover.pieces().abs_diff(material.waiter.pieces()) as usize).min(2)]
+    TILE_FILE_BYTES[(2 + material.mover.pieces()).saturating_sub(material.waiter.pieces()).min(4) as usize]
 }
 
 fn file_bytes(WorkFile { material, spans, content }: WorkFile) -> f64 {

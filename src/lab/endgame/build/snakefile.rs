@@ -19,7 +19,7 @@ use crate::support::threads::Threads;
 /// Less work than this does not keep another thread busy.
 const TILES_A_THREAD: u64 = 200_000;
 /// A job asks for this many times the minutes that one thread should take, and some more.
-const TIME_MARGIN: [u64; 2] = [4, 15];
+const TIME_MARGIN: [u64; 2] = [7, 15];
 /// A job that is held to its memory finds less than that free.
 const SPARE_MEGABYTES: u64 = 100;
 /// For the last job, which reads every file.

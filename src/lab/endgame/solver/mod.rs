@@ -55,9 +55,9 @@ pub fn solve(
     let turns = [Turn { mover: first, waiter: second }, Turn { mover: second, waiter: first }];
     let Material { mover, waiter } = turns[0].material();
     // Against itself, a division is the same with either side to move.
-    let distinct = if mover == waiter && first.number == second.number { 1 } else { 2 };
+    let turns = if mover == waiter && first.number == second.number { &turns[..1] } else { &turns };
     match mover.men + waiter.men {
-        0 => kings::solve(&turns[..distinct], shelf, recorder, visit),
-        _ => retrograde::solve(turns, distinct, shelf, visit),
+        0 => kings::solve(turns, shelf, recorder, visit),
+        _ => retrograde::solve(turns, shelf, visit),
     }
 }

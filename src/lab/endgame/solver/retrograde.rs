@@ -13,31 +13,26 @@ use crate::lab::endgame::tables::steps::Steps;
 use crate::lab::endgame::tables::table::Table;
 use crate::lab::endgame::work::Shelf;
 
-/// Visits the segments of the first so many `turns`.
-pub fn solve(
-    turns: [Turn; 2],
-    wanted: usize,
-    shelf: &mut Shelf,
-    mut visit: impl FnMut(&Segment) -> Result<()>,
-) -> Result<()> {
+pub fn solve(turns: &[Turn], shelf: &mut Shelf, mut visit: impl FnMut(&Segment) -> Result<()>) -> Result<()> {
+    // A single turn is its own reply, and is solved as both.
+    let (turn, reply) = (turns[0], turns[turns.len() - 1]);
     let mut columns =
         |turn: Turn| turn.waiter.spans().map(|span| draft(turn, &span, shelf, |it| it)).collect::<Result<Vec<_>>>();
-    let (mut firsts, mut seconds) = (columns(turns[0])?, columns(turns[1])?);
-    solve_divisions(turns[0], [Work::new(turns[0], &mut firsts), Work::new(turns[1], &mut seconds)]);
+    let (mut firsts, mut seconds) = (columns(turn)?, columns(reply)?);
+    solve_divisions(turn, Work::new(turn, &mut firsts), Work::new(reply, &mut seconds));
+    // Compressing needs their memory.
     firsts.iter_mut().chain(&mut seconds).flatten().for_each(|column| column.drafts = Vec::new());
-    for (turn, spans) in turns.into_iter().zip([firsts, seconds]).take(wanted) {
+    for (turn, spans) in turns.iter().zip([firsts, seconds]) {
         for (waiter, columns) in turn.waiter.spans().zip(spans) {
             let columns = columns.into_iter().map(|column| column.tiles).collect();
-            let table = Table { lane_blocks: turn.mover.blocks.clone(), row_blocks: waiter.blocks.clone(), columns };
-            turn.mover
-                .spans()
-                .try_for_each(|mover| visit(&Segment { table: &table, mover: &mover, waiter: &waiter }))?;
+            let table = &Table { lane_blocks: turn.mover.blocks.clone(), row_blocks: waiter.blocks.clone(), columns };
+            turn.mover.spans().try_for_each(|mover| visit(&Segment { table, mover: &mover, waiter: &waiter }))?;
         }
     }
     Ok(())
 }
 
-fn solve_divisions(turn: Turn, [mut work, mut reply]: [Work; 2]) {
+fn solve_divisions<'a>(turn: Turn, mut work: Work<'a>, mut reply: Work<'a>) {
     for wave in waves(&[turn.mover, turn.waiter].map(groups)) {
         let take = |groups: [&Group; 2]| {
             let [first, second] = groups.map(|group| group.blocks.clone());

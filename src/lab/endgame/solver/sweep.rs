@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Turn;
 use super::drafts::{Column, Draft, Drafted};
-use crate::lab::endgame::tables::army_graph::Division;
+use crate::lab::endgame::tables::army_graph::ArmyGraph;
 use crate::lab::endgame::tables::grid::Grid;
 use crate::lab::endgame::tables::steps::Steps;
 use crate::lab::endgame::tables::tile::{CLEAR_TILE, Cell, LANES, Tile, flip_transposed, ones, rows_where};
@@ -26,7 +26,8 @@ pub type Values<'a> = Grid<&'a mut Tile>;
 
 /// Some blocks with one side to move.
 pub struct Work<'a> {
-    mover: &'a Division<'a>,
+    /// The mover's.
+    graph: &'a ArmyGraph,
     /// `None` once every position is decided.
     open: Grid<Open<'a>>,
     pub values: Values<'a>,
@@ -41,7 +42,7 @@ struct Open<'a> {
 /// What a sweep has to take in.
 #[derive(Clone, Copy)]
 pub enum News<'a> {
-    /// Every reply, also those in later groups.
+    /// Every reply, also those in the later groups of the division.
     All(&'a Values<'a>),
     /// For each tile of the replies, the rows that have changed.
     Rows(&'a [u64]),
@@ -50,7 +51,7 @@ pub enum News<'a> {
 impl<'a> Work<'a> {
     /// `spans` has the columns of each span of the waiter.
     pub fn new(turn: Turn<'a>, spans: &'a mut [Vec<Column>]) -> Self {
-        let mut work = Self { mover: turn.mover, open: turn.blank(), values: turn.blank() };
+        let mut work = Self { graph: turn.mover.graph, open: turn.blank(), values: turn.blank() };
         for (span, columns) in turn.waiter.spans().zip(spans) {
             for (mover, Column { tiles, drafts }) in turn.mover.blocks.clone().zip(columns) {
                 for (waiter, tile) in span.blocks.clone().zip(tiles) {
@@ -66,13 +67,13 @@ impl<'a> Work<'a> {
 
     pub fn take(&mut self, movers: Range<usize>, waiters: Range<usize>) -> Self {
         let open = self.open.take(movers.clone(), waiters.clone());
-        Self { mover: self.mover, open, values: self.values.take(movers, waiters) }
+        Self { graph: self.graph, open, values: self.values.take(movers, waiters) }
     }
 
     /// Improves every open row that has a step into something new. Returns the rows of each tile that changed.
     pub fn sweep(&mut self, steps: &Steps, replies: &Values, news: News) -> Vec<u64> {
-        let (division, first_waiter) = (self.mover, self.values.row_blocks.start);
-        let movers = &division.graph.blocks[self.values.lane_blocks.clone()];
+        let (movers, first_waiter) =
+            (&self.graph.blocks[self.values.lane_blocks.clone()], self.values.row_blocks.start);
         let (width, mut changes) = (movers.len(), vec![0; self.values.tiles.len()]);
         let (open, tiles) = (self.open.tiles.par_chunks_mut(width), self.values.tiles.par_chunks_mut(width));
         let strips = (open, tiles, changes.par_chunks_mut(width)).into_par_iter();
@@ -97,9 +98,7 @@ impl<'a> Work<'a> {
                     let due @ 1.. = *rows & rows_where(&due[mover], |&is_due| is_due) else { continue };
                     let (mut flips, mut flipped) = (CLEAR_TILE, 0);
                     if let News::All(solved) = news {
-                        let tile =
-                            |block| (block < division.blocks.end).then(|| Some(&**solved.get(waiter, block)?))?;
-                        own.exits.gather(&mut flips, tile);
+                        own.exits.gather(&mut flips, |block| solved.get(waiter, block).map(|tile| &**tile));
                         draft.take_exits(&mut flips);
                     }
                     for row in ones(due).map(|row| row % LANES) {

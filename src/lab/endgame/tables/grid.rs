@@ -15,9 +15,10 @@ impl<T> Grid<T> {
         Self { tiles, lane_blocks, row_blocks }
     }
 
+    /// `None` also for rows beyond the last.
     #[inline(always)]
     pub fn get(&self, lane_block: usize, row_block: usize) -> Option<&T> {
-        self.tiles[self.index(lane_block, row_block)].as_ref()
+        self.tiles.get(self.index(lane_block, row_block))?.as_ref()
     }
 
     #[inline(always)]

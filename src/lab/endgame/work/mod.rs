@@ -3,6 +3,7 @@
 //! Databases leave out the positions around captures, and finding those again is as much work as solving. So what later
 //! steps read is kept in *work tables*, which are compressed too but have every value.
 
+mod chunk;
 mod coding;
 mod shelf;
 mod table;

@@ -9,6 +9,7 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
+use super::chunk::{Chunk, SIDE};
 use super::coding::Coder;
 use super::{Content, Rows, Spoilt, WorkFile};
 use crate::endgame::material::Material;
@@ -25,15 +26,6 @@ use crate::system::lock;
 
 const FORMAT: Format = Format { name: "endgame work table", magic: *b"CRWNTBL\n", version: 3 };
 const MAX_DIRECTORY_BYTES: u64 = 1 << 20;
-
-/// A chunk has so many blocks of lanes, and of rows.
-const SIDE: usize = 16;
-
-struct Chunk {
-    /// Where each tile is, by the block of rows and then by that of lanes. A clear one is beyond the last.
-    places: [[u16; SIDE]; SIDE],
-    tiles: Vec<Tile>,
-}
 
 impl Rows {
     fn of(self, waiters: &Lineup) -> u64 {
@@ -129,8 +121,7 @@ impl WorkTable {
     pub fn tile(&self, lane_block: usize, row_block: usize) -> Option<&Tile> {
         let (lanes, rows) = (self.axes[0].places[lane_block] as usize, self.axes[1].places[row_block] as usize);
         let number = rows / SIDE * self.axes[0].chunks.len() + lanes / SIDE;
-        let chunk = self.chunks[number].get_or_init(|| self.load(number));
-        chunk.tiles.get(usize::from(chunk.places[rows % SIDE][lanes % SIDE]))
+        self.chunks[number].get_or_init(|| self.load(number)).tile(lanes % SIDE, rows % SIDE)
     }
 
     #[inline(always)]
@@ -152,12 +143,10 @@ impl WorkTable {
         let spans = [0, 1].map(|side| self.axes[side].chunks[places[side]].0);
         let file = WorkFile { material: self.material, spans, content: Content::Table(self.rows) };
         let file = file.or_whole(|file| file.path(&self.scratch).exists());
-        let mut chunk = Box::new(Chunk { places: [[u16::MAX; SIDE]; SIDE], tiles: Vec::with_capacity(SIDE * SIDE) });
+        let mut chunk = Box::new(Chunk::new());
         let read =
             self.read(file, places, &mut chunk).map_err(|cause| Spoilt { path: file.path(&self.scratch), cause });
-        chunk.tiles.shrink_to_fit();
-        let bytes = size_of::<Chunk>() + size_of_val(&chunk.tiles[..]);
-        lock(&self.news).push(read.map(|()| (number, bytes)));
+        lock(&self.news).push(read.map(|()| (number, chunk.bytes())));
         chunk
     }
 
@@ -181,11 +170,7 @@ impl WorkTable {
                 for (row, waiters) in waiters.iter().enumerate() {
                     if let rows @ 1.. = rows.of(waiters) {
                         let tile = coder.decode(Meeting { rows: waiters, lanes }, rows, &mut bytes);
-                        let tile = tile.context("it is malformed")?;
-                        if tile != CLEAR_TILE {
-                            chunk.places[row][column] = chunk.tiles.len() as u16;
-                            chunk.tiles.push(tile);
-                        }
+                        chunk.insert(column, row, &tile.context("it is malformed")?);
                     }
                 }
             }

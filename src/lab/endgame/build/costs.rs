@@ -27,6 +27,8 @@ const CONVERSIONS_BYTES: u64 = 47 * MEGABYTE;
 const BATCH_BYTES: u64 = 450 * MEGABYTE;
 /// A smaller shelf reads the same chunks again and again, and a larger one gains nothing.
 const SHELF_BYTES: [u64; 2] = [250 * MEGABYTE, 2500 * MEGABYTE];
+/// What a shelf takes of the heap, with the holes that its forgotten chunks leave.
+const HEAP_PERCENT: u64 = 130;
 
 /// A tile in a work table and in a database, from a mover that is two pieces behind to one that is two ahead.
 const TILE_FILE_BYTES: [[f64; 2]; 5] = [[210.0, 4.0], [340.0, 20.0], [380.0, 36.0], [160.0, 8.0], [80.0, 3.0]];
@@ -92,12 +94,12 @@ impl Memory {
 
     /// The shelf's limit, if so much is `allowed` in all.
     pub fn shelf(self, allowed: u64) -> u64 {
-        allowed.saturating_sub(self.fixed + BATCH_BYTES).clamp(SHELF_BYTES[0], SHELF_BYTES[1])
+        (allowed.saturating_sub(self.fixed + BATCH_BYTES) / HEAP_PERCENT * 100).clamp(SHELF_BYTES[0], SHELF_BYTES[1])
     }
 
     /// More than is `allowed` only if it cannot do with that.
     pub fn total(self, allowed: u64) -> u64 {
-        self.fixed + self.tables.min(self.shelf(allowed) + BATCH_BYTES)
+        self.fixed + self.tables.min(self.shelf(allowed) / 100 * HEAP_PERCENT + BATCH_BYTES)
     }
 }
 

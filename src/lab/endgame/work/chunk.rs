@@ -10,7 +10,7 @@ pub const SIDE: usize = 16;
 pub struct Chunk {
     /// Where each tile is, by the block of rows and then by that of lanes. A clear one is beyond the last.
     places: [[u16; SIDE]; SIDE],
-    /// All of one size. Otherwise the holes that forgotten chunks leave in the heap waste a fifth of it.
+    /// All of one size, so that they fit the holes that forgotten chunks leave in the heap.
     pages: ArrayVec<Vec<Tile>, SIDE>,
 }
 

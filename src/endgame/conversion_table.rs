@@ -7,13 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
 
-use super::army::Placement;
+use super::army::{Army, Placement};
 use super::error::Error;
 use super::material::{Force, Material};
 use super::slice::shape;
 use super::source::{Extent, Source};
 use super::symmetry::least_image;
-use crate::rules::{Bitboard, Color, Position};
+use crate::rules::{Color, Position};
 use crate::system::container::{Format, HEADER_BYTES};
 
 pub const FORMAT: Format = Format { name: "conversion table", magic: *b"CRWNDTC\n", version: 1 };
@@ -27,16 +27,11 @@ pub fn path(folder: &Path, material: Material) -> PathBuf {
     folder.join(format!("{material}.dtc"))
 }
 
-/// The numbers of the armies of `force` that have a row: of those that are mirror images, the least.
-pub fn rows(force: Force) -> Vec<usize> {
-    let least = force.armies_from(0).filter(|army| least_image([army.kings, Bitboard::EMPTY])[0] == army.kings);
-    least.map(|army| army.number()).collect()
-}
-
 pub struct ConversionTable {
     material: Material,
     path: PathBuf,
     source: Source,
+    /// The numbers of the mover's least armies.
     rows: OnceLock<Vec<usize>>,
     blocks: Vec<Extent>,
     is_damaged: AtomicBool,
@@ -83,8 +78,8 @@ impl ConversionTable {
         let [own, opponent] = least_image([position.own(), position.opponent()]);
         let [mover, waiter] =
             Placement::of(&Position::from_mover(Color::Black, own, opponent, own | opponent)).numbers();
-        let row = self.rows.get_or_init(|| rows(self.material.mover)).binary_search(&mover).ok()?;
-        let index = row * self.material.waiter.army_count() + waiter;
+        let rows = self.rows.get_or_init(|| self.material.mover.least_armies().map(Army::number).collect());
+        let index = rows.binary_search(&mover).ok()? * self.material.waiter.army_count() + waiter;
         Some((*self.blocks.get(index / BLOCK_BYTES)?, index % BLOCK_BYTES))
     }
 }

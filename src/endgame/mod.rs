@@ -28,7 +28,7 @@ pub(crate) mod runs;
 pub(crate) mod segment;
 pub(crate) mod slice;
 pub(crate) mod source;
-mod symmetry;
+pub(crate) mod symmetry;
 mod value;
 mod version_1;
 pub(crate) mod window;

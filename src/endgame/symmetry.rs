@@ -3,10 +3,16 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
+use super::army::Army;
+use super::material::Force;
 use crate::rules::{Bitboard, Square};
 
-/// Kings play alike when the board is turned round, or mirrored in a diagonal.
-pub fn least_image(sides: [Bitboard; 2]) -> [Bitboard; 2] {
+pub const SYMMETRIES: usize = 4;
+
+/// Kings play alike when the board is turned round, or mirrored in a diagonal. The first image is `kings`, and each symmetry
+/// undoes itself.
+#[inline]
+pub fn images(kings: Bitboard) -> [Bitboard; SYMMETRIES] {
     /// By byte of a bitboard, then by its value.
     static MIRRORED: LazyLock<[[u32; 256]; 4]> = LazyLock::new(|| {
         let mirror = |squares: Bitboard| {
@@ -14,13 +20,21 @@ pub fn least_image(sides: [Bitboard; 2]) -> [Bitboard; 2] {
         };
         from_fn(|byte| from_fn(|value| mirror(Bitboard((value as u32) << (8 * byte))).0))
     });
-    let mirrored = sides.map(|side| {
-        Bitboard(MIRRORED.iter().zip(side.0.to_le_bytes()).fold(0, |all, (table, byte)| all | table[usize::from(byte)]))
-    });
-    let images = [sides, mirrored, sides.map(Bitboard::turned), mirrored.map(Bitboard::turned)];
-    let least = images
-        .map(|[first, second]| u64::from(first.0) << 32 | u64::from(second.0))
-        .into_iter()
-        .fold(u64::MAX, u64::min);
+    let bytes = MIRRORED.iter().zip(kings.0.to_le_bytes());
+    let mirrored = Bitboard(bytes.fold(0, |all, (table, byte)| all | table[usize::from(byte)]));
+    [kings, mirrored, kings.turned(), mirrored.turned()]
+}
+
+pub fn least_image(sides: [Bitboard; 2]) -> [Bitboard; 2] {
+    let [firsts, seconds] = sides.map(images);
+    let both = firsts.into_iter().zip(seconds).map(|(first, second)| u64::from(first.0) << 32 | u64::from(second.0));
+    let least = both.fold(u64::MAX, u64::min);
     [Bitboard((least >> 32) as u32), Bitboard(least as u32)]
+}
+
+impl Force {
+    /// Of its armies that are images of each other, the least, in order. It has no men.
+    pub fn least_armies(self) -> impl Iterator<Item = Army> {
+        self.armies_from(0).filter(|army| images(army.kings).iter().all(|image| army.kings.0 <= image.0))
+    }
 }

@@ -1,29 +1,34 @@
 //! Making a table of the plies to conversion, from the sweeps in which an ending of kings is found to be lost.
 
+use super::tables::table::Table;
 use super::tables::tile::{LANES, ones};
-use crate::endgame::conversion_table::{BLOCK_BYTES, FORMAT, rows};
+use crate::endgame::conversion_table::{BLOCK_BYTES, FORMAT};
 use crate::endgame::material::Material;
 use crate::endgame::slice;
 
 pub struct Recorder {
     pub material: Material,
-    /// By the mover's army, where its row starts, if it has one.
-    starts: Vec<Option<usize>>,
+    /// A row for each of the mover's least armies.
     plies: Vec<u8>,
 }
 
 impl Recorder {
     pub fn new(material: Material) -> Self {
-        let (rows, width) = (rows(material.mover), material.waiter.army_count());
-        let mut starts = vec![None; material.mover.army_count()];
-        rows.iter().enumerate().for_each(|(row, &army)| starts[army] = Some(row * width));
-        Self { material, starts, plies: vec![0; (rows.len() * width).next_multiple_of(BLOCK_BYTES)] }
+        let positions = material.mover.least_armies().count() * material.waiter.army_count();
+        Self { material, plies: vec![0; positions.next_multiple_of(BLOCK_BYTES)] }
     }
 
-    /// These `lanes` of a block of the mover lose against the waiter's army. Without men, a slot is an army's number.
-    pub fn add(&mut self, lane_block: usize, lanes: u64, waiter: usize, plies: u8) {
-        for start in ones(lanes).filter_map(|lane| self.starts[lane_block * LANES + lane]) {
-            self.plies[start + waiter] = plies;
+    /// Gives `plies` to the lost positions that have none yet. `values` has the mover's least armies as its lanes, and
+    /// `news` the rows of each tile to look at. Without men, a slot is an army's number.
+    pub fn add(&mut self, values: &Table, news: &[Vec<u64>], plies: u8) {
+        let width = self.material.waiter.army_count();
+        for (block, (column, news)) in values.columns.iter().zip(news).enumerate() {
+            for waiter in (0..width).filter(|waiter| news[waiter / LANES] >> (waiter % LANES) & 1 == 1) {
+                for lane in ones(column.as_flattened()[waiter].lost) {
+                    let known = &mut self.plies[(block * LANES + lane) * width + waiter];
+                    *known = if *known == 0 { plies } else { *known };
+                }
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::parts::{self, Pair};
 use super::plan::{Plan, Product, Step};
 use crate::endgame::material::{Force, MAN_SQUARES, Material, binomial};
+use crate::endgame::symmetry::SYMMETRIES;
 use crate::lab::endgame::tables::layout::{Grain, Layout};
 use crate::lab::endgame::work::{Content, Rows, WorkFile};
 
@@ -15,8 +16,10 @@ const TILE_TIME: Duration = Duration::from_micros(14);
 
 /// A tile or a draft in memory, with its entry in a grid.
 const TILE_BYTES: u64 = 1056;
-/// The same without its clear rows, as kings alone are kept.
-const PACKED_TILE_BYTES: u64 = 640;
+/// A tile of kings alone, with its open positions. It stands for its images too.
+const KINGS_TILE_BYTES: u64 = 1600;
+/// For each block of kings alone, its images and their steps.
+const IMAGES_BYTES: u64 = 32_000;
 /// An army graph for each block, and the work tables' indexes for each thousand tiles.
 const BLOCK_BYTES: u64 = 6000;
 const INDEX_BYTES: u64 = 64;
@@ -42,14 +45,10 @@ fn tiles(material: Material, blocks: impl Fn(usize, Layout) -> usize) -> u64 {
     layouts(material).into_iter().enumerate().map(|(side, layout)| blocks(side, layout) as u64).product()
 }
 
-fn tiles_of_pair(material: Material, pair: Pair) -> u64 {
+/// In tiles.
+pub fn work(material: Material, pair: Pair) -> u64 {
     let turns = if material.mover == material.waiter && pair[0] == pair[1] { 1 } else { 2 };
     turns * tiles(material, |side, layout| layout.blocks_of_division(pair[side]).len())
-}
-
-/// In tiles of the usual cost. Kings alone take many more sweeps.
-pub fn work(material: Material, pair: Pair) -> u64 {
-    tiles_of_pair(material, pair) * if material.mover.men + material.waiter.men == 0 { 3 } else { 1 }
 }
 
 pub fn total_work(steps: &[Step]) -> u64 {
@@ -74,14 +73,18 @@ impl Memory {
     pub fn of(material: Material) -> Self {
         let pair = tiles(material, |_, layout| layout.blocks_of_division(0).len());
         let segment = tiles(material, |_, layout| layout.blocks_of_span(0).len());
+        let blocks = layouts(material).iter().map(|layout| layout.block_count() as u64).sum::<u64>();
         let solving = match material.mover.men + material.waiter.men {
             0 => {
-                (tiles_of_pair(material, [0, 0]) * PACKED_TILE_BYTES + 3 * segment * TILE_BYTES)
+                let strip = |it| tiles(it, |side, layout| [layout.block_count(), layout.blocks_of_span(0).len()][side]);
+                work(material, [0, 0]) / SYMMETRIES as u64 * KINGS_TILE_BYTES
+                    + (strip(material).max(strip(material.passed())) + 2 * segment) * TILE_BYTES
+                    + blocks * IMAGES_BYTES
                     + 2 * CONVERSIONS_BYTES.min(pair << 10)
             }
             _ => (2 * pair + (2 * pair).max(3 * segment)) * TILE_BYTES,
         };
-        let graphs = layouts(material).iter().map(|layout| layout.block_count() as u64 * BLOCK_BYTES).sum::<u64>();
+        let graphs = blocks * BLOCK_BYTES;
         let own = material.both_turns().into_iter().filter(|&turn| layouts(turn)[1].division_count() > 1);
         let read = material
             .sequels()

@@ -38,8 +38,8 @@ pub struct Drafted {
     pub draft: Draft,
 }
 
-/// Drafts each block of the mover against a span of the waiter, and gives what `keep` makes of it.
-pub fn draft<T: Send>(turn: Turn, span: &Span, shelf: &mut Shelf, keep: impl Fn(Column) -> T + Sync) -> Result<Vec<T>> {
+/// Drafts each block of the mover against a span of the waiter.
+pub fn draft(turn: Turn, span: &Span, shelf: &mut Shelf) -> Result<Vec<Column>> {
     let (graph, material) = (turn.mover.graph, turn.material());
     let (captures, mut columns) = (Captures::new(graph.layout, span), Vec::new());
     for batch in cut(turn.mover.blocks.clone(), BATCH_BLOCKS) {
@@ -65,7 +65,7 @@ pub fn draft<T: Send>(turn: Turn, span: &Span, shelf: &mut Shelf, keep: impl Fn(
                 }
             });
             drafts.shrink_to_fit();
-            keep(Column { tiles, drafts })
+            Column { tiles, drafts }
         };
         columns.par_extend(batch.into_par_iter().with_max_len(1).map(column));
         shelf.settle()?;

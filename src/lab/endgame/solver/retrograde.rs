@@ -17,7 +17,7 @@ pub fn solve(turns: &[Turn], shelf: &mut Shelf, mut visit: impl FnMut(&Segment) 
     // A single turn is its own reply, and is solved as both.
     let (turn, reply) = (turns[0], turns[turns.len() - 1]);
     let mut columns =
-        |turn: Turn| turn.waiter.spans().map(|span| draft(turn, &span, shelf, |it| it)).collect::<Result<Vec<_>>>();
+        |turn: Turn| turn.waiter.spans().map(|span| draft(turn, &span, shelf)).collect::<Result<Vec<_>>>();
     let (mut firsts, mut seconds) = (columns(turn)?, columns(reply)?);
     solve_divisions(turn, Work::new(turn, &mut firsts), Work::new(reply, &mut seconds));
     // Compressing needs their memory.

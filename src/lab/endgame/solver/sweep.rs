@@ -18,9 +18,6 @@ use crate::system::cpu::accelerated;
 /// Fewer tiles are not worth sharing between threads.
 const SHARED_TILES: usize = 256;
 
-/// If one reply has changed for so many open rows, nearly all of those are due, and finding which would not pay.
-const OPEN_ROWS_A_CHANGE: u32 = 3;
-
 /// The values so far, borrowed tile by tile, so that any part can be handed to a thread.
 pub type Values<'a> = Grid<&'a mut Tile>;
 
@@ -87,7 +84,8 @@ impl<'a> Work<'a> {
                     News::All(_) => u64::MAX,
                     News::Rows(rows) => rows[replies.index(waiter, block)],
                 };
-                if !mark_due(due, open, replies.row_blocks.clone().map(changed), steps) {
+                let open_rows = open.iter().flatten().map(|open| open.rows);
+                if !steps.mark_due(due, open_rows, replies.row_blocks.clone().map(changed)) {
                     return;
                 }
                 for (target, block) in targets.iter_mut().zip(replies.row_blocks.clone()) {
@@ -119,24 +117,4 @@ impl<'a> Work<'a> {
         });
         changes
     }
-}
-
-/// Marks the armies with a step to a row that has `changed`, or more. Returns whether there is anything to do.
-#[inline(always)]
-fn mark_due(
-    due: &mut [[bool; LANES]],
-    open: &[Option<Open>],
-    changed: impl Iterator<Item = u64> + Clone,
-    steps: &Steps,
-) -> bool {
-    let changes @ 1.. = changed.clone().map(u64::count_ones).sum::<u32>() else { return false };
-    let open_rows @ 1.. = open.iter().flatten().map(|open| open.rows.count_ones()).sum::<u32>() else { return false };
-    let (due, are_all_due) = (due.as_flattened_mut(), changes * OPEN_ROWS_A_CHANGE >= open_rows);
-    due.fill(are_all_due);
-    for (block, rows) in changed.enumerate().filter(|_| !are_all_due) {
-        for row in ones(rows) {
-            steps.predecessors.of(block * LANES + row).for_each(|slot| due[slot] = true);
-        }
-    }
-    true
 }

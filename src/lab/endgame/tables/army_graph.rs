@@ -19,12 +19,17 @@ pub struct ArmyGraph {
 
 impl ArmyGraph {
     pub fn new(layout: Layout) -> Self {
+        Self::of_blocks(layout, layout.block_count(), |number| layout.armies(number).collect())
+    }
+
+    /// With any `armies` in each block. Their steps still lead to the slots of `layout`.
+    pub fn of_blocks(layout: Layout, count: usize, armies: impl Fn(usize) -> Vec<Army> + Sync) -> Self {
         let crowned = layout.force.crowned().map(|force| layout.with_force(force));
         let block = |number: usize| {
             let group_end = (number / layout.group_blocks + 1) * layout.group_blocks;
-            accelerated!(Block::new(layout.armies(number).collect(), group_end, &layout, crowned.as_ref()))
+            accelerated!(Block::new(armies(number), group_end, &layout, crowned.as_ref()))
         };
-        Self { layout, blocks: (0..layout.block_count()).into_par_iter().map(block).collect() }
+        Self { layout, blocks: (0..count).into_par_iter().map(block).collect() }
     }
 
     /// Each army of some blocks, with its slot.
@@ -98,8 +103,6 @@ pub struct Links {
 
 pub struct Bundle {
     pub block: usize,
-    /// The armies of that block that are reached.
-    pub targets: u64,
     rows: Range<u16>,
 }
 
@@ -107,10 +110,9 @@ impl Links {
     fn new(sorted: &[Step]) -> Self {
         let mut end = 0;
         let bundles = sorted.chunk_by(|a, b| a.target() / LANES == b.target() / LANES).map(|steps| {
-            let targets = steps.iter().fold(0, |mask, step| mask | 1 << (step.target() % LANES));
             let start = end;
             end += steps.len() as u16;
-            Bundle { block: steps[0].target() / LANES, targets, rows: start..end }
+            Bundle { block: steps[0].target() / LANES, rows: start..end }
         });
         let rows = sorted.iter().map(|step| [step.0 as usize, step.target()].map(|slot| (slot % LANES) as u8));
         Self { bundles: bundles.collect(), rows: rows.collect() }

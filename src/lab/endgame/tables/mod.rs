@@ -3,6 +3,7 @@
 pub mod armies;
 pub mod army_graph;
 pub mod grid;
+pub mod images;
 pub mod layout;
 pub mod lineup;
 pub mod steps;

@@ -3,12 +3,15 @@
 use std::ops::Range;
 
 use super::army_graph::ArmyGraph;
-use super::tile::LANES;
+use super::tile::{LANES, ones};
+
+/// If one reply has changed for so many open rows, nearly all of those are due, and finding which would not pay.
+const OPEN_ROWS_A_CHANGE: u32 = 3;
 
 /// Slots count from the group's first.
 pub struct Steps {
     pub successors: Lists,
-    pub predecessors: Lists,
+    predecessors: Lists,
 }
 
 impl Steps {
@@ -19,6 +22,26 @@ impl Steps {
         }
         let (slots, back) = (blocks.len() * LANES, steps.iter().map(|&(from, to)| (to, from)));
         Self { successors: Lists::new(slots, steps.iter().copied()), predecessors: Lists::new(slots, back) }
+    }
+
+    /// Marks the armies with a step to a row that has `changed`, or more. Returns whether there is anything to do.
+    #[inline(always)]
+    pub fn mark_due(
+        &self,
+        due: &mut [[bool; LANES]],
+        open: impl Iterator<Item = u64>,
+        changed: impl Iterator<Item = u64> + Clone,
+    ) -> bool {
+        let changes @ 1.. = changed.clone().map(u64::count_ones).sum::<u32>() else { return false };
+        let open_rows @ 1.. = open.map(u64::count_ones).sum::<u32>() else { return false };
+        let (due, are_all_due) = (due.as_flattened_mut(), changes * OPEN_ROWS_A_CHANGE >= open_rows);
+        due.fill(are_all_due);
+        for (block, rows) in changed.enumerate().filter(|_| !are_all_due) {
+            for row in ones(rows) {
+                self.predecessors.of(block * LANES + row).for_each(|slot| due[slot] = true);
+            }
+        }
+        true
     }
 }
 

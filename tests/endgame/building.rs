@@ -1,6 +1,7 @@
 //! `endgame build`.
 
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -162,6 +163,20 @@ fn ten_pieces_are_planned_in_small_jobs_of_eight_gigabytes() {
     endgame("plan", folder.path(), &["--pieces", "8", "--memory", "3000"]).success();
     let errors = endgame("plan", folder.path(), &["--pieces", "10", "--memory", "3000"]).failure(1);
     assert!(errors.contains("building 10 pieces needs"), "{errors}");
+}
+
+#[test]
+fn more_threads_than_cores_promise_no_shorter_time() {
+    let time = |flags: &[&str]| {
+        let (folder, mut command) = (TempDir::new().unwrap(), Command::new(BINARY));
+        command.args(["endgame", "build", "--pieces", "6"]).arg(folder.path()).args(flags).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let line = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        line.split_once(" on ").unwrap().0.to_owned()
+    };
+    assert_eq!(time(&["--threads", "1024"]), time(&[]));
 }
 
 #[test]

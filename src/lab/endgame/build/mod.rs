@@ -112,8 +112,8 @@ fn announce(plan: &Plan, scratch: &Path, target: Target, memory: u64, threads: T
         );
     }
     if !steps.is_empty() {
-        let time =
-            HumanDuration((costs::time(costs::total_work(steps)) / threads.get() as u32).max(Duration::from_secs(1)));
+        let cores = threads.get().min(Threads::default().get()) as u32;
+        let time = HumanDuration((costs::time(costs::total_work(steps)) / cores).max(Duration::from_secs(1)));
         let [memory, disk] = [most_memory, disk].map(|bytes| bytes.div_ceil(MEGABYTE));
         let threads = if threads == Threads::ONE { "one thread".to_owned() } else { format!("{threads} threads") };
         note(&format!(

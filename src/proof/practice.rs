@@ -66,7 +66,7 @@ pub fn lessons(
         let mut guesser = Guesser::new(&network, costs, *claim, databases.max_pieces());
         let is_worthwhile = guesser.view(start).risk < HOPELESS_RISK || random.f32() < HOPELESS_STARTS;
         if let Some(id) = is_worthwhile.then(|| graph.add(start)).flatten() {
-            lessons.extend(look_back(walk(&mut Scales::with_guesser(&graph, guesser), id, random)));
+            lessons.extend(look_back(walk(&mut Scales { graph: &graph, guesser }, id, random)));
         }
     }
     Ok(lessons)
@@ -77,7 +77,7 @@ fn walk(scales: &mut Scales, mut id: NodeId, random: &mut Rng) -> Vec<Stage> {
     let is_open = |cost: Cost| cost > 0.0 && cost.is_finite();
     while stages.len() < MAX_PLIES && is_open(scales.cost(id)) && scales.expand(id) {
         let position = graph[id].position();
-        let is_provers = position.turn() == scales.claim.side;
+        let is_provers = position.turn() == scales.claim().side;
         let mut children =
             ArrayVec::<_, MAX_MOVES>::from_iter(graph.edges(id).map(|id| Child { id, cost: scales.cost(id) }));
         let costs = children.iter().map(|child| child.cost);

@@ -118,7 +118,7 @@ impl Searcher<'_> {
         is_over: &impl Fn() -> bool,
     ) -> Cost {
         let graph = self.scales.graph;
-        if !graph.is_expanded(id) && graph[id].facts().answer(self.scales.claim).is_none() {
+        if !graph.is_expanded(id) && graph[id].facts().answer(self.scales.claim()).is_none() {
             self.scales.expand(id);
             self.work_left -= EXPANSION - 1;
         }
@@ -133,7 +133,7 @@ impl Searcher<'_> {
             if self.work_left % 1024 == 0 && is_over() {
                 return weight.cost;
             }
-            let (floor, ceiling) = if graph[id].turn() == self.scales.claim.side {
+            let (floor, ceiling) = if graph[id].turn() == self.scales.claim().side {
                 (window.floor, window.ceiling.min(SLACK * weight.rival))
             } else {
                 let others = weight.cost - next.cost;

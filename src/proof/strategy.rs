@@ -39,7 +39,7 @@ struct Link {
 impl Strategy {
     /// Marks the nodes, which `release` undoes. Once `is_over`, those that are left become tips.
     pub fn trace(scales: &mut Scales, root: NodeId, is_over: &impl Fn() -> bool) -> Self {
-        let (graph, claim) = (scales.graph, scales.claim);
+        let (graph, claim) = (scales.graph, scales.claim());
         let mut this = Self::default();
         this.add(0, root, scales);
         this.sharers[0] = 1;
@@ -73,13 +73,13 @@ impl Strategy {
 
     fn follow(&mut self, scales: &Scales, parent: u32, child: NodeId) {
         let node = &scales.graph[child];
-        if node.facts().has(scales.claim) {
+        if node.facts().has(scales.claim()) {
             return;
         }
         let place =
             if let Mark::Traced(place) = node.mark() { place as usize } else { self.add(parent, child, scales) };
         self.sharers[place] += u32::from(place > parent as usize);
-        if scales.claim.goal == Goal::Holds {
+        if scales.claim().goal == Goal::Holds {
             let previous = self.last_links[place].replace(self.links.len() as u32);
             self.links.push(Link { parent, previous });
         }
@@ -88,7 +88,7 @@ impl Strategy {
     /// Proves `holds` for the nodes that lead to no tip: from them, play either ends well or stays
     /// among them for ever. This is the only way in which a cycle counts, and it needs no history.
     pub fn close(&self, scales: &Scales) {
-        if scales.claim.goal != Goal::Holds {
+        if scales.claim().goal != Goal::Holds {
             return;
         }
         let mut is_open = vec![false; self.nodes.len()];
@@ -104,7 +104,7 @@ impl Strategy {
             }
         }
         for (&id, _) in self.nodes.iter().zip(is_open).filter(|&(_, is_open)| !is_open) {
-            scales.graph[id].learn(Facts::default().with(scales.claim), |_| 0);
+            scales.graph[id].learn(Facts::default().with(scales.claim()), |_| 0);
         }
     }
 

@@ -46,17 +46,16 @@ pub struct Branch {
 /// One thread's means of weighing nodes for one claim.
 pub struct Scales<'a> {
     pub graph: &'a Graph<'a>,
-    pub claim: Claim,
     pub guesser: Guesser<'a>,
 }
 
 impl<'a> Scales<'a> {
     pub fn new(graph: &'a Graph<'a>, network: &'a Network, claim: Claim) -> Self {
-        Self::with_guesser(graph, Guesser::new(network, CostNetwork::built_in(), claim, graph.databases.max_pieces()))
+        Self { graph, guesser: Guesser::new(network, CostNetwork::built_in(), claim, graph.databases.max_pieces()) }
     }
 
-    pub fn with_guesser(graph: &'a Graph<'a>, guesser: Guesser<'a>) -> Self {
-        Self { graph, claim: guesser.claim, guesser }
+    pub fn claim(&self) -> Claim {
+        self.guesser.claim
     }
 
     /// Gives the node its edges, unless it has them. False if there is no room.
@@ -67,17 +66,17 @@ impl<'a> Scales<'a> {
     /// The node's cost as it was last weighed, or else a first guess.
     #[inline(always)]
     pub fn cost(&mut self, id: NodeId) -> Cost {
-        self.graph[id].cost(self.claim).unwrap_or_else(|| self.guess(id, CAPTURE_CHOICES))
+        self.graph[id].cost(self.claim()).unwrap_or_else(|| self.guess(id, CAPTURE_CHOICES))
     }
 
     /// Brings the node's facts and cost up to date with its children's.
     pub fn weigh(&mut self, id: NodeId, viewpoint: Viewpoint) -> Weight {
         let (graph, node) = (self.graph, &self.graph[id]);
         graph.deduce(id);
-        if node.facts().answer(self.claim).is_some() || !graph.is_expanded(id) {
+        if node.facts().answer(self.claim()).is_some() || !graph.is_expanded(id) {
             return Weight { cost: self.cost(id), next: None, rival: 0.0 };
         }
-        let is_provers = node.turn() == self.claim.side;
+        let is_provers = node.turn() == self.claim().side;
         let mut weight = Weight { cost: 0.0, next: None, rival: if is_provers { Cost::INFINITY } else { 0.0 } };
         let pinned = is_provers.then(|| graph.pinned(id)).flatten().filter(|&child| self.cost(child).is_finite());
         let mut has_end = false;
@@ -108,7 +107,7 @@ impl<'a> Scales<'a> {
             // A first guess can settle a child by its captures.
             graph.deduce(id);
         }
-        node.set_cost(self.claim, weight.cost);
+        node.set_cost(self.claim(), weight.cost);
         weight
     }
 
@@ -123,7 +122,7 @@ impl<'a> Scales<'a> {
             Mark::OnPath => None,
             Mark::Traced(place) => Some(place).filter(|&place| place > viewpoint.place),
         };
-        if self.claim.goal == Goal::Wins && is_reversible(&parent.position(), &child.position()) {
+        if self.claim().goal == Goal::Wins && is_reversible(&parent.position(), &child.position()) {
             return if later_place.is_some() { (1.0, false) } else { (CYCLE_FACTOR, true) };
         }
         let sharers = later_place.and_then(|place| viewpoint.sharers.get(place as usize));
@@ -133,14 +132,14 @@ impl<'a> Scales<'a> {
     fn guess(&mut self, id: NodeId, capture_choices: u32) -> Cost {
         let (graph, node) = (self.graph, &self.graph[id]);
         let position = node.position();
-        if shortcut::prove(graph, id, self.claim) {
+        if shortcut::prove(graph, id, self.claim()) {
             return 0.0;
         }
         if capture_choices > 0 && position.has_capture() {
             self.expand(id);
             graph.deduce(id);
             for child in graph.edges(id) {
-                if node.cost(self.claim).is_none() && graph[child].cost(self.claim).is_none() {
+                if node.cost(self.claim()).is_none() && graph[child].cost(self.claim()).is_none() {
                     self.guess(child, capture_choices - 1);
                 }
             }
@@ -148,7 +147,7 @@ impl<'a> Scales<'a> {
         if position.has_capture() && capture_choices > 0 && graph.is_expanded(id) {
             self.weigh(id, Viewpoint { place: u32::MAX, sharers: &[] });
         } else {
-            node.set_cost(self.claim, self.guesser.cost(&position));
+            node.set_cost(self.claim(), self.guesser.cost(&position));
         }
         self.cost(id)
     }
